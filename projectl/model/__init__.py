@@ -1,0 +1,1 @@
+"""Shapes, cards, decks and rules, as validated immutable values."""

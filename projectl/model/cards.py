@@ -1,0 +1,162 @@
+"""Puzzle cards and Finesse tiles."""
+
+import re
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from projectl.model.errors import DeckError, plain_problems
+from projectl.model.shapes import SHAPES, drawing_of, mask_of_drawing, shape_named
+
+MAX_POINTS = 99
+MAX_COPIES = 100
+MAX_ID_LENGTH = 40
+
+Colour = Literal["white", "black"]
+Expansion = Literal["base", "ghost", "ambassador", "phoenix"]
+COLOURS: tuple[Colour, ...] = get_args(Colour)
+
+# Besides a shape: nothing, an Ambassador action, or one or two Level Up arrows.
+REWARDS = (*SHAPES, "none", "ambassador", "up1", "up2")
+
+# What a tile pays for. `{}` stands for its shapes. The order is the kernel's numbering.
+TILE_KINDS = {
+    "place": "per piece placed among {}",
+    "master": "per piece placed by Master or Ambassador",
+    "complete": "per puzzle completed",
+    "take": "per Take",
+    "upgrade": "per Gain, Exchange or Level Up arrow",
+    "recycle": "per Recycle",
+    "insert": "after each Insert",
+    "own": "per piece owned among {}",
+    "own_different": "per different shape owned among {}",
+    "own_none": "with no piece owned among {}",
+    "puzzles": "per unfinished puzzle",
+    "no_puzzles": "with no unfinished puzzle",
+    "all_levels": "with a piece of each level from 1 to 4",
+    "no_twins": "with no two pieces of the same shape",
+}
+TURN_END_KINDS = tuple(TILE_KINDS)[tuple(TILE_KINDS).index("own") :]
+
+
+def _checked_id(text: str) -> str:
+    # The `.2` ending is how a deck names the copies of a card.
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*(\.\d+)?", text):
+        raise ValueError("should be a letter followed by letters, digits, _ or -")
+    if len(text.partition(".")[0]) > MAX_ID_LENGTH:
+        raise ValueError(f"should be at most {MAX_ID_LENGTH} characters long")
+    return text.upper()
+
+
+Id = Annotated[str, AfterValidator(_checked_id)]
+
+
+class Component(BaseModel):
+    """What cards and tiles have in common: one row of a deck file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+
+    id: Id
+    unofficial: bool = False
+    notes: tuple[tuple[str, str], ...] = Field((), description="The row's other columns.")
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some fields changed; raises `DeckError` if that is not valid."""
+        try:
+            return type(self)(**{**dict(self), **changes})
+        except ValidationError as error:
+            causes = "; ".join(f"{field} {cause}".strip() for field, cause in plain_problems(error))
+            raise DeckError(f"{self.id}: {causes}.") from None
+
+
+class Card(Component):
+    """A puzzle: an area to fill, points and a reward."""
+
+    deck: Colour
+    points: int = Field(ge=0, le=MAX_POINTS)
+    reward: str
+    shape: str
+    copies: int = Field(1, ge=1, le=MAX_COPIES)
+    expansion: Expansion = "base"
+
+    @field_validator("deck", "expansion", mode="before")
+    @classmethod
+    def _any_case(cls, value: object) -> object:
+        return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("reward", mode="before")
+    @classmethod
+    def _known_reward(cls, value: object) -> str:
+        for reward in REWARDS:
+            if reward.lower() == str(value).strip().lower():
+                return reward
+        raise ValueError(f"should be one of {', '.join(REWARDS)}")
+
+    @field_validator("shape")
+    @classmethod
+    def _five_by_five(cls, drawing: str) -> str:
+        if not re.fullmatch(r"[#.]{0,5}(/[#.]{0,5}){0,4}", drawing):
+            raise ValueError("should be up to five rows of up to five # or . marks, joined by /")
+        if "#" not in drawing:
+            raise ValueError("should have at least one # cell to fill")
+        return drawing_of(mask_of_drawing(drawing))
+
+    @property
+    def mask(self) -> int:
+        return mask_of_drawing(self.shape)
+
+    @property
+    def size(self) -> int:
+        """The number of cells to fill."""
+        return self.shape.count("#")
+
+    @property
+    def design_id(self) -> str:
+        """The id that copies share: `W12` for `W12.2`."""
+        return self.id.partition(".")[0]
+
+
+class Tile(Component):
+    """A Finesse tile: pays Credits for something done, or held at the end of a turn."""
+
+    group: Literal["A", "B", "C"]
+    kind: str
+    shapes: tuple[str, ...] = ()
+    pays: int = Field(1, ge=1, le=10)
+    pack: bool = Field(False, description="From the Finesse Ambassador Pack.")
+
+    @field_validator("kind")
+    @classmethod
+    def _known_kind(cls, kind: str) -> str:
+        if kind.lower() not in TILE_KINDS:
+            raise ValueError(f"should be one of {', '.join(TILE_KINDS)}")
+        return kind.lower()
+
+    @field_validator("shapes")
+    @classmethod
+    def _known_shapes(cls, shapes: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(sorted({shape_named(shape) for shape in shapes}, key=SHAPES.index))
+
+    @model_validator(mode="after")
+    def _shapes_match_kind(self) -> Self:
+        needs_shapes = "{}" in TILE_KINDS[self.kind]
+        if needs_shapes != bool(self.shapes):
+            needs = "needs a list of shapes" if needs_shapes else "takes no shapes"
+            raise ValueError(f"a tile of kind {self.kind} {needs}")
+        return self
+
+    @property
+    def at_turn_end(self) -> bool:
+        return self.kind in TURN_END_KINDS
+
+    @property
+    def text(self) -> str:
+        return f"{self.pays} {TILE_KINDS[self.kind].format(', '.join(self.shapes))}"

@@ -1,0 +1,36 @@
+"""Errors caused by what a user gave us, as opposed to faults in the program."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+
+
+class ProjectLError(ValueError):
+    """Bad input. The message is written for the user and is shown without a traceback."""
+
+
+class RulesError(ProjectLError):
+    """An unknown switch, an impossible value, or rules that cannot be set up."""
+
+
+class DeckError(ProjectLError):
+    """A card, tile or deck that cannot be used."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known word nearest to `word`, or nothing."""
+    spelling = {name.lower(): name for name in known}
+    close = get_close_matches(word.lower(), spelling, n=1, cutoff=0.7)
+    return f" Did you mean {spelling[close[0]]}?" if close else ""
+
+
+def plain_problems(error: ValidationError) -> list[tuple[str, str]]:
+    """The (field, cause) pairs of a validation error, without pydantic's jargon."""
+    return [
+        (
+            str(problem["loc"][0]) if problem["loc"] else "",
+            problem["msg"].removeprefix("Value error, ").replace("Input should", "should"),
+        )
+        for problem in error.errors()
+    ]
