@@ -1,0 +1,139 @@
+"""Options that mean the same in every command, and the ways commands print."""
+
+import json
+import math
+import signal
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich import progress as bars
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from projectl.model.deck import Deck
+from projectl.model.rules import MAX_PLAYERS, PRESETS, Rules
+
+RulesOption = Annotated[
+    str, typer.Option("--rules", metavar="PRESET", help=f"Rules preset: {' or '.join(PRESETS)}.")
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Change a rule switch. May be repeated."),
+]
+DeckOption = Annotated[
+    Path | None,
+    typer.Option("--deck", metavar="FILE", help="A .csv or .xlsx deck instead of the printed one."),
+]
+PlayersOption = Annotated[
+    int | None, typer.Option("--players", min=1, max=MAX_PLAYERS, help="Seats at the table.")
+]
+SeedOption = Annotated[
+    int, typer.Option("--seed", min=0, help="The same seed gives the same results.")
+]
+WorkersOption = Annotated[
+    int | None, typer.Option("--workers", min=1, help="Threads to use. Default: every core.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+
+# Markup is off because names and comments are users' text. To style, pass a rich `Text`.
+out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+err = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
+
+
+def rules_from(preset: str, settings: Sequence[str] | None) -> Rules:
+    """The rules that `--rules` and `--set` describe."""
+    return Rules.preset(preset).with_settings(settings or ())
+
+
+def deck_from(path: Path | None) -> Deck:
+    return Deck.base() if path is None else Deck.read(path)
+
+
+def print_json(document: object) -> None:
+    """Print strict JSON. NaN and infinities become null; a DataFrame becomes a list of rows."""
+    print(json.dumps(_plain(document), indent=2, allow_nan=False))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, Path):
+        return str(value)
+    for method in ("to_dicts", "tolist"):  # Polars and NumPy, without importing either
+        if hasattr(value, method):
+            return _plain(getattr(value, method)())
+    return value
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], title: str = "") -> None:
+    """Print cells as plain text. Columns whose cells all start like numbers align right."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
+    for column, name in enumerate(header):
+        numeric = all(row[column][:1] in "+-−–0123456789" for row in cells)
+        table.add_column(Text(name), justify="right" if numeric else "left", overflow="fold")
+    for row in cells:
+        table.add_row(*map(Text, row))
+    if title:
+        out.print(Text(title, style="bold"))
+    out.print(table, soft_wrap=False)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Show a bar on standard error, and yield the `progress(done, total)` that moves it.
+
+    Where that is not a terminal, a line is printed at each tenth instead.
+    """
+    if not err.is_terminal:
+        yield _progress_lines(label)
+        return
+    columns = (
+        bars.SpinnerColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeRemainingColumn(),
+    )
+    with bars.Progress(*columns, console=err, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _progress_lines(label: str) -> Callable[[int, int], None]:
+    printed = 0
+
+    def progress(done: int, total: int) -> None:
+        nonlocal printed
+        tenths = 10 * done // max(total, 1)
+        if tenths > printed:
+            printed = tenths
+            err.print(f"{label}: {done:,} of {total:,}")
+
+    return progress
+
+
+@contextmanager
+def stop_on_interrupt() -> Iterator[threading.Event]:
+    """Yield an event that the first Ctrl-C sets. A second Ctrl-C interrupts at once."""
+    stop = threading.Event()
+
+    def ask_to_stop(*_: object) -> None:
+        stop.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    previous = signal.signal(signal.SIGINT, ask_to_stop)
+    try:
+        yield stop
+    finally:
+        signal.signal(signal.SIGINT, previous)
