@@ -1,0 +1,78 @@
+"""The one look of every figure."""
+
+from html import escape
+
+import plotly.graph_objects as go
+
+INK = "#1c2430"
+MUTED = "#5d6878"
+GRID = "#e6e9ee"
+NEUTRAL = "#a9b2bf"
+ACCENT = "#0b63a8"
+ABOVE = "#d55e00"
+BELOW = "#0072b2"
+FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+SEAT_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+SEQUENTIAL = ("#eef4fa", "#b5d3ea", "#5ea3d0", "#1a6fae", "#0a3d66")
+DIVERGING = (BELOW, "#8fc1e0", "#f4f4f2", "#efb48a", ABOVE)
+
+_AXIS = {
+    "automargin": True,
+    "gridcolor": GRID,
+    "linecolor": GRID,
+    "zerolinecolor": NEUTRAL,
+    "zerolinewidth": 1,
+    "tickfont": {"color": MUTED, "size": 12},
+    "title": {"font": {"color": MUTED, "size": 12}, "standoff": 8},
+}
+TEMPLATE = go.layout.Template(
+    layout={
+        "font": {"family": FONT, "size": 13, "color": INK},
+        "title": {
+            "font": {"size": 15, "weight": 600},
+            "subtitle": {"font": {"size": 12, "color": MUTED}},
+            "x": 0,
+            "xref": "container",
+            "pad": {"l": 6},
+        },
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "colorway": SEAT_COLOURS,
+        "colorscale": {"sequential": SEQUENTIAL, "diverging": DIVERGING},
+        "margin": {"l": 52, "r": 16, "t": 64, "b": 44},
+        "hoverlabel": {"bgcolor": "white", "bordercolor": NEUTRAL, "font": {"color": INK}},
+        "legend": {"font": {"size": 12}},
+        "bargap": 0.15,
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+    }
+)
+
+
+def seat_colour(seat: int) -> str:
+    return SEAT_COLOURS[seat % len(SEAT_COLOURS)]
+
+
+def plain(text: object) -> str:
+    """Users' text, made safe for Plotly, which reads tags, `%{…}` and `$…$` in labels."""
+    return escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def new_figure(
+    title: str = "", x: str = "", y: str = "", *, games: int | None = None, height: int = 320
+) -> go.Figure:
+    """An empty figure in the theme, with its titles escaped and its game count underneath."""
+    heading: dict[str, object] = {"text": plain(title)}
+    if games is not None:
+        heading["subtitle"] = {"text": f"{games:,} game{'' if games == 1 else 's'}"}
+    return go.Figure(
+        layout={
+            "template": TEMPLATE,
+            "title": heading,
+            "height": height,
+            "xaxis": {"title": {"text": plain(x)}},
+            "yaxis": {"title": {"text": plain(y)}},
+        }
+    )

@@ -1,0 +1,1 @@
+"""State and controls around plots, for notebooks and the dashboard alike."""

@@ -1,0 +1,15 @@
+function render({ model }) {
+  let timer;
+  // The next tick is set only when the last has been answered, so ticks never pile up.
+  function wind() {
+    clearTimeout(timer);
+    if (model.get("running")) {
+      timer = setTimeout(() => model.send({ event: "tick" }), 1000 * model.get("seconds"));
+    }
+  }
+  for (const event of ["msg:custom", "change:running", "change:seconds"]) model.on(event, wind);
+  wind();
+  return () => clearTimeout(timer);
+}
+
+export default { render };
