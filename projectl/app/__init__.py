@@ -1,0 +1,1 @@
+"""The dashboard: workspace, pages, jobs, comments and serving."""

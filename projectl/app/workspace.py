@@ -1,0 +1,183 @@
+"""The one folder that a dashboard reads and writes."""
+
+import hashlib
+import json
+import re
+import shutil
+import unicodedata
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock, Timeout
+
+from projectl.model.errors import ProjectLError, suggestion
+from projectl.model.storage import write_whole
+
+if TYPE_CHECKING:
+    from projectl.runs import Run
+
+MAX_NAME_BYTES = 120
+# What Windows refuses in a file name is refused everywhere, so that a workspace can be copied.
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+def check_name(name: str) -> str:
+    """Refuse a name that is not a plain, visible file name."""
+    if not name.strip():
+        raise ProjectLError("A name is needed.")
+    if _UNSAFE.search(name):
+        cause = 'it may not contain any of / \\ : * ? " < > |'
+    elif name != name.strip(". "):
+        cause = "it may not start or end with a dot or a space"
+    elif len(name.encode()) > MAX_NAME_BYTES:
+        cause = "it is too long"
+    elif _DEVICE.fullmatch(name):
+        cause = "Windows reserves it"
+    else:
+        return name
+    raise ProjectLError(f"{name[:60]!r} cannot be a name: {cause}.")
+
+
+def safe_name(text: str) -> str:
+    """The nearest acceptable name to a title, or to the name of an uploaded file."""
+    name = " ".join(_UNSAFE.sub(" ", unicodedata.normalize("NFC", text)).split()).strip(". ")
+    name = name.encode()[: MAX_NAME_BYTES - 10].decode(errors="ignore").strip(". ") or "untitled"
+    return f"_{name}" if _DEVICE.fullmatch(name) else name
+
+
+class Shelf:
+    """The things of one kind in a workspace, by name. No name leads outside its folder."""
+
+    def __init__(self, workspace: "Workspace", noun: str, suffix: str = "", depth: int = 1) -> None:
+        self.folder = workspace.root / f"{noun}s"
+        self._workspace, self._noun, self._suffix, self._depth = workspace, noun, suffix, depth
+
+    def names(self) -> list[str]:
+        """Most recently changed first."""
+        changed = {}
+        for entry in self.folder.glob(f"*{self._suffix}"):
+            name = entry.name.removesuffix(self._suffix)
+            try:
+                changed[name] = self.path(name).stat().st_mtime
+            except (ProjectLError, OSError):
+                continue  # hidden, linked elsewhere, or deleted just now
+        return sorted(changed, key=lambda name: (-changed[name], name))
+
+    def path(self, name: str) -> Path:
+        """Where a thing is or would be. To change it, use `add` or `editing`."""
+        parts = [check_name(part) for part in name.split("/", self._depth - 1)]
+        path = self.folder.joinpath(*parts[:-1], parts[-1] + self._suffix)
+        if not path.resolve().is_relative_to(self._workspace.root):
+            raise ProjectLError(f"The {self._noun} {name!r} is a link that leaves the workspace.")
+        return path
+
+    def find(self, name: str) -> Path:
+        """The path of a thing that must exist."""
+        path = self.path(name)
+        if not path.exists():
+            raise ProjectLError(
+                f"There is no {self._noun} {name!r} in this workspace."
+                f"{suggestion(name, self.names()) or ' It may have been renamed or deleted.'}"
+            )
+        return path
+
+    def free_name(self, wanted: str) -> str:
+        """A safe name like `wanted` that nothing has yet, in any letter case."""
+        name = safe_name(wanted)
+        name = name[: -len(self._suffix)] if self._suffix and name.endswith(self._suffix) else name
+        stem, ending = re.fullmatch(r"(.+?)(\.csv|\.xlsx|)", name, re.IGNORECASE).groups()  # type: ignore[union-attr]
+        taken = {taken.casefold() for taken in self.names()}
+        tries = (name if number == 1 else f"{stem}-{number}{ending}" for number in count(1))
+        return next(name for name in tries if name.casefold() not in taken)
+
+    def add(self, wanted: str, content: str | bytes) -> str:
+        """Store a new file without replacing another, and return the name that it got."""
+        with self._workspace.lock(self._noun):
+            name = self.free_name(wanted)
+            write_whole(self.path(name), content)
+        return name
+
+    @contextmanager
+    def editing(self, name: str) -> Iterator[Path]:
+        """Yield a path while nobody else may edit it. Read, change and write it in the block."""
+        path = self.path(name)
+        with self._workspace.lock(f"{self._noun}/{name.casefold()}"):
+            yield path
+
+    def rename(self, name: str, new_name: str) -> None:
+        with self._workspace.lock(self._noun), self.editing(name):
+            old, new = self.find(name), self.path(check_name(new_name))
+            if new_name.casefold() in {other.casefold() for other in self.names() if other != name}:
+                raise ProjectLError(f"There is already a {self._noun} named {new_name!r}.")
+            old.rename(new)
+
+    def delete(self, name: str) -> None:
+        with self.editing(name):
+            # Renamed first, so that nobody sees it half deleted.
+            hidden = self.find(name).rename(self.folder / f".deleted-{uuid.uuid4().hex}")
+        if hidden.is_dir() and not hidden.is_symlink():
+            shutil.rmtree(hidden)
+        else:
+            hidden.unlink()
+
+
+class Workspace:
+    """Runs, games, decks, designs and jobs' results, and a database of comments and jobs.
+
+    With `read_only`, every way of changing a shelf is refused.
+    """
+
+    def __init__(self, root: str | PathLike[str], *, read_only: bool = False) -> None:
+        self.root = Path(root).expanduser().resolve()
+        self.read_only = read_only
+        self.private = self.root / ".projectl"
+        self.database = self.root / "projectl.sqlite"
+        self.runs = Shelf(self, "run", depth=2)  # a study's runs are named "study/run"
+        self.games = Shelf(self, "game", ".plg")
+        self.decks = Shelf(self, "deck")
+        self.designs = Shelf(self, "design", ".json")
+        self.results = Shelf(self, "result")
+        for shelf in (self.runs, self.games, self.decks, self.designs, self.results):
+            shelf.folder.mkdir(parents=True, exist_ok=True)
+        (self.private / "locks").mkdir(parents=True, exist_ok=True)
+
+    def require_writable(self) -> None:
+        if self.read_only:
+            raise ProjectLError("This dashboard is read-only, so nothing can be saved or started.")
+
+    @contextmanager
+    def lock(self, subject: str) -> Iterator[None]:
+        """Exclude other writers of `subject`, in any process."""
+        self.require_writable()
+        digest = hashlib.sha256(subject.encode()).hexdigest()[:16]
+        try:
+            with FileLock(self.private / "locks" / digest, timeout=20):
+                yield
+        except Timeout:
+            raise ProjectLError("Somebody else is changing this. Try again in a moment.") from None
+
+    def run_names(self) -> list[str]:
+        """Runs and studies, most recently changed first."""
+        return [
+            name
+            for name in self.runs.names()
+            if self.is_study(name) or (self.runs.path(name) / "run.json").exists()
+        ]
+
+    def is_study(self, name: str) -> bool:
+        return (self.runs.path(name) / "study.json").exists()
+
+    def open_run(self, name: str) -> "Run":
+        """A run, or the main run of a study."""
+        from projectl.runs import open_run
+
+        if self.is_study(name):
+            study = json.loads((self.runs.path(name) / "study.json").read_text(encoding="utf-8"))
+            name = f"{name}/{study['main']}"
+        return open_run(self.runs.find(name))
