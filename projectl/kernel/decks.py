@@ -1,0 +1,111 @@
+"""Decks and rows: shuffling, drawing, refilling and recycling."""
+
+from typing import Any
+
+from projectl.kernel.chance import mix
+from projectl.kernel.jit import compiled
+from projectl.kernel.state import (
+    BLACK,
+    IN_PLAY,
+    MAX_ROW,
+    NONE,
+    UNSEEN,
+    WHITE,
+    Design,
+    Event,
+    Table,
+)
+from projectl.kernel.steps import note
+
+
+@compiled
+def insert_by_hash(pile: Any, size: int, number: int, faces: Any, key: int) -> None:
+    """Add a card or tile to a pile that is ordered by a hash of `key` and each one's id.
+
+    Two designs therefore deal the cards that they share in the same order.
+    """
+    rank = mix(key, faces[number].key)
+    low, high = 0, size
+    while low < high:
+        middle = (low + high) >> 1
+        if mix(key, faces[pile[middle]].key) < rank:
+            low = middle + 1
+        else:
+            high = middle
+    for place in range(size, low, -1):
+        pile[place] = pile[place - 1]
+    pile[low] = number
+
+
+@compiled
+def colour_for_row(table: Table, design: Design, row: int) -> int:
+    """The deck that feeds a row. The solo deck is the white cards on top of the black."""
+    if design.solo:
+        return WHITE if table.deck_size[WHITE] > 0 else BLACK
+    return row % 2
+
+
+@compiled
+def draw_card(table: Table, design: Design, colour: int, position: int) -> int:
+    """Turn up the top card of a deck. Emptying the black deck triggers the end."""
+    table.deck_size[colour] -= 1
+    left = table.deck_size[colour]
+    card = table.decks[colour, left]
+    table.known_below[colour] = min(table.known_below[colour], left)
+    table.whereabouts[card] = IN_PLAY
+    note(table, Event.REVEALED, card, position)
+    if colour == BLACK and left == 0 and not table.triggered:
+        table.triggered = True
+        table.last_round = table.round_number + design.final_rounds
+        note(table, Event.TRIGGERED, NONE, NONE)
+    return card
+
+
+@compiled
+def refill(table: Table, design: Design, position: int) -> None:
+    """Fill a position if it is empty and its deck is not."""
+    colour = colour_for_row(table, design, position // MAX_ROW)
+    if table.rows[position] == NONE and table.deck_size[colour] > 0:
+        table.rows[position] = draw_card(table, design, colour, position)
+
+
+@compiled
+def refill_row(table: Table, design: Design, row: int) -> None:
+    for place in range(design.row_size):
+        refill(table, design, row * MAX_ROW + place)
+
+
+@compiled
+def cards_in_row(table: Table, design: Design, row: int) -> int:
+    count = 0
+    for place in range(design.row_size):
+        count += table.rows[row * MAX_ROW + place] != NONE
+    return count
+
+
+@compiled
+def put_under_deck(table: Table, position: int) -> None:
+    colour = position // MAX_ROW % 2
+    for place in range(table.deck_size[colour], 0, -1):
+        table.decks[colour, place] = table.decks[colour, place - 1]
+    table.decks[colour, 0] = table.rows[position]
+    table.deck_size[colour] += 1
+    table.known_below[colour] += 1
+    note(table, Event.RECYCLED, table.rows[position], position)
+    table.rows[position] = NONE
+
+
+@compiled
+def reshuffle_completed_white(table: Table, design: Design) -> bool:
+    """Endless White: make a new deck of every pile's white cards, if there are any."""
+    table.shuffle_key = mix(table.shuffle_key, 0)
+    size = 0
+    for card in range(design.n_cards):
+        if table.whereabouts[card] >= 0 and design.cards[card].colour == WHITE:
+            insert_by_hash(table.decks[WHITE], size, card, design.cards, table.shuffle_key)
+            table.whereabouts[card] = UNSEEN
+            size += 1
+    table.deck_size[WHITE] = size
+    if size:
+        note(table, Event.RESHUFFLED, NONE, size)
+    return size > 0

@@ -1,0 +1,239 @@
+"""Carrying out a step. The kernel trusts its caller: check with `legal.refusal` first."""
+
+from projectl.kernel.credits import INSERT_COST, earn_for_event
+from projectl.kernel.decks import (
+    cards_in_row,
+    draw_card,
+    put_under_deck,
+    refill,
+    refill_row,
+    reshuffle_completed_white,
+)
+from projectl.kernel.geometry import N_SHAPES, SHAPE_OF, SPLIT_COUNTS, SPLIT_SHAPE
+from projectl.kernel.jit import compiled
+from projectl.kernel.puzzles import (
+    complete_puzzle,
+    is_full,
+    place_piece,
+    resolve_puzzles,
+    start_puzzle,
+)
+from projectl.kernel.reserve import return_piece, take_piece
+from projectl.kernel.solo import opponent_turn, unlock_after_take
+from projectl.kernel.state import BLACK, NONE, WHITE, Design, Event, Stage, Table, TileKind
+from projectl.kernel.steps import Step, note, parts_of
+from projectl.kernel.turns import end_turn, next_turn
+
+
+@compiled
+def apply(table: Table, design: Design, step: int) -> None:
+    """Carry out one legal step. If the table then `is_automatic`, call `proceed`."""
+    kind, first, second = parts_of(step)
+    if between_actions(table):
+        table.n_events = 0
+    if kind == Step.TOUCH:
+        _touch(table, design, first, second)
+    elif kind == Step.DONE:
+        _say_done(table, design)
+    elif kind == Step.INSERT:
+        _insert(table, design)
+    elif kind == Step.PASS:
+        end_turn(table, design)
+    else:
+        if table.stage == Stage.ACTING:
+            _begin_action(table, design, kind, first, second)
+        else:
+            _continue_action(table, design, kind, first, second)
+        resolve_puzzles(table, design)
+        if table.stage == Stage.RESOLVING:
+            _end_action(table, design)
+
+
+@compiled
+def between_actions(table: Table) -> bool:
+    return table.stage <= Stage.OVER
+
+
+@compiled
+def is_automatic(table: Table) -> bool:
+    return table.stage == Stage.RESHUFFLE or table.stage == Stage.OPPONENT
+
+
+@compiled
+def proceed(table: Table, design: Design) -> None:
+    """Play a stage in which nobody has a choice.
+
+    These pause so that a record can supply the order of a reshuffle, and a bot can judge its turn
+    before the solo opponent answers.
+    """
+    if table.stage == Stage.OPPONENT:
+        opponent_turn(table, design)
+        next_turn(table, design)
+    else:
+        for row in range(WHITE, design.n_rows, 2):
+            refill_row(table, design, row)
+        _await_next_action(table, design)
+
+
+@compiled
+def advance(table: Table, design: Design, step: int) -> None:
+    """Carry out a step and whatever follows by itself."""
+    apply(table, design, step)
+    while is_automatic(table):
+        proceed(table, design)
+
+
+@compiled
+def _begin_action(table: Table, design: Design, kind: int, first: int, second: int) -> None:
+    player = table.players[table.seat]
+    table.actions_left -= 1
+    table.action = kind
+    table.n_touched = table.n_resolved = 0
+    table.stage = Stage.RESOLVING
+    if kind == Step.TAKE:
+        _take_from_row(table, design, first)
+    elif kind == Step.DRAW:
+        _count_take(table, design, first)
+        _receive_card(table, design, draw_card(table, design, first, NONE), NONE)
+    elif kind == Step.GAIN:
+        take_piece(table, player, first)
+        earn_for_event(table, design, TileKind.UPGRADE, NONE)
+    elif kind == Step.EXCHANGE:
+        return_piece(table, player, first)
+        take_piece(table, player, second)
+        earn_for_event(table, design, TileKind.UPGRADE, NONE)
+    elif kind == Step.PLACE:
+        _place(table, design, first, second)
+    elif kind == Step.RECYCLE:
+        table.recycled_row = first
+        table.stage = Stage.RETURNING
+        earn_for_event(table, design, TileKind.RECYCLE, NONE)
+    else:
+        table.stage = Stage.PLACING
+        if kind == Step.MASTER:
+            table.masters_used += 1
+        elif kind == Step.AMBASSADOR:
+            player.ambassadors -= 1
+        else:
+            _split_ghost(table, second)
+
+
+@compiled
+def _continue_action(table: Table, design: Design, kind: int, first: int, second: int) -> None:
+    player = table.players[table.seat]
+    if kind == Step.ADD:
+        _place(table, design, first, second)
+        if table.action == Step.GHOST:
+            table.split_pieces[SHAPE_OF[second]] -= 1
+        else:
+            earn_for_event(table, design, TileKind.MASTER, NONE)
+        return
+    if kind == Step.RETURN:
+        put_under_deck(table, first)
+        if cards_in_row(table, design, table.recycled_row) > 0:
+            return
+        refill_row(table, design, table.recycled_row)
+    elif kind == Step.REWARD:
+        take_piece(table, player, first)
+        note(table, Event.REWARDED, table.rewarding, first)
+    elif kind == Step.LEVEL_UP:
+        return_piece(table, player, first)
+        take_piece(table, player, second)
+        table.arrows -= 1
+        if table.arrows > 0:
+            return
+    table.stage = Stage.RESOLVING
+
+
+@compiled
+def _end_action(table: Table, design: Design) -> None:
+    white_is_due = design.endless_white and table.deck_size[WHITE] == 0
+    if white_is_due and reshuffle_completed_white(table, design):
+        table.stage = Stage.RESHUFFLE
+    else:
+        _await_next_action(table, design)
+
+
+@compiled
+def _await_next_action(table: Table, design: Design) -> None:
+    table.stage = Stage.ACTING
+    if table.actions_left == 0 and table.players[table.seat].credits < INSERT_COST:
+        end_turn(table, design)
+
+
+@compiled
+def _take_from_row(table: Table, design: Design, position: int) -> None:
+    card = table.rows[position]
+    _count_take(table, design, design.cards[card].colour)
+    _receive_card(table, design, card, position)
+    table.rows[position] = NONE
+    if design.solo:
+        unlock_after_take(table, position)
+    refill(table, design, position)
+
+
+@compiled
+def _count_take(table: Table, design: Design, colour: int) -> None:
+    """Called before any card is drawn, so the triggering Take is not held against the limit."""
+    if colour == BLACK and table.triggered:
+        table.black_takes += 1
+    earn_for_event(table, design, TileKind.TAKE, NONE)
+
+
+@compiled
+def _receive_card(table: Table, design: Design, card: int, position: int) -> None:
+    start_puzzle(table.players[table.seat], design, card)
+    note(table, Event.TAKEN, card, position)
+
+
+@compiled
+def _place(table: Table, design: Design, slot: int, placement: int) -> None:
+    place_piece(table, slot, placement)
+    table.touched[table.n_touched] = slot
+    table.n_touched += 1
+    earn_for_event(table, design, TileKind.PLACE, SHAPE_OF[placement])
+
+
+@compiled
+def _split_ghost(table: Table, split: int) -> None:
+    player = table.players[table.seat]
+    return_piece(table, player, SPLIT_SHAPE[split])
+    for shape in range(N_SHAPES):
+        table.split_pieces[shape] = SPLIT_COUNTS[split, shape]
+        for _ in range(SPLIT_COUNTS[split, shape]):
+            take_piece(table, player, shape)
+
+
+@compiled
+def _insert(table: Table, design: Design) -> None:
+    table.players[table.seat].credits -= INSERT_COST
+    table.bank += INSERT_COST
+    table.actions_left += 1
+    earn_for_event(table, design, TileKind.INSERT, NONE)
+
+
+@compiled
+def _touch(table: Table, design: Design, slot: int, placement: int) -> None:
+    player = table.players[table.seat]
+    place_piece(table, slot, placement)
+    player.touches += 1
+    if design.touch_cost > 0 and player.credits > 0:
+        player.credits -= 1
+        table.bank += 1
+    else:
+        player.touch_points += design.touch_cost
+    if design.touch_reuse and is_full(player, slot):
+        complete_puzzle(table, design, slot)
+
+
+@compiled
+def _say_done(table: Table, design: Design) -> None:
+    player = table.players[table.seat]
+    for slot in range(design.puzzle_slots):
+        if is_full(player, slot):
+            complete_puzzle(table, design, slot)
+    player.finished = True
+    if table.seat + 1 < design.players:
+        table.seat += 1
+    else:
+        table.stage = Stage.OVER

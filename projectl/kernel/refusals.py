@@ -1,0 +1,199 @@
+"""Why a step is not allowed. Each function returns `Refusal.LEGAL` or the rule that it breaks."""
+
+from enum import IntEnum
+
+from projectl.kernel.credits import INSERT_COST
+from projectl.kernel.decks import cards_in_row, colour_for_row
+from projectl.kernel.geometry import (
+    CELLS_OF,
+    GHOST_LEVEL,
+    N_SHAPES,
+    SHAPE_OF,
+    SPLIT_COUNTS,
+    SPLIT_SHAPE,
+    TOP_LEVEL,
+)
+from projectl.kernel.jit import compiled
+from projectl.kernel.reserve import exchange_offer, gain_offer, substitute_offer
+from projectl.kernel.state import BLACK, MAX_ROW, NONE, UNKNOWN, WHITE, Design, Stage, Table
+from projectl.kernel.steps import Step, parts_of
+
+
+class Refusal(IntEnum):
+    LEGAL = 0
+    GAME_OVER = 1
+    WRONG_STAGE = 2
+    NO_ACTIONS_LEFT = 3
+    NO_CARD_THERE = 4
+    SLOTS_FULL = 5
+    BLACK_LIMIT = 6
+    OTHER_SIDE = 7
+    WHITE_MARKER_ONLY = 8
+    NO_BLIND_TAKE = 9
+    DECK_EMPTY = 10
+    NOT_ON_TOP = 11
+    NO_RECYCLE = 12
+    NOT_ON_OFFER = 13
+    NOT_IN_SUPPLY = 14
+    NOT_YOUR_PUZZLE = 15
+    DOES_NOT_FIT = 16
+    ONE_PIECE_PER_PUZZLE = 17
+    NOT_FROM_SPLIT = 18
+    MASTER_USED = 19
+    NO_AMBASSADOR = 20
+    NOTHING_PLACED = 21
+    SPLIT_OUT_OF_STOCK = 22
+    NO_CREDITS = 23
+    MUST_ACT = 24
+
+
+@compiled
+def step_refusal(table: Table, design: Design, step: int) -> Refusal:
+    """Every rule but the one on passing, which needs the list of other actions: see `legal`."""
+    kind, first, second = parts_of(step)
+    stage = table.stage
+    if stage == Stage.OVER:
+        return Refusal.GAME_OVER
+    if stage == Stage.ACTING:
+        return _action_refusal(table, design, kind, first, second)
+    if stage == Stage.TOUCHING and kind == Step.TOUCH:
+        return _placement_refusal(table, first, second)
+    if stage == Stage.TOUCHING and kind == Step.DONE:
+        return Refusal.LEGAL
+    if stage == Stage.PLACING and kind == Step.ADD:
+        return _addition_refusal(table, first, second)
+    if stage == Stage.PLACING and kind == Step.FINISH:
+        placed_enough = table.n_touched > 0 or table.action == Step.GHOST
+        return Refusal.LEGAL if placed_enough else Refusal.NOTHING_PLACED
+    if stage == Stage.RETURNING and kind == Step.RETURN:
+        in_row = first // MAX_ROW == table.recycled_row and table.rows[first] != NONE
+        return Refusal.LEGAL if in_row else Refusal.NO_CARD_THERE
+    if stage == Stage.REWARD and kind == Step.REWARD:
+        reward = design.cards[table.rewarding].reward
+        return _offer_refusal(substitute_offer(table, design, reward), first)
+    if stage == Stage.LEVEL_UP and kind == Step.LEVEL_UP:
+        return _exchange_refusal(table, design, first, second, GHOST_LEVEL)
+    if stage == Stage.LEVEL_UP and kind == Step.FINISH:
+        return Refusal.LEGAL
+    return Refusal.WRONG_STAGE
+
+
+@compiled
+def _action_refusal(table: Table, design: Design, kind: int, first: int, second: int) -> Refusal:
+    player = table.players[table.seat]
+    if kind == Step.TOUCH or kind == Step.DONE or kind >= Step.ADD:
+        return Refusal.WRONG_STAGE
+    if kind == Step.PASS:
+        return Refusal.LEGAL
+    if kind == Step.INSERT:
+        return Refusal.LEGAL if player.credits >= INSERT_COST else Refusal.NO_CREDITS
+    if table.actions_left == 0:
+        return Refusal.NO_ACTIONS_LEFT
+    if kind == Step.TAKE:
+        return take_refusal(table, design, first)
+    if kind == Step.DRAW:
+        return draw_refusal(table, design, first)
+    if kind == Step.GAIN:
+        return _offer_refusal(gain_offer(table, design), first)
+    if kind == Step.EXCHANGE:
+        return _exchange_refusal(table, design, first, second, TOP_LEVEL)
+    if kind == Step.PLACE:
+        return _placement_refusal(table, first, second)
+    if kind == Step.MASTER:
+        return Refusal.LEGAL if may_master(table, design) else Refusal.MASTER_USED
+    if kind == Step.AMBASSADOR:
+        return Refusal.LEGAL if player.ambassadors > 0 else Refusal.NO_AMBASSADOR
+    if kind == Step.RECYCLE:
+        return recycle_refusal(table, design, first)
+    return ghost_refusal(table, second)
+
+
+@compiled
+def may_master(table: Table, design: Design) -> bool:
+    return table.masters_used < design.masters_per_turn
+
+
+@compiled
+def take_refusal(table: Table, design: Design, position: int) -> Refusal:
+    card = table.rows[position]
+    if card in (NONE, UNKNOWN):
+        return Refusal.NO_CARD_THERE
+    if design.line_clear and position // MAX_ROW // 2 != table.side:
+        return Refusal.OTHER_SIDE
+    return _room_refusal(table, design, design.cards[card].colour)
+
+
+@compiled
+def draw_refusal(table: Table, design: Design, colour: int) -> Refusal:
+    if not design.blind_take:
+        return Refusal.NO_BLIND_TAKE
+    if table.side != WHITE:
+        return Refusal.WHITE_MARKER_ONLY
+    if table.deck_size[colour] == 0:
+        return Refusal.DECK_EMPTY
+    if design.solo and colour != colour_for_row(table, design, 0):
+        return Refusal.NOT_ON_TOP
+    return _room_refusal(table, design, colour)
+
+
+@compiled
+def _room_refusal(table: Table, design: Design, colour: int) -> Refusal:
+    if table.players[table.seat].n_puzzles >= design.puzzle_slots:
+        return Refusal.SLOTS_FULL
+    limited = table.triggered and design.endgame_black_limit != NONE
+    if colour == BLACK and limited and table.black_takes >= design.endgame_black_limit:
+        return Refusal.BLACK_LIMIT
+    return Refusal.LEGAL
+
+
+@compiled
+def recycle_refusal(table: Table, design: Design, row: int) -> Refusal:
+    if not design.recycle:
+        return Refusal.NO_RECYCLE
+    if table.side != WHITE or row > BLACK:
+        return Refusal.WHITE_MARKER_ONLY
+    return Refusal.LEGAL if cards_in_row(table, design, row) else Refusal.NO_CARD_THERE
+
+
+@compiled
+def ghost_refusal(table: Table, split: int) -> Refusal:
+    if table.players[table.seat].supply[SPLIT_SHAPE[split]] == 0:
+        return Refusal.NOT_IN_SUPPLY
+    for shape in range(N_SHAPES):
+        if table.reserve[shape] < SPLIT_COUNTS[split, shape]:
+            return Refusal.SPLIT_OUT_OF_STOCK
+    return Refusal.LEGAL
+
+
+@compiled
+def _offer_refusal(offer: int, shape: int) -> Refusal:
+    return Refusal.LEGAL if offer >> shape & 1 else Refusal.NOT_ON_OFFER
+
+
+@compiled
+def _exchange_refusal(table: Table, design: Design, given: int, taken: int, top: int) -> Refusal:
+    if table.players[table.seat].supply[given] == 0:
+        return Refusal.NOT_IN_SUPPLY
+    return _offer_refusal(exchange_offer(table, design, given, top), taken)
+
+
+@compiled
+def _placement_refusal(table: Table, slot: int, placement: int) -> Refusal:
+    player = table.players[table.seat]
+    if player.puzzles[slot].card == NONE:
+        return Refusal.NOT_YOUR_PUZZLE
+    if player.supply[SHAPE_OF[placement]] == 0:
+        return Refusal.NOT_IN_SUPPLY
+    if CELLS_OF[placement] & ~player.puzzles[slot].open:
+        return Refusal.DOES_NOT_FIT
+    return Refusal.LEGAL
+
+
+@compiled
+def _addition_refusal(table: Table, slot: int, placement: int) -> Refusal:
+    for earlier in range(table.n_touched):
+        if table.touched[earlier] == slot:
+            return Refusal.ONE_PIECE_PER_PUZZLE
+    if table.action == Step.GHOST and table.split_pieces[SHAPE_OF[placement]] == 0:
+        return Refusal.NOT_FROM_SPLIT
+    return _placement_refusal(table, slot, placement)
