@@ -1,0 +1,1 @@
+"""The friendly face of the kernel: games, moves, refusals and notation."""

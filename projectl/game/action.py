@@ -1,0 +1,212 @@
+"""One action tried on a copy of the table: from a `Move` to kernel steps, and back."""
+
+from dataclasses import replace
+
+from projectl.game.moves import KINDS, IllegalMove, Move, Placement
+from projectl.game.reasons import card_names, listed, reason, shapes_in
+from projectl.kernel.design import design_of
+from projectl.kernel.geometry import CELLS_OF, PLACEMENT_NUMBERS, SHAPE_OF, SPLITS
+from projectl.kernel.legal import refusal
+from projectl.kernel.play import apply
+from projectl.kernel.refusals import Refusal
+from projectl.kernel.reserve import substitute_offer
+from projectl.kernel.state import MAX_ROW, NONE, UNKNOWN, Stage, Table, copy_of
+from projectl.kernel.steps import Step, parts_of, step_of
+from projectl.model.cards import COLOURS
+from projectl.model.errors import DeckError
+from projectl.model.setup import Setup
+from projectl.model.shapes import SHAPES
+
+UNDER_WAY = (Stage.PLACING, Stage.RETURNING, Stage.REWARD, Stage.LEVEL_UP)
+
+
+def placement_of(table: Table, setup: Setup, slot: int, number: int) -> Placement:
+    card = table.players[table.seat].puzzles[slot].card
+    return Placement(setup.cards[card].id, SHAPES[SHAPE_OF[number]], int(CELLS_OF[number]))
+
+
+def move_with(move: Move | None, table: Table, setup: Setup, step: int) -> Move:
+    """The move so far, once `step` is added to it. The table is the one before that step."""
+    kind, first, second = parts_of(step)
+    if move is None:
+        move = Move(KINDS[kind])
+    match kind:
+        case Step.TAKE | Step.RETURN:
+            return replace(move, cards=(*move.cards, setup.cards[table.rows[first]].id))
+        case Step.DRAW:
+            return replace(move, colour=COLOURS[first])
+        case Step.GAIN:
+            return replace(move, shapes=(SHAPES[first],))
+        case Step.EXCHANGE:
+            return replace(move, shapes=(SHAPES[first], SHAPES[second]))
+        case Step.GHOST:
+            given, taken = SPLITS[second]
+            return replace(move, shapes=tuple(SHAPES[shape] for shape in (given, *taken)))
+        case Step.PLACE | Step.TOUCH | Step.ADD:
+            return move.plus(placement_of(table, setup, first, second))
+        case Step.REWARD | Step.LEVEL_UP:
+            pieces = list(move.placements)
+            index = table.n_resolved - 1
+            if kind == Step.REWARD:
+                pieces[index] = replace(pieces[index], substitute=SHAPES[first])
+            else:
+                arrows = (*pieces[index].level_ups, (SHAPES[first], SHAPES[second]))
+                pieces[index] = replace(pieces[index], level_ups=arrows)
+            return replace(move, placements=tuple(pieces))
+    return move
+
+
+class Action:
+    """The steps of one action, checked and applied one by one to a copy of the table."""
+
+    def __init__(self, table: Table, setup: Setup, asked: Move | None = None) -> None:
+        self.table = copy_of(table)
+        self.setup = setup
+        self.design = design_of(setup)
+        self.steps: list[int] = []
+        self._asked = asked
+        self._move: Move | None = None
+
+    @property
+    def move(self) -> Move:
+        assert self._move is not None
+        return self._move
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.steps) and self.table.stage not in UNDER_WAY
+
+    def push(self, step: int) -> None:
+        refused = refusal(self.table, self.design, step)
+        if refused != Refusal.LEGAL:
+            raise self._error(reason(refused, self.table, self.setup, step))
+        self._move = move_with(self._move, self.table, self.setup, step)
+        apply(self.table, self.design, step)
+        self.steps.append(step)
+
+    def perform(self) -> "Action":
+        """Play the whole of the move that was asked for."""
+        self.lay_pieces()
+        self.make_choices()
+        if not self.complete:
+            card = self.setup.cards[self.table.rewarding]
+            offer = self._substitutes()
+            raise self._error(
+                f"{card.id}'s reward, {card.reward}, is out of stock. Choose one of "
+                f"{listed(offer)} by ending its placement like this: > {offer[0]}"
+            )
+        return self
+
+    def lay_pieces(self) -> None:
+        """Play the move up to the point at which more pieces could be added."""
+        move = self._asked
+        assert move is not None
+        kind = KINDS.index(move.kind)
+        if self.table.stage != Stage.ACTING and kind not in (Step.TOUCH, Step.DONE):
+            self._push(Step.PASS)  # refused for the stage, before any card is looked for
+        match kind:
+            case Step.TAKE:
+                self._push(kind, self._position(move.cards[0]))
+            case Step.DRAW:
+                self._push(kind, COLOURS.index(move.colour))
+            case Step.GAIN | Step.EXCHANGE:
+                self._push(kind, *map(SHAPES.index, move.shapes))
+            case Step.RECYCLE:
+                self._recycle(move.cards)
+            case Step.PLACE | Step.TOUCH:
+                self._place(kind, move.placements[0])
+            case _:
+                self._push(kind, 0, self._split(move.shapes) if kind == Step.GHOST else 0)
+                for placement in move.placements:
+                    self._place(Step.ADD, placement)
+
+    def make_choices(self, pause_at_arrows_of: str | None = None) -> None:
+        """Resolve rewards as the move says. Stops early at a substitute that it does not name."""
+        assert self._asked is not None
+        wishes = self._asked.placements
+        if self.table.stage == Stage.PLACING:
+            self._push(Step.FINISH)
+        while not self.complete:
+            index = self.table.n_resolved - 1
+            wish, made = wishes[index], self.move.placements[index]
+            if self.table.stage == Stage.REWARD:
+                offer = [wish.substitute] if wish.substitute else self._substitutes()
+                if len(offer) > 1:
+                    return
+                self._push(Step.REWARD, SHAPES.index(offer[0]))
+            elif len(made.level_ups) < len(wish.level_ups):
+                self._push(Step.LEVEL_UP, *map(SHAPES.index, wish.level_ups[len(made.level_ups)]))
+            elif wish.card == pause_at_arrows_of:
+                return
+            else:
+                self._push(Step.FINISH)
+        for wish, made in zip(wishes, self.move.placements, strict=True):
+            if wish.substitute not in (None, made.substitute):
+                raise self._error(
+                    f"{wish.card} gives no substitute here. One is chosen only when a puzzle is "
+                    "completed and its reward is out of stock."
+                )
+            if wish.level_ups != made.level_ups:
+                arrows = len(made.level_ups)
+                raise self._error(f"{wish.card} gives {arrows} Level Up arrows here.")
+
+    def _push(self, kind: int, first: int = 0, second: int = 0) -> None:
+        self.push(step_of(int(kind), int(first), int(second)))
+
+    def _error(self, why: str) -> IllegalMove:
+        return IllegalMove(f"Cannot {self._asked or self._move or 'make that move'}: {why}")
+
+    def _number(self, card_id: str) -> int:
+        try:
+            return self.setup.number_of(card_id)
+        except DeckError as error:
+            raise self._error(f"t{str(error)[1:]}") from None
+
+    def _position(self, card_id: str) -> int:
+        rows, card = self.table.rows.tolist(), self._number(card_id)
+        if card not in rows:
+            unnamed = " A card there has not been named yet." if UNKNOWN in rows else ""
+            face_up = card_names(self.setup, rows)
+            raise self._error(f"{card_id} is not in a row. Face up: {face_up}.{unnamed}")
+        return rows.index(card)
+
+    def _place(self, kind: int, placement: Placement) -> None:
+        cards = self.table.players[self.table.seat].puzzles["card"].tolist()
+        card, number = self._number(placement.card), PLACEMENT_NUMBERS.get(placement.mask)
+        if card not in cards:
+            raise self._error(
+                f"{placement.card} is not one of your unfinished puzzles. "
+                f"You have: {card_names(self.setup, cards)}."
+            )
+        if number is None or SHAPES[SHAPE_OF[number]] != placement.shape:
+            raise self._error(f"those cells do not form a {placement.shape}.")
+        self._push(kind, cards.index(card), number)
+
+    def _recycle(self, card_ids: tuple[str, ...]) -> None:
+        positions = [self._position(card_id) for card_id in card_ids]
+        row = positions[0] // MAX_ROW
+        self._push(Step.RECYCLE, row)
+        in_row = {
+            position: card
+            for position, card in enumerate(self.table.rows.tolist())
+            if position // MAX_ROW == row and card != NONE
+        }
+        if sorted(positions) != list(in_row):
+            cards = card_names(self.setup, list(in_row.values()))
+            raise self._error(f"a Recycle lists every card of one row once. That row: {cards}.")
+        for position in positions:
+            self._push(Step.RETURN, position)
+
+    def _split(self, shapes: tuple[str, ...]) -> int:
+        given, *taken = map(SHAPES.index, shapes)
+        split = (given, tuple(sorted(taken)))
+        if split not in SPLITS:
+            raise self._error(
+                "a Ghost action trades a level-5 piece for pieces of levels 1 to 4 "
+                "that tile its shape exactly."
+            )
+        return SPLITS.index(split)
+
+    def _substitutes(self) -> list[str]:
+        reward = int(self.design.cards[self.table.rewarding].reward)
+        return shapes_in(substitute_offer(self.table, self.design, reward))

@@ -1,0 +1,87 @@
+"""What the mover may do, as lists of moves."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from projectl.game.action import Action, move_with, placement_of
+from projectl.game.moves import KINDS, Move, Placement
+from projectl.kernel.design import design_of
+from projectl.kernel.legal import MAX_STEPS, legal_steps
+from projectl.kernel.state import MAX_ROW, NONE, UNKNOWN, Stage, Table
+from projectl.kernel.steps import Step, parts_of
+from projectl.model.setup import Setup
+
+
+def _steps(table: Table, setup: Setup) -> list[int]:
+    out = np.empty(MAX_STEPS, np.int32)
+    return out[: legal_steps(table, design_of(setup), out)].tolist()
+
+
+def legal_moves(table: Table, setup: Setup) -> list[Move]:
+    moves: list[Move] = []
+    single_pieces: list[Placement] = []
+    for step in _steps(table, setup):
+        kind, first, second = parts_of(step)
+        if kind == Step.PLACE:
+            pieces = _with_substitutes(table, setup, Move("place"), table, first, second)
+            single_pieces += pieces
+            moves += [Move("place").plus(piece) for piece in pieces]
+        elif kind in (Step.MASTER, Step.AMBASSADOR):
+            moves += [Move(KINDS[kind]).plus(piece) for piece in single_pieces]
+        elif kind == Step.RECYCLE:
+            row = [card for card in table.rows[first * MAX_ROW :][:MAX_ROW] if card != NONE]
+            if UNKNOWN not in row:
+                moves.append(Move("recycle", cards=tuple(setup.cards[card].id for card in row)))
+        else:
+            moves.append(move_with(None, table, setup, step))
+    return moves
+
+
+def extensions(table: Table, setup: Setup, move: Move) -> list[Placement]:
+    action = Action(table, setup, move)
+    action.lay_pieces()
+    if action.table.stage != Stage.PLACING:
+        return []
+    return [
+        piece
+        for kind, slot, number in map(parts_of, _steps(action.table, setup))
+        if kind == Step.ADD
+        for piece in _with_substitutes(table, setup, move, action.table, slot, number)
+    ]
+
+
+def reward_choices(table: Table, setup: Setup, move: Move) -> list[Move]:
+    # Arrows are offered from the last puzzle that already uses one, so choices only move forward.
+    started = max((i for i, piece in enumerate(move.placements) if piece.level_ups), default=0)
+    choices: dict[Move, None] = {}
+    for piece in move.placements[started:]:
+        action = Action(table, setup, move)
+        action.lay_pieces()
+        action.make_choices(pause_at_arrows_of=piece.card)
+        if not action.complete:
+            index = action.table.n_resolved - 1
+            for step in _steps(action.table, setup):
+                if parts_of(step)[0] != Step.FINISH:
+                    chosen = move_with(action.move, action.table, setup, step).placements[index]
+                    pieces = (*move.placements[:index], chosen, *move.placements[index + 1 :])
+                    choices[replace(move, placements=pieces)] = None
+    return list(choices)
+
+
+def _with_substitutes(
+    table: Table, setup: Setup, move: Move, placing: Table, slot: int, number: int
+) -> list[Placement]:
+    """A placement that may follow `move`: once for each substitute, if it calls for one."""
+    piece = placement_of(placing, setup, slot, number)
+    if piece.mask != placing.players[placing.seat].puzzles[slot].open:
+        return [piece]
+    action = Action(table, setup, move.plus(piece))
+    action.lay_pieces()
+    action.make_choices()
+    if action.complete or action.table.n_resolved <= len(move.placements):
+        return [action.move.placements[-1]]
+    return [
+        move_with(action.move, action.table, setup, step).placements[-1]
+        for step in _steps(action.table, setup)
+    ]

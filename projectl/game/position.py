@@ -1,0 +1,150 @@
+"""A position set up by hand, from which a game may start."""
+
+from collections import Counter
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from projectl.game.moves import Move
+from projectl.kernel.design import design_of
+from projectl.kernel.geometry import CELLS_OF, PLACEMENT_NUMBERS
+from projectl.kernel.puzzles import place_piece, start_puzzle
+from projectl.kernel.state import BLACK, FINESSE_ROUNDS, IN_PLAY, Stage, Table
+from projectl.kernel.turns import begin_turn, turn_order
+from projectl.model.cards import Colour
+from projectl.model.errors import ProjectLError, plain_problems
+from projectl.model.setup import Setup
+from projectl.model.shapes import SHAPES, shape_named
+
+Count = Annotated[int, Field(ge=0, le=1000)]
+
+
+class _Checked(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def __init__(self, /, **fields: Any) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            field, cause = plain_problems(error)[0]
+            raise ProjectLError(f"{field}: {cause.rstrip('.')}.") from None
+
+
+class SeatPosition(_Checked):
+    """One player's things. A puzzle maps its card to its pieces: `{"W12": ["2 b3 c3"]}`."""
+
+    supply: tuple[str, ...] = ()
+    puzzles: dict[str, tuple[str, ...]] = {}
+    done: tuple[str, ...] = ()
+    credits: Count = 0
+    ambassadors: Count = 0
+
+
+class Position(_Checked):
+    """Seats past the end of `seats` have their starting pieces; the reserve holds the rest."""
+
+    seats: tuple[SeatPosition, ...] = ()
+    round: int = Field(1, ge=1, le=1000)
+    seat: int = Field(0, ge=0)
+    side: int = Field(0, ge=0, le=1, description="Line Clear: 0 for the white marker, 1 for black.")
+    actions_left: int | None = Field(None, ge=1, le=10)
+    masters_used: Count = 0
+    touching: bool = Field(False, description="Play is over and `seat` makes finishing touches.")
+    last_round: int | None = Field(None, ge=1, le=1005, description="If the black deck is empty.")
+    white_left: Count | None = Field(None, description="White cards in the rows and the deck.")
+    black_left: Count | None = Field(None, description="Black cards in the rows and the deck.")
+    locks: tuple[Count, Count, Count] | None = None
+    lock_stock: Count | None = None
+    opponent_points: Count = 0
+
+    def cards_used(self, setup: Setup) -> list[str]:
+        """The cards that players hold."""
+        used = [setup.card(card).id for seat in self.seats for card in (*seat.puzzles, *seat.done)]
+        if repeated := [card for card, times in Counter(used).items() if times > 1]:
+            raise ProjectLError(f"{repeated[0]} is in the position more than once.")
+        return used
+
+    def cards_left(self, setup: Setup, colour: Colour) -> int:
+        used = sum(setup.card(card).deck == colour for card in self.cards_used(setup))
+        left = self.white_left if colour == "white" else self.black_left
+        if left is None:
+            return max(0, setup.count(colour) - used)
+        if left > (most := setup.available(colour) - used):
+            raise ProjectLError(f"{colour}_left is {left}, but only {most} such cards remain.")
+        return left
+
+
+def arrange(table: Table, setup: Setup, position: Position) -> None:
+    """Turn a table that has just been laid out into the position."""
+    if max(len(position.seats), position.seat + 1) > setup.players:
+        raise ProjectLError(f"The position names more seats than the {setup.players} who play.")
+    for seat, things in enumerate(position.seats):
+        table.seat = seat
+        _give(table, setup, things)
+    for shape, left in zip(SHAPES, table.reserve, strict=True):
+        if left < 0:
+            stock = setup.rules.stock_of(shape)
+            raise ProjectLError(
+                f"The position uses {stock - left} of shape {shape}; there are {stock}."
+            )
+    if table.bank < 0:
+        raise ProjectLError("The position uses more Credits than the bank holds.")
+    _set_turn(table, setup, position)
+    if position.locks is not None:
+        table.locks[:] = position.locks
+    if position.lock_stock is not None:
+        table.lock_stock = position.lock_stock
+    table.opponent_points = position.opponent_points
+
+
+def _give(table: Table, setup: Setup, things: SeatPosition) -> None:
+    design, player = design_of(setup), table.players[table.seat]
+    if len(things.puzzles) > setup.rules.puzzle_slots:
+        raise ProjectLError(f"A player has at most {setup.rules.puzzle_slots} unfinished puzzles.")
+    table.reserve[:] += player.supply
+    player.supply[:] = 0
+    for shape in things.supply:
+        player.supply[SHAPES.index(shape_named(shape))] += 1
+    for card, pieces in things.puzzles.items():
+        slot = start_puzzle(player, design, setup.number_of(card))
+        table.whereabouts[setup.number_of(card)] = IN_PLAY
+        for text in pieces:
+            piece = Move.parse(f"place {card} {text}").placements[0]
+            number = PLACEMENT_NUMBERS[piece.mask]
+            if CELLS_OF[number] & ~player.puzzles[slot].open:
+                raise ProjectLError(f"{piece} does not lie on open cells.")
+            player.supply[SHAPES.index(piece.shape)] += 1
+            table.n_events = 0
+            place_piece(table, slot, number)
+        if not player.puzzles[slot].open:
+            raise ProjectLError(f"{card} is full, so list it as done.")
+    table.reserve[:] -= player.supply + player.placed
+    for card in things.done:
+        table.whereabouts[setup.number_of(card)] = table.seat
+        player.points += setup.card(card).points
+    player.n_completed = len(things.done)
+    player.credits, player.ambassadors = things.credits, things.ambassadors
+    table.bank -= things.credits
+
+
+def _set_turn(table: Table, setup: Setup, position: Position) -> None:
+    design, rules = design_of(setup), setup.rules
+    last = min(rules.round_limit, FINESSE_ROUNDS) if rules.finesse else rules.round_limit
+    if position.round > last:
+        raise ProjectLError(f"These rules end with round {last}, before round {position.round}.")
+    if position.side and not rules.line_clear:
+        raise ProjectLError("Only Line Clear has a second side.")
+    table.turns_played = 0
+    wanted = (position.seat, position.round, position.side)
+    while turn_order(design, int(table.turns_played)) != wanted:
+        table.turns_played += 1
+    begin_turn(table, design)
+    table.actions_left = position.actions_left or rules.actions_per_turn
+    table.masters_used = position.masters_used
+    table.triggered = table.deck_size[BLACK] == 0
+    if position.last_round and not (table.triggered and position.last_round >= position.round):
+        raise ProjectLError("last_round needs an empty black deck, and cannot be in the past.")
+    table.last_round = position.last_round or position.round + rules.final_rounds
+    if position.touching:
+        table.stage, table.actions_left = Stage.TOUCHING, 0
+        table.players["finished"][: position.seat] = True
