@@ -1,7 +1,7 @@
 """The queue of work that runs outside viewers' kernels, and outlives their tabs."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from time import time
 from typing import Any, Literal
@@ -40,6 +40,10 @@ class Job:
     @property
     def active(self) -> bool:
         return self.state in ("queued", "running", "stopping")
+
+    @property
+    def writes_run(self) -> bool:
+        return self.kind in ("simulate", "study")
 
 
 class JobQueue:
@@ -118,13 +122,14 @@ class JobQueue:
 
     # The rest is for the processes that do the work.
 
-    def claim(self) -> Job | None:
+    def claim(self, skip: Container[int] = ()) -> Job | None:
         """Mark as running the oldest waiting job whose lane has room."""
         active = self.active()
         busy = [LANES.get(job.kind, "long") for job in active if job.state != "queued"]
         for job in active:
             lane = LANES.get(job.kind, "long")
-            if job.state == "queued" and busy.count(lane) < RUNNING_AT_ONCE[lane]:
+            has_room = busy.count(lane) < RUNNING_AT_ONCE[lane]
+            if job.state == "queued" and has_room and job.id not in skip:
                 changes = "state = 'running', attempts = attempts + 1, seconds_left = NULL"
                 if self._update(changes, "id = ? AND state = 'queued'", job.id):
                     return self.get(job.id)
@@ -163,5 +168,5 @@ def _require_room(database: Any) -> None:
     waiting = database.execute("SELECT count(*) FROM jobs WHERE state = 'queued'").fetchone()[0]
     if waiting >= MAX_WAITING:
         raise ProjectLError(
-            f"{MAX_WAITING} jobs are already waiting. Let one finish, or cancel one on the Runs page."
+            f"{MAX_WAITING} jobs are already waiting. Cancel one on the Runs page, or wait."
         )

@@ -62,14 +62,17 @@ class Session:
 
     @property
     def link(self) -> dict[str, str]:
-        """Everything that a link needs to restore this view; `go(**link)` does so."""
+        """Everything that a link needs to restore this view; `follow` does so."""
         return Params().changed({"page": self.page, "run": self.run_name, **self.params})
 
     def go(self, page: str, **params: object) -> None:
         """Show a page. `run=` selects another run; otherwise the selection stays."""
-        self.page = page
-        self.run_name = str(params.pop("run", None) or self.run_name)
-        self.params = Params().changed(params)
+        self.follow({**params, "page": page})
+
+    def follow(self, link: Mapping[str, object]) -> None:
+        self.params = Params().changed(link)
+        self.page = self.params.pop("page", "overview")
+        self.run_name = self.params.pop("run", self.run_name)
         self.on_go()
 
     def remember(self, **params: object) -> None:

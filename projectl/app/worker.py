@@ -1,11 +1,13 @@
 """Doing one job. `python -m projectl.app.worker WORKSPACE` reads its id from standard input."""
 
+import signal
 import sys
 import threading
 import time
 from importlib import import_module
 
 from projectl.app.jobs import Job, JobQueue
+from projectl.app.warmup import warm_worker
 from projectl.app.workspace import Workspace
 from projectl.model.errors import ProjectLError
 
@@ -91,8 +93,8 @@ def drain(workspace: Workspace) -> None:
 
 
 def main() -> None:
-    from projectl.app.warmup import warm_worker
-
+    # Ctrl-C in the terminal is for the server, which then stops us in good order.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     workspace = Workspace(sys.argv[1])
     warm_worker(workspace)
     line = sys.stdin.readline()

@@ -1,0 +1,1 @@
+"""Serving the dashboard with Voilà, to one person or to a team."""

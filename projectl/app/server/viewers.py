@@ -1,0 +1,69 @@
+"""Counting viewers, and taking back the kernels of those who have left."""
+
+import re
+import time
+from typing import Any
+
+from voila.tornado.handler import TornadoVoilaHandler
+
+from projectl.app.server.notices import send_notice
+
+# A tab that closes says so at once. This covers crashes, sleep and lost connections.
+ABSENT_SECONDS = 90
+_KERNEL_ID = re.compile(r'"kernelId": "([\w-]+)"')
+
+
+class Audience:
+    def __init__(self, kernels: Any, limit: int) -> None:
+        self.limit = limit
+        self.arriving = 0
+        self._kernels = kernels
+        self._last_seen: dict[str, float] = {}
+
+    @property
+    def full(self) -> bool:
+        present = sum(kernel_id in self._kernels for kernel_id in self._last_seen)
+        return present + self.arriving >= self.limit
+
+    def admit(self, kernel_id: str) -> None:
+        self._last_seen[kernel_id] = time.monotonic()
+
+    async def dismiss(self, kernel_id: str) -> None:
+        if self._last_seen.pop(kernel_id, None) is not None and kernel_id in self._kernels:
+            await self._kernels.shutdown_kernel(kernel_id)
+
+    async def reclaim(self) -> None:
+        for kernel_id, seen in list(self._last_seen.items()):
+            if kernel_id not in self._kernels:
+                self._last_seen.pop(kernel_id, None)
+            elif self._kernels.kernel_model(kernel_id)["connections"]:
+                self.admit(kernel_id)
+            elif time.monotonic() - seen > ABSENT_SECONDS:
+                await self.dismiss(kernel_id)
+
+
+class PageHandler(TornadoVoilaHandler):
+    """Gives a viewer the page and a kernel, if there is room."""
+
+    async def get(self, path: str | None = None) -> None:
+        audience: Audience = self.settings["audience"]
+        if audience.full:
+            self.set_header("Refresh", "20")
+            advice = (
+                f"It serves up to {audience.limit} open tabs at once. Close one that you no "
+                "longer need, or wait: this page tries again by itself."
+            )
+            send_notice(self, 503, "The dashboard is full", advice)
+            return
+        audience.arriving += 1
+        kernel_id = None
+        try:
+            async for html in self.get_generator():
+                if found := _KERNEL_ID.search(html):
+                    kernel_id = found[1]
+                self.write(html)
+                self.flush()
+        finally:
+            audience.arriving -= 1
+            if kernel_id:
+                audience.admit(kernel_id)

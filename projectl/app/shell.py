@@ -1,0 +1,136 @@
+"""The frame of the dashboard: the top bar, and one page at a time under it."""
+
+import logging
+import os
+import sys
+
+import ipywidgets as widgets
+
+from projectl.app.job_view import JobView
+from projectl.app.jobs import Job
+from projectl.app.pages import TITLES, Page, page_class
+from projectl.app.session import Params, Session
+from projectl.app.top_bar import STATIC, TopBar
+from projectl.app.warmup import warm_kernel
+from projectl.app.workspace import Workspace
+from projectl.model.errors import ProjectLError, suggestion
+from projectl.widgets.feedback import explain, log
+from projectl.widgets.layout import Stack, button, dispose
+from projectl.widgets.styles import use_styles
+from projectl.widgets.text import empty_state
+
+FIRST_RUN_ADVICE = (
+    "Bots are playing games for you to look at. The very first time, the engine is also "
+    "compiled for this computer, which takes a minute or two; after that it starts in seconds."
+)
+
+
+class Shell(Stack):
+    """Shows nothing until the browser says which link it was opened with."""
+
+    def __init__(self, session: Session) -> None:
+        use_styles(STATIC / "shell.css")
+        self.session = session
+        self.pages: dict[str, Page] = {}
+        self._shown: Page | None = None
+        self._stand_in: widgets.Widget | None = None
+        self._left_at: dict[str, dict[str, str]] = {}
+        self._bar = TopBar(session, on_tab=self._return_to, on_poll=self._poll)
+        self._body = Stack(classes="pl-body")
+        super().__init__(self._bar, self._body, classes="pl-shell")
+        session.on_go, session.on_change = self._arrive, self._note_place
+
+    def _arrive(self) -> None:
+        session = self.session
+        self._bar.update(new_visit=True)
+        try:
+            if self._shown and self._shown is not self.pages.get(session.page):
+                left, self._shown = self._shown, None
+                left.hide()
+            self._select_a_run()
+            page = self._page(session.page)
+            if page.needs_run and not session.run_name:
+                self._display(self._waiting_for_a_run())
+            else:
+                self._shown = page
+                link = session.link
+                page.show(Params(session.params))
+                if session.page == link["page"]:  # or the page sent the viewer elsewhere
+                    self._display(page)
+        except Exception as error:
+            afresh = button("Start this page afresh", self._start_afresh, kind="primary")
+            self._display(empty_state("This page cannot be shown", explain(error), afresh))
+        self._note_place()
+        self._poll()
+
+    def _page(self, name: str) -> Page:
+        if name not in TITLES:
+            raise ProjectLError(f"There is no page {name[:40]!r}.{suggestion(name, TITLES)}")
+        if name not in self.pages:
+            self.pages[name] = page_class(name)(self.session)
+        return self.pages[name]
+
+    def _display(self, content: widgets.Widget) -> None:
+        self._body.children = (content,)
+        if self._stand_in:
+            dispose(self._stand_in)
+        self._stand_in = None if isinstance(content, Page) else content
+
+    def _select_a_run(self) -> None:
+        """With none selected, take the newest run that is not still being written."""
+        if not self.session.run_name:
+            unfinished = {job.arguments["run"] for job in self._jobs_writing_runs()}
+            names = self.session.workspace.run_names()
+            self.session.run_name = next((name for name in names if name not in unfinished), "")
+
+    def _jobs_writing_runs(self) -> list[Job]:
+        return [job for job in self.session.jobs.active() if job.writes_run]
+
+    def _waiting_for_a_run(self) -> widgets.Widget:
+        jobs = self._jobs_writing_runs()
+        if not jobs:
+            return empty_state(
+                "There are no games to look at yet",
+                "Simulate a run, or copy a run folder into the workspace's runs folder.",
+                button("Go to Runs", lambda: self.session.go("runs"), kind="primary"),
+            )
+        progress = JobView(self.session)
+        progress.follow(jobs[0], on_done=lambda _: self._arrive())
+        return empty_state("Simulating your first run", FIRST_RUN_ADVICE, progress)
+
+    def _start_afresh(self) -> None:
+        session = self.session
+        if session.run_name.partition("/")[0] not in session.workspace.run_names():
+            session.run_name = ""
+        session.go(session.page if session.page in TITLES else "overview")
+
+    def _return_to(self, page: str) -> None:
+        """A tab leads back to where the viewer left that page; the present tab, to its start."""
+        link = self._left_at.get(page, {})
+        resume = page != self.session.page and link.get("run", "") == self.session.run_name
+        self.session.follow(link if resume and link else {"page": page})
+
+    def _note_place(self) -> None:
+        self._left_at[self.session.page] = self.session.link
+        self._bar.update()
+
+    def _poll(self) -> None:
+        workspace = self.session.workspace
+        jobs = self.session.jobs.active()
+        with self._bar.hold_sync():
+            self._bar.runs = workspace.run_names()
+            self._bar.activity = f"{len(jobs)} job{'s' * (len(jobs) > 1)}" if jobs else ""
+
+
+def open_dashboard() -> Shell:
+    """The dashboard for the workspace that the server names in the environment."""
+    # Tracebacks go to the server's terminal; a kernel's usual streams reach the browser.
+    log.addHandler(logging.StreamHandler(sys.__stderr__))
+    log.propagate = False
+    workspace = Workspace(
+        os.environ.get("PROJECTL_WORKSPACE", "workspace"),
+        read_only=os.environ.get("PROJECTL_READ_ONLY") == "1",
+    )
+    if os.environ.get("VOILA_PREHEAT") == "True":
+        warm_kernel(workspace)
+    return Shell(Session(workspace))

@@ -1,0 +1,64 @@
+"""`projectl dashboard`"""
+
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlencode
+
+import typer
+
+from projectl.app.server.options import Options
+from projectl.cli.common import err, out
+
+
+def command(
+    workspace: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder of runs, games, designs and comments.")
+    ] = Path("workspace"),
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Default: the first free one from 8866.")
+    ] = None,
+    host: Annotated[
+        str, typer.Option(help="0.0.0.0 serves your network, and requires a token.")
+    ] = "localhost",
+    browser: Annotated[bool, typer.Option(help="Open the link in a browser.")] = True,
+    token: Annotated[
+        str | None,
+        typer.Option(
+            envvar="PROJECTL_TOKEN", help="A password of your own, instead of a made-up token."
+        ),
+    ] = None,
+    prefix: Annotated[
+        str, typer.Option(metavar="PATH", help="Serve under this path, behind a reverse proxy.")
+    ] = "/",
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Viewers may look, but not save or start anything.")
+    ] = False,
+    max_viewers: Annotated[int, typer.Option(min=1, help="Most tabs open at once.")] = 20,
+    preheat: Annotated[
+        int, typer.Option(min=0, max=20, help="Kernels kept ready for new viewers.")
+    ] = 2,
+) -> None:
+    """Serve the app and print its link. An empty workspace gets a starter run."""
+    options = Options(workspace, host, port, prefix, token, read_only, max_viewers, preheat)
+
+    from projectl.app.server.serve import serve
+    from projectl.app.starter import queue_starter_run
+    from projectl.app.workspace import Workspace
+
+    def announce(bound_port: int, secret: str) -> None:
+        if queue_starter_run(Workspace(workspace)):
+            err.print(
+                "The workspace has no runs, so a starter run is being simulated. The first time,\n"
+                "the engine is compiled too, which takes a minute or two. The page shows progress."
+            )
+        # A password that the user chose is theirs to pass on, and stays out of the terminal.
+        query = f"?{urlencode({'token': secret})}" if secret and not token else ""
+        link = options.address(bound_port) + query
+        out.print(f"{'Share this link' if options.shared else 'The dashboard is at'}: {link}")
+        err.print(f"Workspace: {workspace.resolve()}. Press Ctrl-C to stop.")
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+    serve(options, announce)

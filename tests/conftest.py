@@ -1,0 +1,46 @@
+import json
+import logging
+from dataclasses import dataclass
+
+import pytest
+
+from projectl.cli import main
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a `projectl` command line in this process."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        code = main([str(argument) for argument in arguments])
+        return Outcome(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(autouse=True)
+def logged_faults():
+    """Widgets and jobs log their faults instead of raising them; that must still fail a test.
+
+    A test that plants a fault checks this list, and clears it.
+    """
+    faults = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = faults.append
+    logging.getLogger("projectl").addHandler(handler)
+    yield faults
+    logging.getLogger("projectl").removeHandler(handler)
+    assert not faults, "\n".join(map(logging.Formatter().format, faults))
