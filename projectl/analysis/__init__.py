@@ -1,0 +1,1 @@
+"""Runs in, small tables with intervals out."""

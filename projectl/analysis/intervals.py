@@ -1,0 +1,129 @@
+"""95% intervals that treat the deal as the independent unit, and Holm's correction.
+
+Every estimate here is a ratio of two sums, a mean being a sum over a count. Its `moments` add up
+over batches of whole deals, so a run of any size is summarised in constant memory.
+"""
+
+from collections.abc import Mapping, Sequence
+from statistics import NormalDist
+from typing import Any
+
+import polars as pl
+
+ALPHA = 0.05
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
+MOMENTS = ("deals", "top", "bottom", "top2", "cross", "bottom2")
+
+Ratio = tuple[pl.Expr, pl.Expr]
+
+
+def wilson(share: float, n: float) -> tuple[float, float]:
+    """The interval of a share of `n` independent games."""
+    if n <= 0:
+        return 0.0, 1.0
+    low, high = _wilson(share, n)
+    return max(low, 0.0), min(high, 1.0)
+
+
+def _wilson(share: Any, n: Any) -> tuple[Any, Any]:
+    centre = (n * share + Z**2 / 2) / (n + Z**2)
+    margin = Z * (n * share * (1 - share) + Z**2 / 4) ** 0.5 / (n + Z**2)
+    return centre - margin, centre + margin
+
+
+def mean_by(
+    frame: pl.LazyFrame | pl.DataFrame,
+    value: str | pl.Expr,
+    by: str | Sequence[str] = (),
+    *,
+    cluster: str | None = "deal",
+    share: bool = False,
+) -> pl.DataFrame:
+    """One row per group: `mean`, `low`, `high`, `se`, `n` (rows) and `deals`.
+
+    Give `cluster=None` when the rows are independent, and `share=True` for values from 0 to 1.
+    """
+    by = [by] if isinstance(by, str) else list(by)
+    value = pl.col(value) if isinstance(value, str) else value
+    sums = moments(frame.lazy(), {"mean": mean_of(value)}, by, cluster).collect()
+    found = estimates(sums.filter(pl.col("deals") > 0), share=share)
+    return found.select(*by, "mean", "low", "high", "se", pl.col("n").cast(pl.Int64), "deals").sort(
+        by or "n"
+    )
+
+
+def mean_of(value: pl.Expr) -> Ratio:
+    """A mean as a ratio. Nulls do not count."""
+    return value, value.is_not_null()
+
+
+def moments(
+    frame: pl.LazyFrame, ratios: Mapping[str, Ratio], by: Sequence[str], cluster: str | None
+) -> pl.LazyFrame:
+    """One row per group and named ratio (column `measure`), with the sums in `MOMENTS`."""
+    parts = {
+        f"{name}.{side}": part.cast(pl.Float64).fill_null(0)
+        for name, ratio in ratios.items()
+        for side, part in zip(("top", "bottom"), ratio, strict=True)
+    }
+    rows = frame.select(*by, *([cluster] if cluster else []), **parts)
+    if cluster:
+        rows = rows.group_by(*by, cluster).agg(pl.col(*parts).sum())
+    sums = {
+        f"{name}.{moment}": total
+        for name in ratios
+        for moment, total in moment_sums(pl.col(f"{name}.top"), pl.col(f"{name}.bottom")).items()
+    }
+    wide = (rows.group_by(*by).agg(**sums) if by else rows.select(**sums)).cache()
+    return pl.concat(
+        wide.select(*by, measure=pl.lit(name), **{m: pl.col(f"{name}.{m}") for m in MOMENTS})
+        for name in ratios
+    )
+
+
+def moment_sums(top: pl.Expr, bottom: pl.Expr) -> dict[str, pl.Expr]:
+    """The aggregations behind `MOMENTS`, for a frame with one row per deal."""
+    terms = ((bottom != 0).cast(pl.Int64), top, bottom, top * top, top * bottom, bottom * bottom)
+    return {name: term.sum() for name, term in zip(MOMENTS, terms, strict=True)}
+
+
+def estimates(sums: pl.DataFrame, *, share: bool = False) -> pl.DataFrame:
+    """Turn moments into `mean`, `low`, `high`, `se`, `n` and `deals`; null where unknown."""
+    from scipy.special import stdtrit
+
+    deals, bottom, mean, se = map(pl.col, ("deals", "bottom", "mean", "se"))
+    scatter = pl.col("top2") - 2 * mean * pl.col("cross") + mean**2 * pl.col("bottom2")
+    scatter = pl.when(scatter > 1e-12 * pl.col("top2")).then(scatter).otherwise(0)  # rounding
+    quantile = stdtrit((sums["deals"] - 1).clip(1).to_numpy(), 1 - ALPHA / 2)
+    t = pl.lit(pl.Series(quantile, dtype=pl.Float64))
+    found = sums.with_columns(mean=pl.when(bottom > 0).then(pl.col("top") / bottom)).with_columns(
+        se=pl.when(deals > 1, bottom > 0).then((scatter * deals / (deals - 1)).sqrt() / bottom)
+    )
+    low, high = mean - t * se, mean + t * se
+    if share:
+        # Wilson, on the number of independent games that would give this standard error.
+        worth = mean * (1 - mean) / se**2 * (Z / t) ** 2
+        size = pl.when(deals != bottom, se > 0).then(worth).otherwise(deals)
+        low, high = (end.clip(0, 1) for end in _wilson(mean.clip(0, 1), size))
+    return found.with_columns(low=low, high=high, n=bottom).drop(MOMENTS[1:])
+
+
+def p_value(difference: float | None, se: float | None, deals: int | None = None) -> float:
+    """The two-sided chance of so large a difference when there is none."""
+    from scipy.special import stdtr
+
+    if not difference or se is None:
+        return 1.0
+    if se == 0:
+        # Every deal agreed, so only their number says anything: a sign test.
+        return min(1.0, 2 * 0.5**deals) if deals else 0.0
+    return float(2 * stdtr(max(deals - 1, 1) if deals else 1e9, -abs(difference) / se))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjusted so that, over the family, a false alarm at `ALPHA` has at most that chance."""
+    adjusted, highest = [1.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, (len(p_values) - rank) * p_values[index])
+        adjusted[index] = min(highest, 1.0)
+    return adjusted
