@@ -1,7 +1,7 @@
 """The `compiled` decorator: Numba, with a cache that cannot go stale.
 
 Numba notices a change only in the cached function's own file, not in what it calls. So each layer's
-cache folder is named after a hash of all compiled source in that layer and those below it.
+cache folder is named after a hash of all compiled source in that layer and in the kernel.
 """
 
 import hashlib
@@ -18,13 +18,12 @@ from numba.core import caching, types
 from platformdirs import user_cache_path
 
 PACKAGE = Path(__file__).parent.parent
-COMPILED_LAYERS = ("kernel", "bots", "runs")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def compiled(function: Function) -> Function:
-    """Compile on first use, to run without the GIL. Only `COMPILED_LAYERS` may use this."""
+    """Compile on first use, to run without the GIL. It may call its own layer and the kernel."""
     if numba.config.DISABLE_JIT:
         return function
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
@@ -61,7 +60,7 @@ def _source_hash(layer: str) -> str:
     digest = hashlib.sha256(f"{numba.__version__} {sys.version_info[:2]}".encode())
     for name in ("shapes.py", "cards.py"):
         digest.update((PACKAGE / "model" / name).read_bytes())
-    for below in COMPILED_LAYERS[: COMPILED_LAYERS.index(layer) + 1]:
+    for below in sorted({"kernel", layer}):
         for path in sorted((PACKAGE / below).rglob("*.py")):
             source = path.read_bytes()
             # Record layouts and constants are frozen into machine code too.
