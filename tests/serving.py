@@ -8,6 +8,7 @@ import sys
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlencode
 
 import psutil
 
@@ -87,3 +88,12 @@ def chromium():
 def settle(page):
     """Wait until the kernel has answered every click and key so far, and a page is showing."""
     page.wait_for_selector("body:not([data-busy]):not(:has(#pl-splash)) .pl-body > *")
+
+
+def follow(tab, **link):
+    """Go to another link as Back and Forward do, which keeps the tab's kernel."""
+    tab.evaluate(
+        "query => { history.pushState(null, '', query); dispatchEvent(new Event('popstate')); }",
+        f"?{urlencode(link)}",
+    )
+    settle(tab)

@@ -27,10 +27,10 @@ class _Worker:
 
 
 class Dispatcher:
-    """Each job gets a process of its own, so its memory is given back; one is kept ready."""
+    """Each job gets a process of its own, so its memory is given back."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, *, keep_spare: bool = False) -> None:
+        self._workspace, self._keep_spare = workspace, keep_spare
         self._queue = JobQueue(workspace)
         # Of several dashboards on one workspace, only one at a time runs its jobs.
         self._turn = FileLock(workspace.private / "locks" / "dispatcher", timeout=0)
@@ -90,14 +90,12 @@ class Dispatcher:
             self._busy[job.id] = _Worker(process)
             assert process.stdin
             process.stdin.write(b"%d\n" % job.id)
-        self._spare = self._spare or self._start_worker()
+        if self._keep_spare and not self._spare:
+            self._spare = self._start_worker("--warm")
 
-    def _start_worker(self) -> subprocess.Popen[bytes]:
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "projectl.app.worker", str(self._workspace.root)],
-            stdin=subprocess.PIPE,
-            bufsize=0,
-        )
+    def _start_worker(self, *flags: str) -> subprocess.Popen[bytes]:
+        command = [sys.executable, "-P", "-m", "projectl.app.worker", str(self._workspace.root)]
+        process = subprocess.Popen([*command, *flags], stdin=subprocess.PIPE, bufsize=0)
         with suppress(psutil.Error):  # so that viewers' clicks come first
             psutil.Process(process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
         return process

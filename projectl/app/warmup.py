@@ -7,7 +7,7 @@ from projectl.app.job_kinds import LANES
 from projectl.app.workspace import Workspace
 
 
-def warm_worker(workspace: Workspace) -> None:
+def warm_worker() -> None:
     for kind in LANES:
         # A fault here comes back, and is reported, when the job itself runs.
         with suppress(Exception):

@@ -96,7 +96,8 @@ def main() -> None:
     # Ctrl-C in the terminal is for the server, which then stops us in good order.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     workspace = Workspace(sys.argv[1])
-    warm_worker(workspace)
+    if "--warm" in sys.argv[2:]:
+        warm_worker()
     line = sys.stdin.readline()
     if not line:
         return

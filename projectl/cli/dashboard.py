@@ -39,8 +39,9 @@ def command(
     preheat: Annotated[
         int, typer.Option(min=0, max=20, help="Kernels kept ready for new viewers.")
     ] = 2,
+    starter: Annotated[bool, typer.Option(help="Simulate a run if the workspace has none.")] = True,
 ) -> None:
-    """Serve the app and print its link. An empty workspace gets a starter run."""
+    """Serve the app and print its link."""
     options = Options(workspace, host, port, prefix, token, read_only, max_viewers, preheat)
 
     from projectl.app.server.serve import serve
@@ -48,7 +49,7 @@ def command(
     from projectl.app.workspace import Workspace
 
     def announce(bound_port: int, secret: str) -> None:
-        if queue_starter_run(Workspace(workspace)):
+        if starter and not read_only and queue_starter_run(Workspace(workspace)):
             err.print(
                 "The workspace has no runs, so a starter run is being simulated. The first time,\n"
                 "the engine is compiled too, which takes a minute or two. The page shows progress."
