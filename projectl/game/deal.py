@@ -56,9 +56,7 @@ def checked_order(
     setup: Setup, colour: Colour, ids: Iterable[str | None], size: int, used: Iterable[str] = ()
 ) -> Order:
     """A user's list of cards, padded with unseen ones to the size of the deck."""
-    if isinstance(ids, str):
-        ids = ids.replace(",", " ").split()
-    cards = [None if card_id is None else setup.card(card_id) for card_id in ids]
+    cards = [None if card_id is None else setup.card(card_id) for card_id in _listed(ids)]
     for card in filter(None, cards):
         if card.deck != colour:
             raise DeckError(f"{card.id} is a {card.deck} card, but it is listed as {colour}.")
@@ -70,8 +68,15 @@ def checked_order(
     return order + (None,) * (size - len(order))
 
 
+def checked_reshuffle(setup: Setup, ids: Iterable[str | None]) -> Order:
+    if not setup.rules.endless_white:
+        raise DeckError("A reshuffle is listed, but endless_white is off.")
+    cards = _listed(ids)
+    return checked_order(setup, "white", cards, min(len(cards), setup.available("white")))
+
+
 def checked_tiles(setup: Setup, ids: Iterable[str | None]) -> Order:
-    order = tuple(None if tile is None else tile.strip().upper() for tile in ids)
+    order = tuple(None if tile is None else str(tile).strip().upper() for tile in _listed(ids))
     if not setup.rules.finesse:
         if order:
             raise DeckError("Tiles are listed, but finesse is off.")
@@ -84,6 +89,10 @@ def checked_tiles(setup: Setup, ids: Iterable[str | None]) -> Order:
     if len(order) != FINESSE_ROUNDS or None in order[FACE_DOWN_TILES:]:
         raise DeckError("Finesse needs ten tiles in order; only the first two may be unknown.")
     return order
+
+
+def _listed(ids: Iterable[str | None]) -> list[str | None]:
+    return list(ids.replace(",", " ").split() if isinstance(ids, str) else ids)
 
 
 def _refuse_repeats(ids: Sequence[str | None]) -> None:

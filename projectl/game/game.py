@@ -2,10 +2,12 @@
 
 import copy
 import secrets
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from numbers import Integral
-from typing import Any
+from os import PathLike
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from projectl.game import deal as deals
 from projectl.game import options
@@ -27,8 +29,21 @@ from projectl.model.deck import Deck
 from projectl.model.errors import DeckError, ProjectLError
 from projectl.model.rules import Rules
 from projectl.model.setup import set_up
+from projectl.model.texts import tidy
+
+if TYPE_CHECKING:
+    from projectl.game.annotated import AnnotatedGame
 
 Ids = Iterable[str | None]
+MAX_NAME_LENGTH = 200
+
+
+class Checkpoint(NamedTuple):
+    """A position, small enough to keep one for every move of an annotated game."""
+
+    table: bytes
+    deal: Deal
+    reshuffles: int
 
 
 class Game:
@@ -53,22 +68,28 @@ class Game:
         deal: int = 0,
         position: Position | None = None,
     ) -> None:
-        names = tuple(players) if isinstance(players, list | tuple) else ()
+        listed = players if isinstance(players, list | tuple) else ()
+        names = tuple(tidy(name, "A player's name", MAX_NAME_LENGTH) for name in listed)
         if not names and not isinstance(players, Integral | None):
             raise ProjectLError(f"players should be a count or a list of names, not {players!r}.")
         self.setup = set_up(len(names) or (None if players is None else int(players)), rules, deck)  # type: ignore[arg-type]
-        self.names = names or tuple(f"Seat {seat}" for seat in range(self.players))
+        self.names = names or self.unnamed(self.players)
         self.position = position
-        self.notes: Any = None  # comments and variations, when read from a file
+        self.notes: AnnotatedGame | None = None  # comments and variations, when read from a file
         by_seed = deals.shuffled(self.setup, secrets.randbits(63) if seed is None else seed, deal)
         self._begin(
             Deal(
                 self._order("white", white, by_seed),
                 self._order("black", black, by_seed),
                 deals.checked_tiles(self.setup, by_seed.tiles if tiles is None else tiles),
-                tuple(self._reshuffle(order) for order in reshuffles),
+                tuple(deals.checked_reshuffle(self.setup, order) for order in reshuffles),
             )
         )
+
+    @staticmethod
+    def unnamed(players: int) -> tuple[str, ...]:
+        """What players are called when only their number is given."""
+        return tuple(f"Seat {seat}" for seat in range(players))
 
     @property
     def players(self) -> int:
@@ -175,17 +196,20 @@ class Game:
         return summary_of(self.snapshot(), self.deal, self.moves)
 
     def to_text(self) -> str:
-        """The game as a `.plg` file."""
-        from projectl.game.notation import game_to_text
+        """The game as a `.plg` file, with any notes that it was read with."""
+        return _annotated()(self).to_text()
 
-        return game_to_text(self)
+    def write(self, path: str | PathLike[str]) -> None:
+        _annotated()(self).write(path)
 
     @classmethod
     def from_text(cls, text: str) -> "Game":
         """Read a `.plg` file's text and play its main line."""
-        from projectl.game.notation import game_from_text
+        return _annotated().from_text(text).game()
 
-        return game_from_text(text)
+    @classmethod
+    def read(cls, path: str | PathLike[str]) -> "Game":
+        return _annotated().read(path).game()
 
     def _repr_svg_(self) -> str:
         from projectl.game.svg import game_svg
@@ -201,6 +225,15 @@ class Game:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _table=from_bytes(state["_table"], TABLE))
+
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint(zlib.compress(self._table.tobytes(), 1), self.deal, self._reshuffles)
+
+    def _restored(self, checkpoint: Checkpoint, history: list[Played]) -> "Game":
+        twin = self.copy()
+        twin._table = from_bytes(zlib.decompress(checkpoint.table), TABLE)
+        twin.deal, twin._reshuffles, twin.history = checkpoint.deal, checkpoint.reshuffles, history
+        return twin
 
     def _play_steps(self, steps: Iterable[int]) -> None:
         """Play kernel steps, as runs store them and bots choose them."""
@@ -271,10 +304,6 @@ class Game:
             return tuple(card for card in by_seed.of_colour(colour) if card not in used)[:size]
         return deals.checked_order(self.setup, colour, listed, size, used)
 
-    def _reshuffle(self, listed: Ids) -> Order:
-        cards = list(listed)
-        return deals.checked_order(self.setup, "white", cards, len(cards))
-
     def _named(self, order: Order, card: str, used: Sequence[str]) -> Order:
         if card in order or card in used:
             raise DeckError(f"{card} has already turned up.")
@@ -282,6 +311,12 @@ class Game:
             raise DeckError(f"{card} cannot turn up: every card of that deck is already named.")
         index = order.index(None)
         return (*order[:index], card, *order[index + 1 :])
+
+
+def _annotated() -> type["AnnotatedGame"]:
+    from projectl.game.annotated import AnnotatedGame  # which is built on this module
+
+    return AnnotatedGame
 
 
 def _as_move(move: Move | str) -> Move:

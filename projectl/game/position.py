@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from projectl.game.moves import Move
+from projectl.game.moves import Move, Placement
 from projectl.kernel.design import design_of
 from projectl.kernel.geometry import CELLS_OF, PLACEMENT_NUMBERS
 from projectl.kernel.puzzles import place_piece, start_puzzle
@@ -38,6 +38,30 @@ class SeatPosition(_Checked):
     done: tuple[str, ...] = ()
     credits: Count = 0
     ambassadors: Count = 0
+
+    @field_validator("supply")
+    @classmethod
+    def _shapes(cls, shapes: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(map(shape_named, shapes))
+
+    @field_validator("done")
+    @classmethod
+    def _ids(cls, cards: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(card.strip().upper() for card in cards)
+
+    @field_validator("puzzles")
+    @classmethod
+    def _pieces(cls, puzzles: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+        return {
+            card.strip().upper(): tuple(
+                " ".join([piece.shape, *piece.cells]) for piece in _placements(card, pieces)
+            )
+            for card, pieces in puzzles.items()
+        }
+
+
+def _placements(card: str, pieces: tuple[str, ...]) -> list[Placement]:
+    return [Move.parse(f"place {card} {text}").placements[0] for text in pieces]
 
 
 class Position(_Checked):
@@ -104,12 +128,11 @@ def _give(table: Table, setup: Setup, things: SeatPosition) -> None:
     table.reserve[:] += player.supply
     player.supply[:] = 0
     for shape in things.supply:
-        player.supply[SHAPES.index(shape_named(shape))] += 1
+        player.supply[SHAPES.index(shape)] += 1
     for card, pieces in things.puzzles.items():
         slot = start_puzzle(player, design, setup.number_of(card))
         table.whereabouts[setup.number_of(card)] = IN_PLAY
-        for text in pieces:
-            piece = Move.parse(f"place {card} {text}").placements[0]
+        for piece in _placements(card, pieces):
             number = PLACEMENT_NUMBERS[piece.mask]
             if CELLS_OF[number] & ~player.puzzles[slot].open:
                 raise ProjectLError(f"{piece} does not lie on open cells.")

@@ -1,0 +1,91 @@
+"""`projectl replay`: check a game file and tell the game."""
+
+import re
+from pathlib import Path
+from textwrap import indent
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.text import Text
+
+from projectl.cli.common import JsonOption, out, print_json, print_table
+
+if TYPE_CHECKING:
+    from projectl.game.annotated import AnnotatedGame
+    from projectl.game.game import Game
+    from projectl.game.tree import Node
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .plg game file.")],
+    step: Annotated[
+        int | None, typer.Option("--step", min=0, help="Stop after this many moves.")
+    ] = None,
+    json: JsonOption = False,
+) -> None:
+    """Check every move of a game file against the rules, and show the game."""
+    from projectl.game.annotated import AnnotatedGame
+    from projectl.game.narration import outcome
+
+    annotated = AnnotatedGame.read(file)
+    game = annotated.game() if step is None else annotated.game().at(step)
+    if json:
+        print_json(game.to_dict())
+        return
+    preset, settings = game.rules.as_settings()
+    unofficial = ["with unofficial stand-ins"] if game.setup.unofficial else []
+    out.print(Text(_printable(annotated.title or file.name), style="bold"))
+    out.print(", ".join([f"Rules: {preset}", *settings, *unofficial]))
+    _print_notes(annotated.root)
+    _print_moves(annotated, len(game.history))
+    out.print()
+    _print_seats(game)
+    out.print(Text(_printable(outcome(game)), style="bold"))
+
+
+def _print_moves(annotated: "AnnotatedGame", count: int) -> None:
+    from projectl.game.narration import narrate
+
+    shown = ""
+    for node in annotated.main_line()[1 : count + 1]:
+        assert node.played
+        ending = node.played.move.kind in ("touch", "done")
+        heading = "Finishing touches" if ending else f"Round {node.played.round}"
+        if heading != shown:
+            out.print(Text(f"\n{heading}", style="bold"))
+            shown = heading
+        move = f"{node.step:>4}. {node.move}{node.mark}"
+        out.print(f"{move:<36}  {_printable(narrate(node.played, annotated))}")
+        _print_notes(node)
+
+
+def _print_notes(node: "Node") -> None:
+    notes = [node.comment]
+    if node.review and node.review.label:
+        notes.append(f"{node.review.label.capitalize()}. {node.review.sentence}")
+    if node.parent:
+        notes += [f"Variation: {other.move}{other.mark}" for other in node.parent.children[1:]]
+    for note in filter(None, notes):
+        out.print(Text(indent(_printable(note), " " * 8), style="italic"))
+
+
+def _print_seats(game: "Game") -> None:
+    now = game.snapshot()
+    rows: list[list[object]] = [
+        [
+            _printable(seat.name),
+            seat.score,
+            seat.completed,
+            " ".join(puzzle.card.id if puzzle.card else "?" for puzzle in seat.puzzles) or "none",
+            ", ".join(f"{count}×{shape}" for shape, count in seat.supply.items() if count),
+        ]
+        for seat in now.seats
+    ]
+    if now.opponent:
+        rows.append(["The opponent", now.opponent.score, len(now.opponent.pile), "", ""])
+    print_table(["Player", "Score", "Completed", "Unfinished", "Supply"], rows)
+
+
+def _printable(text: str) -> str:
+    """Control characters in a file must not steer the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)

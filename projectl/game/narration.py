@@ -1,0 +1,150 @@
+"""Moves, and what they caused, told in words."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Protocol
+
+from projectl.game.game import Game
+from projectl.game.history import Happening, Played
+from projectl.game.moves import Move
+from projectl.kernel.credits import INSERT_COST
+from projectl.model.cards import Card
+from projectl.model.setup import Setup
+
+_REWARDS = {
+    "none": "no reward",
+    "ambassador": "an Ambassador action",
+    "up1": "one Level Up arrow",
+    "up2": "two Level Up arrows",
+}
+
+
+class Seated(Protocol):
+    """A `Game` or an `AnnotatedGame`."""
+
+    @property
+    def names(self) -> tuple[str, ...]: ...
+
+    @property
+    def setup(self) -> Setup: ...
+
+
+def narrate(played: Played, game: Seated) -> str:
+    """A move of `game`'s history or variations, in plain sentences."""
+    setup, events = game.setup, played.events
+    sentences = [f"{game.names[played.seat]} {_action(played, setup)}."]
+    # The card that a blind Take reveals is told as part of the action.
+    blind = next((e for e in events if e.kind == "revealed" and played.move.kind == "draw"), None)
+    told = ("completed", "revealed", "triggered", "reshuffled", "opponent_took", "unlocked")
+    effects = [event for event in events if event.kind in told and event is not blind]
+    for kind, group in groupby(effects, key=lambda event: event.kind):
+        sentences += _effects(kind, list(group), played, setup)
+    if earned := sum(event.amount for event in events if event.kind == "credited"):
+        sentences.append(f"{game.names[played.seat]} earns {counted(earned, 'Credit')}.")
+    return " ".join(sentences)
+
+
+def outcome(game: Game) -> str:
+    """Who has won, or whose move it is."""
+    now, name = game.snapshot(), game.names[game.seat]
+    if now.phase == "touches":
+        return f"Play is over; {name} makes finishing touches."
+    if now.phase == "play":
+        return f"Round {now.round}, {name} to move, {counted(now.actions_left, 'action')} left."
+    scores = sorted(game.scores, reverse=True)
+    winners = _joined([game.names[seat] for seat in now.winners])
+    if now.opponent and winners:
+        result = f"{winners} beats the opponent, {scores[0]} to {now.opponent.score}."
+    elif now.opponent:
+        result = f"The opponent wins, {now.opponent.score} to {scores[0]}."
+    elif len(now.winners) > 1:
+        result = f"{winners} share the win with {counted(scores[0], 'point')}."
+    else:
+        how = " on the tie-break" if scores[0] == scores[1] else ""
+        result = f"{winners} wins{how}, {scores[0]} to {_joined(list(map(str, scores[1:])))}."
+    return f"{result} The game was cut short after round {now.round}." if now.cut_short else result
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'' if number == 1 else 's'}"
+
+
+def _joined(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def _face(card: Card) -> str:
+    reward = _REWARDS.get(card.reward, f"reward {card.reward}")
+    return f"{card.id} ({counted(card.points, 'point')}, {reward})"
+
+
+def _pieces(move: Move) -> str:
+    return _joined([f"a {piece.shape} on {piece.card}" for piece in move.placements])
+
+
+def _action(played: Played, setup: Setup) -> str:
+    move = played.move
+    match move.kind:
+        case "take":
+            return f"takes {_face(setup.card(move.cards[0]))}"
+        case "draw":
+            card = next(event.card for event in played.events if event.kind == "taken")
+            face = _face(setup.card(card)) if card else "a card not yet named"
+            return f"draws blind from the {move.colour} deck and gets {face}"
+        case "gain":
+            return f"gains a {move.shapes[0]}"
+        case "exchange":
+            return f"exchanges a {move.shapes[0]} for a {move.shapes[1]}"
+        case "place":
+            return f"places {_pieces(move)}"
+        case "master":
+            return f"uses Master to place {_pieces(move)}"
+        case "ambassador":
+            return f"uses an Ambassador to place {_pieces(move)}"
+        case "ghost":
+            split = f"splits a {move.shapes[0]} into {' + '.join(move.shapes[1:])}"
+            return f"{split} and places {_pieces(move)}" if move.placements else split
+        case "recycle":
+            return f"recycles the {setup.card(move.cards[0]).deck} row"
+        case "insert":
+            return f"pays {INSERT_COST} Credits for another action"
+        case "touch":
+            return f"makes a finishing touch: {_pieces(move)}"
+        case "done":
+            return "is done"
+    return "passes"
+
+
+def _effects(kind: str, events: list[Happening], played: Played, setup: Setup) -> Iterator[str]:
+    named = [setup.card(event.card) for event in events if event.card]
+    unnamed = len(events) - len(named)
+    if kind == "completed":
+        for card in named:
+            points = counted(card.points, "point")
+            yield f"That completes {card.id} for {points}{_reward(card, played)}."
+    elif kind == "revealed":
+        cards = [card.id for card in named] + [counted(unnamed, "unnamed card")] * bool(unnamed)
+        yield f"{_joined(cards)} {'turns' if len(events) == 1 else 'turn'} up."
+    elif kind == "opponent_took":
+        cards = [f"{card.id} ({counted(card.points, 'point')})" for card in named]
+        yield f"The opponent takes {_joined(cards + ['an unnamed card'] * unnamed)}."
+    elif kind == "unlocked":
+        yield "Every column is locked, so the opponent takes no card and each loses a lock."
+    elif kind == "reshuffled":
+        yield f"The completed white cards make a new deck of {events[0].amount}."
+    else:
+        yield f"The {'' if setup.rules.solo else 'black '}deck is empty, which triggers the end."
+
+
+def _reward(card: Card, played: Played) -> str:
+    """How the sentence on a completed card ends."""
+    if played.move.kind in ("touch", "done") or card.reward == "none":
+        return ""
+    if card.reward in _REWARDS:
+        piece = next(piece for piece in played.move.placements if piece.card == card.id)
+        used = _joined([f"a {given} into a {taken}" for given, taken in piece.level_ups])
+        return f" and {_REWARDS[card.reward]}" + (f", turning {used}" if used else "")
+    got = next(e.shape for e in played.events if e.kind == "rewarded" and e.card == card.id)
+    if got is None:
+        return f"; its reward, a {card.reward}, is out of stock and lost"
+    return f" and a {got}" + ("" if got == card.reward else f", as no {card.reward} is left")

@@ -1,0 +1,42 @@
+"""What a game file may hold, and the error that says where it goes wrong."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from projectl.model.errors import ProjectLError
+
+FORMAT = 1
+MAX_BYTES = 5_000_000
+MAX_MOVES = 50_000  # variations included
+MAX_HEADERS = 2_000
+MAX_HEADER_LENGTH = 50_000
+
+
+class GameFileError(ProjectLError):
+    """A game file that cannot be read. `line` counts from 1, and is 0 for the whole file."""
+
+    def __init__(self, cause: str, line: int = 0, source: str = "") -> None:
+        super().__init__(cause, line, source)
+        self.cause, self.line, self.source = cause, line, source
+
+    def __str__(self) -> str:
+        where = ", ".join(filter(None, [self.source, self.line and f"line {self.line}"]))
+        return f"{where}: {self.cause}" if where else self.cause
+
+
+@contextmanager
+def at_line(line: int) -> Iterator[None]:
+    """Blame a line for any bad input that does not have one yet."""
+    try:
+        yield
+    except GameFileError:
+        raise
+    except ProjectLError as error:
+        raise GameFileError(str(error), line) from None
+
+
+def check_size(source: str = "", size: int = 0, moves: int = 0) -> None:
+    if size > MAX_BYTES:
+        raise GameFileError(f"A game file is at most {MAX_BYTES // 10**6} MB.", source=source)
+    if moves > MAX_MOVES:
+        raise GameFileError(f"A game file holds at most {MAX_MOVES:,} moves.", source=source)

@@ -1,0 +1,69 @@
+"""Texts, lists and `name=value` fields within a line. Awkward text is quoted as in JSON."""
+
+import json
+import re
+from collections.abc import Iterable
+
+from projectl.game.deal import Order
+from projectl.game.moves import KINDS
+from projectl.model.errors import ProjectLError
+
+QUOTED = r'"(?:[^"\\\n]|\\.)*+"'
+_FIELD = re.compile(rf'({QUOTED}|[^\s="]++)(?:\s*=\s*({QUOTED}|[^\s"]++))?\s*')
+_MOVE_START = re.compile(rf"({'|'.join(KINDS)})\b", re.IGNORECASE)
+
+
+def starts_with_move(text: str) -> bool:
+    return bool(_MOVE_START.match(text))
+
+
+def quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def written(text: str, special: str = "") -> str:
+    """The text as it is, unless it would then read as something else."""
+    plain = text.isprintable() and not set(text) & {'"', *special} and not starts_with_move(text)
+    return text if text and plain else quoted(text)
+
+
+def unquoted(text: str) -> str:
+    try:
+        return json.loads(text, strict=False) if re.fullmatch(QUOTED, text) else text
+    except ValueError:
+        return text[1:-1]  # typed, with a backslash that is no escape
+
+
+def items_in(text: str) -> list[str]:
+    """The texts between commas or semicolons."""
+    found = re.findall(rf"\s*+({QUOTED}(?=\s*(?:[,;]|$))|[^,;]*+)", text)
+    return [unquoted(item.strip()) for item in found if item.strip()]
+
+
+def items_text(items: Iterable[str]) -> str:
+    return ", ".join(written(item, ",;") for item in items)
+
+
+def fields_in(text: str) -> list[tuple[str, str | None]]:
+    """Each word, still quoted if it was, with the value after its `=` if it has one."""
+    fields, text, start = [], text.strip(), 0
+    while start < len(text):
+        field = _FIELD.match(text, start)
+        if not field:
+            raise ProjectLError(f"Cannot read {text[start:][:40]!r}. Write name=value.")
+        fields.append((field[1], field[2] and unquoted(field[2])))
+        start = field.end()
+    return fields
+
+
+def words_in(text: str) -> list[str]:
+    return re.findall(r"[^\s,;]+", text)
+
+
+def order_in(text: str) -> list[str | None]:
+    """Ids in order, with None for each `?`. Dots at the end stand for the unseen rest."""
+    return [None if word == "?" else word for word in words_in(text.rstrip(".… \t"))]
+
+
+def order_text(order: Order) -> str:
+    return " ".join(name or "?" for name in order)
