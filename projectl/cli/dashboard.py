@@ -1,5 +1,6 @@
 """`projectl dashboard`"""
 
+import sys
 import threading
 import webbrowser
 from pathlib import Path
@@ -11,18 +12,22 @@ import typer
 from projectl.app.server.options import Options
 from projectl.cli.common import err, out
 
+DEFAULT_WORKSPACE = Path("workspace")
+WorkspaceOption = Annotated[
+    Path, typer.Option(metavar="DIR", help="The folder of runs, games, designs and comments.")
+]
+BrowserOption = Annotated[bool, typer.Option(help="Open the link in a browser.")]
+
 
 def command(
-    workspace: Annotated[
-        Path, typer.Option(metavar="DIR", help="The folder of runs, games, designs and comments.")
-    ] = Path("workspace"),
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="Default: the first free one from 8866.")
     ] = None,
     host: Annotated[
         str, typer.Option(help="0.0.0.0 serves your network, and requires a token.")
     ] = "localhost",
-    browser: Annotated[bool, typer.Option(help="Open the link in a browser.")] = True,
+    browser: BrowserOption = True,
     token: Annotated[
         str | None,
         typer.Option(
@@ -44,6 +49,8 @@ def command(
     """Serve the app and print its link."""
     options = Options(workspace, host, port, prefix, token, read_only, max_viewers, preheat)
 
+    # jsonschema would spend a second building this optional grammar, which nothing here uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from projectl.app.server.serve import serve
     from projectl.app.starter import queue_starter_run
     from projectl.app.workspace import Workspace
