@@ -3,12 +3,14 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
+import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import psutil
 
@@ -31,7 +33,17 @@ class Server:
 
     @property
     def url(self):
-        return self.link.partition("?")[0]
+        """The link without its token, and always on loopback."""
+        address = urlsplit(self.link)
+        return f"http://127.0.0.1:{address.port}{address.path}"
+
+    @property
+    def token(self):
+        return self.link.partition("?token=")[2]
+
+    def listening(self):
+        connections = psutil.Process(self.process.pid).net_connections()
+        return {each.laddr.ip for each in connections if each.status == psutil.CONN_LISTEN}
 
     def children(self, module):
         """The server's processes that run a module, such as `ipykernel_launcher`."""
@@ -44,15 +56,15 @@ class Server:
 
 
 @contextmanager
-def serving(workspace, *options, python=sys.executable):
-    """Run `projectl dashboard` on a free port."""
+def serving(workspace, *options, command="dashboard", python=sys.executable):
+    """Run `projectl dashboard`, or `lab`, on a free port."""
     workspace.mkdir(parents=True, exist_ok=True)
     log = workspace / "server.log"
-    command = [python, "-m", "projectl", "dashboard", "--no-browser", "--port", "0"]
+    start = [python, "-m", "projectl", command, "--no-browser", "--port", "0"]
     with (
         log.open("wb") as errors,
         subprocess.Popen(
-            [*command, "--workspace", ".", *options],
+            [*start, "--workspace", ".", *options],
             cwd=workspace,
             stdout=subprocess.PIPE,
             stderr=errors,
@@ -68,6 +80,54 @@ def serving(workspace, *options, python=sys.executable):
             with suppress(subprocess.TimeoutExpired):
                 process.wait(30)
             process.kill()
+
+
+NGINX_CONFIG = """
+daemon off;
+master_process off;
+pid nginx.pid;
+events {{}}
+http {{
+    access_log off;
+    client_body_temp_path body;
+    proxy_temp_path proxy;
+    fastcgi_temp_path fastcgi;
+    uwsgi_temp_path uwsgi;
+    scgi_temp_path scgi;
+    server {{
+        listen 127.0.0.1:{port};
+        {location}
+    }}
+}}
+"""
+
+
+def find_nginx():
+    return shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+
+
+@contextmanager
+def nginx(folder, location):
+    """Run nginx on loopback with one `location` block, and yield its port."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (folder / "nginx.conf").write_text(NGINX_CONFIG.format(port=port, location=location))
+    command = [find_nginx(), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
+    with subprocess.Popen(command) as process:
+        try:
+            wait_until(lambda: (folder / "nginx.pid").exists() or process.poll() is not None)
+            assert process.poll() is None
+            yield port
+        finally:
+            process.terminate()
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return value
 
 
 def find_chromium():

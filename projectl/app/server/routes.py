@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from tornado.web import RedirectHandler, RequestHandler, StaticFileHandler
+from voila.static_file_handler import TemplateStaticFileHandler
 
 from projectl.app.server.notices import NoticeHandler
 from projectl.app.server.viewers import PageHandler
 
 # Left out: files under the notebook's folder, the preheating socket, and Jupyter's login.
-KEPT = ("api/kernels/", "voila/templates/", "voila/static/", "voila/api/themes/", "voila/labext")
+KEPT = ("api/kernels/", "voila/static/", "voila/labextensions/")
 
 
 class Goodbye(RequestHandler):
@@ -44,6 +45,7 @@ def routes(prefix: str, voila_routes: list[tuple[Any, ...]]) -> list[tuple[Any, 
     return [
         (prefix, PageHandler, page_settings),
         (rf"{prefix}(plotly\.js)", PlotlyScript),
+        (rf"{prefix}voila/templates/(projectl/static/\w[\w.-]*)", TemplateStaticFileHandler),
         (rf"{prefix}voila/api/shutdown/([\w-]+)", Goodbye),
         *(route for route in voila_routes if route[0].removeprefix(prefix).startswith(KEPT)),
         (prefix.rstrip("/"), RedirectHandler, {"url": prefix, "permanent": False}),

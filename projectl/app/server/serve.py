@@ -125,6 +125,7 @@ async def _run(
     sockets: list[socket.socket],
     announce: Callable[[], object],
 ) -> None:
+    logging.getLogger("tornado.general").setLevel(logging.ERROR)  # its warnings quote addresses
     settings = voila.init_settings()
     kernels = voila.kernel_manager
     kernels.allowed_message_types = VIEWER_MESSAGES

@@ -1,0 +1,106 @@
+import sys
+import threading
+from types import SimpleNamespace
+
+import pytest
+
+from projectl import ProjectLError
+from projectl.app.job_view import JobView
+from projectl.app.jobs import MAX_WAITING, JobQueue
+from projectl.app.session import Session
+from projectl.app.worker import drain, perform
+from projectl.app.workspace import Workspace
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path)
+
+
+@pytest.fixture
+def queue(workspace):
+    return JobQueue(workspace, "Ada")
+
+
+@pytest.fixture
+def submit_work(queue, monkeypatch):
+    """Queue a job that calls the given function."""
+
+    def submit(work):
+        monkeypatch.setitem(sys.modules, "projectl.app.job_kinds.tune", SimpleNamespace(work=work))
+        return queue.submit("tune", "Work")
+
+    return submit
+
+
+def test_lanes_limit_what_runs_at_once_and_short_jobs_pass_long_ones(queue):
+    kinds = ["simulate", "study", "review", "review", "report"]
+    jobs = [queue.submit(kind, kind, number=number) for number, kind in enumerate(kinds)]
+    assert [job.id for job in iter(queue.claim, None)] == [jobs[0].id, jobs[2].id, jobs[3].id]
+    queue.end(jobs[0].id, "done")
+    assert [job.id for job in iter(queue.claim, None)] == [jobs[1].id]
+
+
+def test_the_same_job_is_queued_once_and_the_queue_is_bounded(queue):
+    jobs = [queue.submit("review", "Review", game=game) for game in range(MAX_WAITING)]
+    assert queue.submit("review", "Again", game=0).id == jobs[0].id
+    with pytest.raises(ProjectLError, match="already waiting"):
+        queue.submit("review", "One more", game=-1)
+    queue.cancel(jobs[0].id)
+    assert queue.submit("review", "One more", game=-1).state == "queued"
+
+
+def test_read_only_viewers_may_only_fill_caches(workspace, queue):
+    job = queue.submit("simulate", "Run", run="a")
+    viewer = JobQueue(Workspace(workspace.root, read_only=True))
+    with pytest.raises(ProjectLError, match="read-only"):
+        viewer.submit("simulate", "Run", run="b")
+    with pytest.raises(ProjectLError, match="read-only"):
+        viewer.cancel(job.id)
+    assert viewer.submit("report", "Report", run="a").state == "queued"
+
+
+def test_a_view_gets_a_jobs_progress_and_result(workspace, submit_work):
+    def work(job):
+        job.progress(3, 4)
+        return {"answer": 42}
+
+    view, results = JobView(Session(workspace)), []
+    view.follow(submit_work(work), results.append)
+    assert view.caption.text == "Work: waiting its turn"
+    drain(workspace)
+    view.refresh()
+    view.refresh()
+    assert (view.job.done, view.job.total, results) == (3, 4, [{"answer": 42}])
+
+
+def test_a_cancelled_job_stops_and_can_be_resumed(workspace, queue, submit_work):
+    def work(job):
+        if not job.resumed:
+            queue.cancel(job.id)
+            assert job.stop.wait(60)
+        return job.resumed
+
+    job = submit_work(work)
+    drain(workspace)
+    assert queue.get(job.id).state == "cancelled"
+    queue.resume(job.id)
+    drain(workspace)
+    assert (queue.get(job.id).state, queue.get(job.id).result) == ("done", True)
+
+
+def test_a_job_goes_back_in_the_queue_when_the_server_stops(workspace, queue, submit_work):
+    job, shutdown = submit_work(lambda job: job.stop.wait(60)), threading.Event()
+    shutdown.set()
+    perform(workspace, queue.claim(), shutdown)
+    assert queue.get(job.id).state == "queued"
+
+
+def test_a_fault_is_logged_and_its_details_stay_out_of_the_page(
+    workspace, queue, submit_work, logged_faults
+):
+    job = submit_work(lambda job: {}["/a/private/path"])
+    drain(workspace)
+    assert queue.get(job.id).state == "failed"
+    assert "private" not in queue.get(job.id).error
+    assert logged_faults.pop().exc_info[0] is KeyError
