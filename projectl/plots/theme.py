@@ -4,17 +4,15 @@ from html import escape
 
 import plotly.graph_objects as go
 
-INK = "#1c2430"
-MUTED = "#5d6878"
+from projectl.game.scene.palette import ACCENT as ACCENT
+from projectl.game.scene.palette import FONT, INK, MUTED, SEAT_COLOURS
+from projectl.game.scene.palette import seat_colour as seat_colour
+
 GRID = "#e6e9ee"
 NEUTRAL = "#a9b2bf"
-ACCENT = "#0b63a8"
 ABOVE = "#d55e00"
 BELOW = "#0072b2"
-FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
 
-# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
-SEAT_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 SEQUENTIAL = ("#eef4fa", "#b5d3ea", "#5ea3d0", "#1a6fae", "#0a3d66")
 DIVERGING = (BELOW, "#8fc1e0", "#f4f4f2", "#efb48a", ABOVE)
 
@@ -49,10 +47,6 @@ TEMPLATE = go.layout.Template(
         "yaxis": _AXIS,
     }
 )
-
-
-def seat_colour(seat: int) -> str:
-    return SEAT_COLOURS[seat % len(SEAT_COLOURS)]
 
 
 def plain(text: object) -> str:
