@@ -26,6 +26,7 @@ COMMANDS = {
     "sweep": "Measure a range of values of a switch or card.",
     "tune": "Search for the smallest change that meets targets.",
     "deck": "Check, export and print decks.",
+    "design": "Save, list and tell apart named designs.",
     "export": "Print one game of a run as a game file.",
     "replay": "Check and show a game file.",
     "review": "Annotate a game's mistakes and turning points.",

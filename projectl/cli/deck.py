@@ -1,0 +1,137 @@
+"""`projectl deck`: check, export and print decks."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from projectl.cli.common import DeckOption, JsonOption, out, print_json, print_table
+from projectl.cli.design_options import (
+    DESIGN_HELP,
+    WORKSPACE,
+    CardOption,
+    DesignOption,
+    ForceOption,
+    WorkspaceOption,
+    altered,
+    design_named,
+    refuse_to_overwrite,
+)
+from projectl.model.deck import Deck
+from projectl.model.deck_files import deck_summary, open_deck_file
+from projectl.model.errors import ProjectLError
+from projectl.model.setup import set_up
+from projectl.model.storage import write_whole
+
+command = typer.Typer(help="Check, export and print decks.")
+
+FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A .csv or .xlsx file.")]
+
+
+@command.command()
+def check(file: FileArgument, json: JsonOption = False) -> None:
+    """Read a deck file, and list its cards or every problem in it."""
+    from projectl.analysis.card_facts import deck_warnings
+    from projectl.model.tilings import tilings_of
+
+    opened = open_deck_file(file)
+    deck = opened.deck
+    warnings = [*opened.caveats, *deck_warnings(deck)]
+    try:
+        set_up(deck=deck)
+    except ProjectLError as error:
+        warnings.append(f"With the usual two-player rules: {error}")
+    if json:
+        print_json({**_document(deck), "warnings": warnings})
+        return
+    print_table(
+        ["id", "deck", "points", "reward", "cells", "fewest pieces", "copies", "shape"],
+        [
+            [
+                c.id,
+                c.deck,
+                c.points,
+                c.reward,
+                c.size,
+                tilings_of(c.mask).fewest_pieces,
+                c.copies,
+                c.shape,
+            ]
+            for c in deck
+        ],
+    )
+    for tile in deck.tiles:
+        out.print(f"{tile.id}: set {tile.group} tile, pays {tile.text}")
+    for warning in warnings:
+        out.print(f"Note: {warning}")
+    out.print(f"{file} holds {deck_summary(deck)}.")
+
+
+@command.command()
+def export(
+    file: FileArgument,
+    deck: DeckOption = None,
+    design: DesignOption = "classic",
+    card: CardOption = None,
+    stand_ins: Annotated[
+        bool,
+        typer.Option("--stand-ins", help="Add the unofficial expansion cards and tiles, to edit."),
+    ] = False,
+    workspace: WorkspaceOption = WORKSPACE,
+    force: ForceOption = False,
+    json: JsonOption = False,
+) -> None:
+    """Write the printed deck, or another, as a spreadsheet."""
+    refuse_to_overwrite(file, force)
+    chosen = altered(design_named(design, workspace), None, None, deck, card).deck
+    if stand_ins:
+        chosen = _with_stand_ins(chosen)
+    chosen.write(file)
+    if json:
+        print_json(_document(chosen))
+    else:
+        out.print(f"Wrote {deck_summary(chosen)} to {file}.")
+
+
+@command.command("print")
+def print_cards(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The .html file to write.")],
+    deck: DeckOption = None,
+    design: DesignOption = "classic",
+    card: CardOption = None,
+    against: Annotated[
+        str, typer.Option(metavar="DESIGN", help=f"The cards that you have: {DESIGN_HELP}.")
+    ] = "classic",
+    everything: Annotated[bool, typer.Option("--all", help="Unchanged cards too.")] = False,
+    cell_mm: Annotated[float, typer.Option(help="The side of your 1 piece, in mm.")] = 10.0,
+    workspace: WorkspaceOption = WORKSPACE,
+    force: ForceOption = False,
+) -> None:
+    """Write a page of the changed cards at true size, to print from a browser."""
+    from projectl.game.print_sheet import print_sheet
+
+    if file.suffix.lower() not in (".html", ".htm"):
+        raise ProjectLError(f"The sheet is a web page, so {file} should end in .html.")
+    refuse_to_overwrite(file, force)
+    new = altered(design_named(design, workspace), None, None, deck, card)
+    old = design_named(against, workspace)
+    cards = list(new.deck) if everything else new.cards_changed_from(old)
+    write_whole(file, print_sheet(cards, new.name, new.changes_from(old), cell_mm))
+    out.print(
+        f"Wrote {deck_summary(Deck(cards))} to {file}. Open it in a browser and print at 100%."
+    )
+
+
+def _with_stand_ins(deck: Deck) -> Deck:
+    from projectl.model.expansions import deck_in_play
+    from projectl.model.rules import Rules
+
+    expansions = dict.fromkeys(("ghost", "ambassador", "phoenix", "finesse", "finesse_pack"), True)
+    return deck_in_play(deck, Rules.preset("revised", **expansions))
+
+
+def _document(deck: Deck) -> dict[str, Any]:
+    return {
+        "cards": [card.model_dump(mode="json", exclude={"notes"}) for card in deck],
+        "tiles": [tile.model_dump(mode="json", exclude={"notes"}) for tile in deck.tiles],
+    }

@@ -1,0 +1,84 @@
+"""`projectl design`: named designs, shared with the dashboard through its workspace."""
+
+from typing import Annotated, Any
+
+import typer
+
+from projectl.app.designs import DesignStore
+from projectl.app.workspace import Workspace
+from projectl.cli.common import DeckOption, JsonOption, SetOption, out, print_json, print_table
+from projectl.cli.design_options import (
+    DESIGN_HELP,
+    WORKSPACE,
+    CardOption,
+    DesignOption,
+    PresetOption,
+    WorkspaceOption,
+    altered,
+    design_named,
+)
+from projectl.model.designs import Design
+from projectl.model.rules import PRESETS
+
+command = typer.Typer(help="Save, list and tell apart named designs.")
+
+
+@command.command()
+def save(
+    name: Annotated[str, typer.Argument(metavar="NAME")],
+    design: DesignOption = "classic",
+    rules: PresetOption = None,
+    settings: SetOption = None,
+    deck: DeckOption = None,
+    card: CardOption = None,
+    note: Annotated[str, typer.Option(help="What the design is meant to do.")] = "",
+    workspace: WorkspaceOption = WORKSPACE,
+) -> None:
+    """Save rules and a deck under a new name."""
+    parent = design_named(design, workspace)
+    child = altered(parent, rules, settings, deck, card)
+    store = DesignStore(Workspace(workspace))
+    parent_name = parent.name if parent.name in store.names() else parent.parent
+    saved = store.save(child.replace(name=name, parent=parent_name, note=note or child.note))
+    _print_changes(saved, store.parent_of(saved))
+
+
+@command.command("list")
+def list_designs(workspace: WorkspaceOption = WORKSPACE, json: JsonOption = False) -> None:
+    """List the presets and the saved designs."""
+    saved = (workspace / "designs").is_dir()
+    names = DesignStore(Workspace(workspace)).names() if saved else list(PRESETS)
+    rows = [_about(design_named(name, workspace)) for name in names]
+    if json:
+        print_json({"designs": rows})
+    else:
+        print_table(list(rows[0]), [list(row.values()) for row in rows])
+
+
+@command.command()
+def diff(
+    design: Annotated[str, typer.Argument(metavar="DESIGN", help=f"{DESIGN_HELP.capitalize()}.")],
+    against: Annotated[
+        str | None, typer.Option(metavar="DESIGN", help="Default: its parent.")
+    ] = None,
+    workspace: WorkspaceOption = WORKSPACE,
+    json: JsonOption = False,
+) -> None:
+    """Say how a design differs from its parent, or from another."""
+    new = design_named(design, workspace)
+    old = design_named(against or new.parent or "classic", workspace)
+    if json:
+        print_json({**_about(new), "against": old.name, "changes": new.changes_from(old)})
+    else:
+        _print_changes(new, old)
+
+
+def _about(design: Design) -> dict[str, Any]:
+    return {name: getattr(design, name) for name in ("name", "parent", "author", "note")}
+
+
+def _print_changes(new: Design, old: Design) -> None:
+    changes = new.changes_from(old)
+    out.print(f"{new.name} is {old.name}{' with:' if changes else ', unchanged.'}")
+    for change in changes:
+        out.print(f"  {change}")

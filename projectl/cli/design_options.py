@@ -1,0 +1,80 @@
+"""Naming a design on the command line."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from projectl.model.deck import Deck
+from projectl.model.designs import Design
+from projectl.model.errors import ProjectLError
+from projectl.model.rules import PRESETS, Rules
+
+DESIGN_HELP = "a preset, a saved design's name, a design file (.json) or a deck file"
+
+DesignOption = Annotated[
+    str, typer.Option("--design", metavar="DESIGN", help=f"Start from {DESIGN_HELP}.")
+]
+PresetOption = Annotated[
+    str | None,
+    typer.Option("--rules", metavar="PRESET", help=f"Rules preset: {' or '.join(PRESETS)}."),
+]
+CardOption = Annotated[
+    list[str] | None,
+    typer.Option("--card", metavar="ID.FIELD=VALUE", help="Change a card, as in W9.points=0."),
+]
+WorkspaceOption = Annotated[
+    Path, typer.Option("--workspace", metavar="DIR", help="The folder that holds saved designs.")
+]
+BotsOption = Annotated[
+    str, typer.Option("--bots", metavar="A,B", help="One bot for every seat, or one each.")
+]
+WORKSPACE = Path("workspace")
+
+
+def design_named(text: str, workspace: Path) -> Design:
+    path = Path(text)
+    if text.lower() in PRESETS:
+        return Design.preset(text)
+    if path.suffix.lower() == ".json":
+        design = Design.read(path)
+        return design.replace(name=design.name or path.stem)
+    if path.suffix.lower() in (".csv", ".xlsx") or path.is_file():
+        return Design(deck=Deck.read(path), name=path.name, parent="classic")
+    if not (workspace / "designs").is_dir():
+        raise ProjectLError(
+            f"There is no {text!r}. Give {DESIGN_HELP}. No designs are saved in {workspace}."
+        )
+    from projectl.app.designs import DesignStore
+    from projectl.app.workspace import Workspace
+
+    return DesignStore(Workspace(workspace)).open(text)
+
+
+def altered(
+    design: Design,
+    preset: str | None,
+    settings: Sequence[str] | None,
+    deck: Path | None,
+    cards: Sequence[str] | None,
+) -> Design:
+    """`design` after `--rules`, `--set`, `--deck` and `--card`, or itself if none was given."""
+    if not (preset or settings or deck or cards):
+        return design
+    rules = (Rules.preset(preset) if preset else design.rules).with_settings(settings or ())
+    edits = {}
+    for card in cards or ():
+        name, equals, value = card.partition("=")
+        if not equals:
+            raise ProjectLError(f"Write a change to a card as W9.points=0, not {card[:40]!r}.")
+        edits[name] = value
+    return design.replace(rules=rules, deck=Deck.read(deck) if deck else design.deck).changed(edits)
+
+
+def refuse_to_overwrite(path: Path | None, force: bool) -> None:
+    if path and path.exists() and not force:
+        raise ProjectLError(f"{path} already exists. Choose another name, or add --force.")
+
+
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]

@@ -1,0 +1,185 @@
+"""A design: rules and a deck under a name, and what sets it apart from another."""
+
+import dataclasses
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from projectl.model.cards import Card, Tile
+from projectl.model.deck import Deck
+from projectl.model.errors import ProjectLError, suggestion
+from projectl.model.rules import MAX_PLAYERS, Rules, switch_text
+from projectl.model.storage import check_format, write_whole
+
+FORMAT = 1
+MAX_FILE_MB = 20
+CARD_FIELDS = ("points", "reward", "shape", "copies", "deck", "expansion")
+_TEXTS = ("name", "parent", "note", "author")
+
+
+@dataclass(frozen=True)
+class Design:
+    """`Design()` is the printed deck under the `classic` rules."""
+
+    rules: Rules = field(default_factory=Rules)
+    deck: Deck = field(default_factory=Deck.base)
+    name: str = ""
+    parent: str = ""  # the name of the design that this one was made from
+    note: str = ""
+    author: str = ""
+
+    @classmethod
+    def preset(cls, name: str = "classic") -> "Design":
+        """The printed deck under a preset's rules."""
+        return cls(Rules.preset(name), name=name.strip().lower())
+
+    def replace(self, **fields: Any) -> "Design":
+        return dataclasses.replace(self, **fields)
+
+    def changed(self, settings: Mapping[str, Any], name: str = "") -> "Design":
+        """A child of this design, such as `changed({"W9.points": 0, "actions_per_turn": 4})`.
+
+        A setting names a switch, a card's field, or one seat's bonus as `seat_bonus.1`.
+        """
+        deck, switches = self.deck, {}
+        bonuses: dict[int, Any] = {}
+        for setting, value in settings.items():
+            subject, part = self._parts(setting)
+            if not part:
+                switches[subject] = value
+            elif subject == "seat_bonus":
+                bonuses[int(part)] = value
+            else:
+                deck = deck.edit(subject, **{part: value})
+        rules = self.rules.replace(**switches)
+        if bonuses:
+            seats = range(max(len(rules.seat_bonus), max(bonuses) + 1))
+            rules = rules.replace(seat_bonus=[bonuses.get(n, rules.bonus_of(n)) for n in seats])
+        return Design(rules, deck, name, parent=self.name or self.parent)
+
+    def setting(self, name: str) -> tuple[str, Any]:
+        """A setting's proper name and present value."""
+        subject, part = self._parts(name)
+        if not part:
+            return subject, getattr(self.rules, subject)
+        if subject == "seat_bonus":
+            return f"{subject}.{part}", self.rules.bonus_of(int(part))
+        return f"{subject}.{part}", getattr(self.deck[subject], part)
+
+    def changes_from(self, other: "Design") -> list[str]:
+        """What turns `other` into this design, a line for each switch, card and tile."""
+        lines = [
+            f"{name}: {switch_text(getattr(other.rules, name))} → {switch_text(value)}"
+            for name, value in self.rules.changes_from(other.rules).items()
+        ]
+        before, after = _by_id(other.deck), _by_id(self.deck)
+        for name, new in after.items():
+            if name not in before:
+                lines.append(f"{name} added: {_described(new)}")
+            elif changes := _differences(before[name], new):
+                lines.append(f"{name}: {', '.join(changes)}")
+        return lines + [f"{name} removed" for name in before if name not in after]
+
+    def cards_changed_from(self, other: "Design") -> list[Card]:
+        """The cards that are new or play differently here."""
+        return [
+            card
+            for card in self.deck
+            if card.id not in other.deck or _differences(other.deck[card.id], card)
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON values that `from_dict` reads back."""
+        return {
+            "format": FORMAT,
+            **{name: getattr(self, name) for name in _TEXTS},
+            "rules": self.rules.to_dict(),
+            "deck": self.deck.to_dict(),
+        }
+
+    @classmethod
+    def from_dict(cls, stored: Any, source: object = "The design") -> "Design":
+        damaged = ProjectLError(f"{source} is damaged, or is not a design file.")
+        if not isinstance(stored, dict) or "format" not in stored:
+            raise damaged
+        check_format(source, stored["format"], FORMAT)
+        try:
+            texts = {name: str(stored.get(name, "")) for name in _TEXTS}
+            return cls(Rules(**stored["rules"]), Deck.from_dict(stored["deck"]), **texts)
+        except ProjectLError as error:
+            raise ProjectLError(f"{source}: {error}") from None
+        except (KeyError, TypeError, AttributeError):
+            raise damaged from None
+
+    def to_text(self) -> str:
+        return json.dumps(self.to_dict(), indent=1) + "\n"
+
+    def write(self, path: str | PathLike[str]) -> None:
+        write_whole(path, self.to_text())
+
+    @classmethod
+    def read(cls, path: str | PathLike[str]) -> "Design":
+        try:
+            with Path(path).open("rb") as file:
+                return cls.from_bytes(file.read(MAX_FILE_MB * 2**20 + 1), path)
+        except OSError as error:
+            raise ProjectLError(f"Cannot read {path}: {error.strerror or error}.") from None
+
+    @classmethod
+    def from_bytes(cls, content: bytes, source: object = "The design") -> "Design":
+        if len(content) > MAX_FILE_MB * 2**20:
+            raise ProjectLError(f"{source} is larger than the limit of {MAX_FILE_MB} MB.")
+        try:
+            stored = json.loads(content)
+        except json.JSONDecodeError as error:
+            raise ProjectLError(
+                f"{source}, line {error.lineno}: not a design file ({error.msg})."
+            ) from None
+        except (ValueError, RecursionError):
+            stored = None
+        return cls.from_dict(stored, source)
+
+    def _parts(self, setting: str) -> tuple[str, str]:
+        subject, _, part = (text.strip() for text in setting.partition("."))
+        if not part:
+            if subject in self.deck:
+                return self.deck[subject].id, "points"
+            return Rules._known_name(subject), ""
+        if re.fullmatch(r"seat[ _-]bonus", subject.lower()):
+            if part not in map(str, range(MAX_PLAYERS)):
+                raise ProjectLError(f"In {setting[:40]}, seats run from 0 to {MAX_PLAYERS - 1}.")
+            return "seat_bonus", part
+        if part.lower() not in CARD_FIELDS:
+            hint = suggestion(part, CARD_FIELDS) or f" It has {', '.join(CARD_FIELDS)}."
+            raise ProjectLError(f"A card has no {part[:40]!r}.{hint}")
+        return self.deck[subject].id, part.lower()
+
+
+def _by_id(deck: Deck) -> dict[str, Card | Tile]:
+    components: list[Card | Tile] = [*deck.cards, *deck.tiles]
+    return {component.id: component for component in components}
+
+
+def _described(component: Card | Tile) -> str:
+    if isinstance(component, Tile):
+        return f"a set {component.group}{' pack' * component.pack} tile paying {component.text}"
+    points = f"{component.points} point{'s' * (component.points != 1)}"
+    return f"{component.deck}, {component.size} cells, {points}, reward {component.reward}"
+
+
+def _differences(old: Card | Tile, new: Card | Tile) -> list[str]:
+    if isinstance(old, Tile) or isinstance(new, Tile):
+        return [f"now {_described(new)}"] if _described(old) != _described(new) else []
+    changes = [
+        f"{name} {getattr(old, name)} → {getattr(new, name)}"
+        for name in CARD_FIELDS
+        if name != "shape" and getattr(old, name) != getattr(new, name)
+    ]
+    if old.shape != new.shape:
+        sizes = f"{old.size} → {new.size}" if old.size != new.size else f"still {new.size}"
+        changes.append(f"new shape ({sizes} cells)")
+    return changes
