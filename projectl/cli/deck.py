@@ -17,11 +17,13 @@ from projectl.cli.design_options import (
     design_named,
     refuse_to_overwrite,
 )
+from projectl.model.cards import Card
 from projectl.model.deck import Deck
 from projectl.model.deck_files import deck_summary, open_deck_file
 from projectl.model.errors import ProjectLError
 from projectl.model.setup import set_up
 from projectl.model.storage import write_whole
+from projectl.model.tilings import tilings_of
 
 command = typer.Typer(help="Check, export and print decks.")
 
@@ -32,7 +34,6 @@ FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A .csv or .x
 def check(file: FileArgument, json: JsonOption = False) -> None:
     """Read a deck file, and list its cards or every problem in it."""
     from projectl.analysis.card_facts import deck_warnings
-    from projectl.model.tilings import tilings_of
 
     opened = open_deck_file(file)
     deck = opened.deck
@@ -45,20 +46,8 @@ def check(file: FileArgument, json: JsonOption = False) -> None:
         print_json({**_document(deck), "warnings": warnings})
         return
     print_table(
-        ["id", "deck", "points", "reward", "cells", "fewest pieces", "copies", "shape"],
-        [
-            [
-                c.id,
-                c.deck,
-                c.points,
-                c.reward,
-                c.size,
-                tilings_of(c.mask).fewest_pieces,
-                c.copies,
-                c.shape,
-            ]
-            for c in deck
-        ],
+        ["id", "deck", "points", "reward", "copies", "cells", "fewest pieces", "tilings"],
+        [_table_row(card) for card in deck],
     )
     for tile in deck.tiles:
         out.print(f"{tile.id}: set {tile.group} tile, pays {tile.text}")
@@ -120,6 +109,12 @@ def print_cards(
     out.print(
         f"Wrote {deck_summary(Deck(cards))} to {file}. Open it in a browser and print at 100%."
     )
+
+
+def _table_row(card: Card) -> list[object]:
+    tilings = tilings_of(card.mask)
+    face = [card.id, card.deck, card.points, card.reward, card.copies, card.size]
+    return [*face, tilings.fewest_pieces, f"{tilings.count:,}"]
 
 
 def _with_stand_ins(deck: Deck) -> Deck:

@@ -44,11 +44,12 @@ def grids_of(content: bytes, source: str) -> list[Grid]:
         raise ProjectLError(
             f"{source} is an old .xls workbook, or has a password. Save it as .xlsx or .csv."
         )
-    text, caveat = _decoded(content)
+    text, caveat = decoded(content)
     return [Grid(_records(text, separator, source), caveat=caveat) for separator in SEPARATORS]
 
 
-def _decoded(content: bytes) -> tuple[str, str]:
+def decoded(content: bytes) -> tuple[str, str]:
+    """The text in any common encoding, and a caveat if that had to be guessed."""
     encoding = next((name for mark, name in _MARKS if content.startswith(mark)), None)
     start = content[:400]
     if encoding is None and 4 * start.count(0) > len(start):
@@ -82,6 +83,7 @@ def _code_page(content: bytes) -> str:
     # A few accents fit both Latin pages equally well; then the commoner is the better bet.
     fitting = [guess for guess in guesses if guess.chaos <= best.chaos]
     western = any(CODE_PAGES[0] in guess.could_be_from_charset for guess in fitting)
+    western = western and not re.search(rb"[\xb3\xb9][a-z]", sample)  # ł and ą, or else ³ and ¹
     return CODE_PAGES[0] if latin and western else best.encoding
 
 
