@@ -59,6 +59,9 @@ class CommentStore:
         """Oldest first."""
         return self._select("WHERE target = ? AND run = ? ORDER BY id", target, run)
 
+    def get(self, comment_id: int) -> Comment | None:
+        return next(iter(self._select("WHERE id = ?", comment_id)), None)
+
     def recent(self, limit: int = 30) -> list[Comment]:
         return self._select("ORDER BY id DESC LIMIT ?", limit)
 

@@ -7,7 +7,7 @@ from time import time
 from typing import Any, Literal
 
 from projectl.app.database import connect
-from projectl.app.job_kinds import LANES, READ_ONLY_KINDS, RUNNING_AT_ONCE
+from projectl.app.job_kinds import LANES, READ_ONLY_KINDS, RUN_WRITERS, RUNNING_AT_ONCE
 from projectl.app.workspace import Workspace
 from projectl.model.errors import ProjectLError
 
@@ -16,6 +16,7 @@ KEPT_JOBS = 200
 
 State = Literal["queued", "running", "stopping", "done", "failed", "cancelled"]
 _ACTIVE = "state IN ('queued', 'running', 'stopping')"
+_RUN = "json_extract(arguments, '$.run')"
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Job:
 
     @property
     def writes_run(self) -> bool:
-        return self.kind in ("simulate", "study")
+        return self.kind in RUN_WRITERS
 
 
 class JobQueue:
@@ -119,6 +120,26 @@ class JobQueue:
                 " WHERE id = ? AND state IN ('cancelled', 'failed')",
                 (job_id,),
             )
+
+    def run_authors(self) -> dict[str, str]:
+        """Who started each run, as far as the jobs that are kept can tell."""
+        with connect(self._workspace.database) as database:
+            rows = database.execute(
+                f"SELECT {_RUN}, author FROM jobs WHERE kind IN {RUN_WRITERS}"
+                " AND json_extract(arguments, '$.resume') IS NULL ORDER BY id"
+            )
+            return dict(map(tuple, rows))
+
+    def follow_rename(self, run: str, new_name: str) -> None:
+        """Keep ended jobs with a run that was renamed, so that resuming one finds it."""
+        changes = (
+            "arguments = json_replace(arguments, '$.run', ?), link = json_replace(link, '$.run', ?)"
+        )
+        self._update(changes, f"{_RUN} = ?", new_name, new_name, run)
+
+    def forget_run(self, run: str) -> None:
+        with connect(self._workspace.database, write=True) as database:
+            database.execute(f"DELETE FROM jobs WHERE NOT {_ACTIVE} AND {_RUN} = ?", (run,))
 
     # The rest is for the processes that do the work.
 

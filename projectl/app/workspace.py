@@ -6,7 +6,7 @@ import re
 import shutil
 import unicodedata
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from os import PathLike
@@ -87,12 +87,12 @@ class Shelf:
             )
         return path
 
-    def free_name(self, wanted: str) -> str:
+    def free_name(self, wanted: str, also_taken: Iterable[str] = ()) -> str:
         """A safe name like `wanted` that nothing has yet, in any letter case."""
         name = safe_name(wanted)
         name = name[: -len(self._suffix)] if self._suffix and name.endswith(self._suffix) else name
         stem, ending = re.fullmatch(r"(.+?)(\.csv|\.xlsx|)", name, re.IGNORECASE).groups()  # type: ignore[union-attr]
-        taken = {taken.casefold() for taken in self.names()}
+        taken = {taken.casefold() for taken in (*self.names(), *also_taken)}
         tries = (name if number == 1 else f"{stem}-{number}{ending}" for number in count(1))
         return next(name for name in tries if name.casefold() not in taken)
 

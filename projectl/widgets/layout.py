@@ -67,6 +67,12 @@ def on_change(control: widgets.Widget, callback: Callable[[Any], object]) -> wid
     return control
 
 
+def visible(widget: widgets.Widget, shown: bool) -> widgets.Widget:
+    """Show or hide a widget, and return it. A hidden one takes no room."""
+    widget.layout.display = None if shown else "none"
+    return widget
+
+
 def dispose(*unused: widgets.Widget) -> None:
     """Free widgets and all that they contain. Taking one off the page does not."""
     for widget in unused:

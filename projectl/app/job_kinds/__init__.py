@@ -15,5 +15,6 @@ LANES = {
     "compare": "short",
 }
 RUNNING_AT_ONCE = {"long": 1, "short": 2}
+RUN_WRITERS = ("simulate", "study")
 # These only fill caches, so a read-only dashboard may start them.
 READ_ONLY_KINDS = {"report"}

@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from jinja2 import DictLoader, Environment
 from tornado.httpserver import HTTPServer
 from tornado.ioloop import PeriodicCallback
 from tornado.netutil import bind_sockets
@@ -127,6 +128,9 @@ async def _run(
 ) -> None:
     logging.getLogger("tornado.general").setLevel(logging.ERROR)  # its warnings quote addresses
     settings = voila.init_settings()
+    # Jupyter's own error pages need files that are not served here.
+    plain_errors = DictLoader({"error.html": "{{ status_code }} {{ status_message }}"})
+    settings["jinja2_env"] = Environment(loader=plain_errors, autoescape=True)
     kernels = voila.kernel_manager
     kernels.allowed_message_types = VIEWER_MESSAGES
     audience = Audience(kernels, options.max_viewers)
