@@ -4,6 +4,7 @@
     python scripts/run.py test         the tests; further arguments go to pytest
     python scripts/run.py install      only set up .venv, with the development tools
     python scripts/run.py lock         pin new dependencies in constraints.txt; takes --upgrade
+    python scripts/run.py uv ...       the checkout's own uv
 
 Nothing is installed outside the checkout: uv goes in .uv, and the rest in .venv.
 """
@@ -103,13 +104,22 @@ def main(command="--help", *arguments):
         print(__doc__)
     elif command == "lock":
         lock(*arguments)
+    elif command == "uv":
+        uv(*arguments)
     elif command == "install":
         install(development=True)
     elif command == "test":
         install(development=True)
         call(PYTHON, "-m", "projectl.app.warmup")  # or each test process would compile for itself
         os.chdir(ROOT)
-        become("-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments)
+        become(
+            "-m",
+            "pytest",
+            "--numprocesses=auto",
+            "--maxprocesses=4",
+            "--dist=loadgroup",
+            *arguments,
+        )
     else:
         install(development=False)
         become("-m", "projectl", command, *arguments)

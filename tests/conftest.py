@@ -7,6 +7,14 @@ import pytest
 from projectl.cli import main
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep tests that share a costly fixture in one process: each file, and all browser tests."""
+    for item in items:
+        group = "browser" if item.path.parent.name == "browser" else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @dataclass
 class Outcome:
     code: int

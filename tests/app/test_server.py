@@ -17,8 +17,6 @@ from projectl.app.server.options import Options
 from projectl.app.workspace import Workspace
 from tests.serving import serving, wait_until
 
-pytestmark = pytest.mark.xdist_group("server")
-
 PLAIN = ("--no-starter", "--preheat", "0")
 FILES = [
     "plotly.js",
