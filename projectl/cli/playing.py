@@ -1,0 +1,41 @@
+"""What the commands that play games share."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from projectl.cli.common import err, progress_bar, stop_on_interrupt
+
+INTERRUPTED = 130  # the exit code of a command that Ctrl-C ended
+UNOFFICIAL = "Unofficial: stand-in cards or tiles took part."
+
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask scheduler's workers."),
+]
+
+
+@contextmanager
+def watching(label: str) -> Iterator[tuple[Callable[[int, int], None], threading.Event]]:
+    """Yield a `progress` that draws a bar, and a `stop` that Ctrl-C sets."""
+    with stop_on_interrupt() as stop, progress_bar(label) as bar:
+        started = False
+
+        def progress(done: int, total: int) -> None:
+            nonlocal started
+            if not started:
+                from projectl.bots.batch import is_ready
+
+                started = True
+                if not is_ready():
+                    err.print("Compiling the engine. This takes a few minutes, and only once.")
+            bar(done, total)
+
+        yield progress, stop
+
+
+def share_text(share: float, low: float, high: float) -> str:
+    return f"{share:.1%} ({100 * low:.1f}–{100 * high:.1f})"

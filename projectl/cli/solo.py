@@ -1,0 +1,42 @@
+"""`projectl solo`."""
+
+from typing import Annotated
+
+import typer
+
+from projectl.analysis.arena import solo
+from projectl.cli import common, playing
+from projectl.cli.common import out
+
+
+def command(
+    bot: Annotated[str, typer.Option(help="The bot that plays.")] = "quick",
+    level: Annotated[
+        str | None, typer.Option(help="normal (the default), hard or unbeatable.")
+    ] = None,
+    games: Annotated[int, typer.Option(min=1, help="Games to play.")] = 1000,
+    rules: common.RulesOption = "classic",
+    settings: common.SetOption = None,
+    deck: common.DeckOption = None,
+    seed: common.SeedOption = 0,
+    workers: common.WorkersOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Play a bot against the rulebook's solo opponent. The printed game is --rules revised."""
+    chosen = common.rules_from(rules, settings)
+    match = (bot, level or chosen.solo or "normal", games, chosen, common.deck_from(deck), seed)
+    with playing.watching("Playing") as (progress, stop):
+        found = solo(*match, workers=workers, progress=progress, stop=stop).row(0, named=True)
+    if as_json:
+        common.print_json(found)
+    elif found["games"]:
+        out.print(
+            f"{found['bot']} wins {playing.share_text(found['win'], found['low'], found['high'])} "
+            f"of {found['games']:,} games on {found['level'].title()}, scoring "
+            f"{found['score']:.1f} to the opponent's {found['opponent_score']:.1f} on average. "
+            f"{found['cut_short']:,} were cut short."
+        )
+        if found["unofficial"]:
+            out.print(playing.UNOFFICIAL)
+    if stop.is_set():
+        raise typer.Exit(playing.INTERRUPTED)
