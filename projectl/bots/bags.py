@@ -1,0 +1,59 @@
+"""A bag is a multiset of pieces in one integer: each shape has a run of bits, one per piece.
+
+So `count_bits(bag)` is its size, and `needed & ~held` is what is lacking.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from projectl.bots.machine import count_bits
+from projectl.kernel.geometry import GHOST_LEVEL, LEVEL, N_BASE_SHAPES, N_SHAPES
+from projectl.kernel.jit import compiled
+
+# The most of each shape that a bag counts. The fewest pieces that fill any area never exceed it.
+ROOM = np.array([15, 8, 5, 5, 5, 5, 5, 5, 5, 1, 1, 1], dtype=np.int64)
+_FIRST_BIT = np.cumsum(ROOM) - ROOM
+ONE = 1 << _FIRST_BIT
+ALL = ((1 << ROOM) - 1) << _FIRST_BIT
+FROM_LEVEL_2, FROM_LEVEL_3, FROM_LEVEL_4, GHOST_PIECES = (
+    int(ALL[level <= LEVEL].sum()) for level in range(2, GHOST_LEVEL + 1)
+)
+FIRST_GHOST_BIT = int(_FIRST_BIT[N_BASE_SHAPES])
+
+
+@compiled
+def bag_of(counts: Any) -> int:
+    bag = 0
+    for shape in range(N_SHAPES):
+        bag |= (ONE[shape] << min(counts[shape], ROOM[shape])) - ONE[shape]
+    return bag
+
+
+@compiled
+def with_piece(bag: int, shape: int) -> int:
+    """The same bag if it has no room."""
+    return bag | (bag << 1 | ONE[shape]) & ALL[shape]
+
+
+@compiled
+def without_piece(bag: int, shape: int) -> int:
+    return bag & ~ALL[shape] | (bag & ALL[shape]) >> 1 & ALL[shape]
+
+
+@compiled
+def without_bag(bag: int, removed: int) -> int:
+    for shape in range(N_SHAPES):
+        bag = bag & ~ALL[shape] | (bag & ALL[shape]) >> count_of(removed, shape) & ALL[shape]
+    return bag
+
+
+@compiled
+def count_of(bag: int, shape: int) -> int:
+    return count_bits(bag & ALL[shape])
+
+
+@compiled
+def cells_in(bag: int) -> int:
+    small = count_bits(bag) + count_bits(bag & FROM_LEVEL_2) + count_bits(bag & FROM_LEVEL_3)
+    return small + count_bits(bag & FROM_LEVEL_4) + count_bits(bag & GHOST_PIECES)

@@ -1,0 +1,71 @@
+"""Compiled entry points: one action by any bot, and whole games."""
+
+from typing import Any
+
+from projectl.bots.dice import happens
+from projectl.bots.machine import copy_table
+from projectl.bots.mind import MAX_ACTION_STEPS, Character, Method, Mind
+from projectl.bots.quick import BEST, NEAR_TIE, SECOND_BEST, add_step, choose_quickly, random_step
+from projectl.bots.search import plan_turn
+from projectl.kernel.chance import mix
+from projectl.kernel.hidden import deal_unknown
+from projectl.kernel.jit import compiled
+from projectl.kernel.play import advance
+from projectl.kernel.scoring import score, win_share
+from projectl.kernel.start import lay_out, shuffle
+from projectl.kernel.state import Design, Stage, Table
+
+SLIP_NOISE = 1.5
+
+
+@compiled
+def choose_steps(mind: Mind, table: Table, design: Design, character: Character, key: int) -> None:
+    """Leave in `mind.steps` an action, or as much of one as can be chosen yet."""
+    mind.chance, mind.barred, mind.n_steps = key, 0, 0
+    if character.method == Method.RANDOM:
+        add_step(mind, random_step(mind, table, design))
+    elif character.error_rate > 0 and happens(mind, character.error_rate):
+        # People slip into moves that look plausible, not into random ones.
+        choose_quickly(mind, table, design, character, SLIP_NOISE, SECOND_BEST)
+    elif character.method == Method.QUICK or table.stage == Stage.TOUCHING:
+        choose_quickly(mind, table, design, character, NEAR_TIE, BEST)
+    else:
+        # The turn is planned again after each action, which may have turned up a card.
+        actions = design.actions_per_turn
+        share = min(max(1, table.actions_left), actions) / (actions * (actions + 1) // 2)
+        plan_turn(mind, table, design, character, max(1, round(character.budget * share)), 0)
+        line = mind.lines[mind.ranking[0]]
+        mind.n_steps = 0
+        for step in line.steps[: line.n_first_steps]:
+            add_step(mind, step)
+
+
+@compiled
+def play_games(
+    mind: Mind, design: Design, characters: Any, task: Any, games: Any, steps: Any
+) -> int:
+    """Play each of `games` and fill in its results. Returns how many fitted into `steps`."""
+    table, used = task.table, 0
+    for number in range(len(games)):
+        game = games[number]
+        if task.from_start:
+            shuffle(table, design, task.seed_key, game.deal)
+            lay_out(table, design)
+        else:
+            copy_table(table, task.start)
+            deal_unknown(table, design, mix(task.seed_key, game.deal))
+        first, game_key = used, mix(task.bot_key, game.number)
+        while table.stage != Stage.OVER:
+            if used + MAX_ACTION_STEPS > len(steps):
+                return number
+            key = mix(mix(game_key, table.seat), used - first)
+            choose_steps(mind, table, design, characters[game.lineup[table.seat]], key)
+            for index in range(mind.n_steps):
+                steps[used] = mind.steps[index]
+                advance(table, design, steps[used])
+                used += 1
+        game.end = used
+        for seat in range(design.players):
+            game.wins[seat] = win_share(table, design, seat)
+            game.scores[seat] = score(table, design, seat)
+    return len(games)

@@ -1,0 +1,143 @@
+"""Judging a position from what its mover can see: win chances, better lines, continuations."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from projectl.bots.batch import play_compiled, play_in_python, schedule_of
+from projectl.bots.minds import mind_for
+from projectl.bots.names import DEFAULT_BUDGET
+from projectl.bots.player import Bot, Function, bot
+from projectl.bots.playouts import sample_outcomes
+from projectl.bots.search import plan_turn
+from projectl.bots.value import estimate
+from projectl.game.game import Game
+from projectl.game.moves import Move
+from projectl.game.view import View
+from projectl.kernel.chance import key_of, mix
+from projectl.kernel.design import design_of
+from projectl.kernel.state import MAX_SEATS, Stage
+from projectl.model.errors import ProjectLError
+
+
+@dataclass(frozen=True)
+class Line:
+    """A way to play the rest of a turn, up to any blind draw or Recycle, and its win chance."""
+
+    moves: tuple[Move, ...]
+    win: float
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Arrays with a row for each game and a column for each seat."""
+
+    wins: Any
+    scores: Any
+
+
+def win_chances(game: Game | View, playouts: int = 0, seed: int = 0) -> list[float]:
+    """Each seat's expected share of the win. With no playouts, the fitted estimate alone."""
+    view = _view_of(game)
+    if playouts or view._table.stage == Stage.TOUCHING:
+        return _outcomes(view, [], max(1, playouts), seed).mean(axis=0)[: view.players].tolist()
+    with mind_for(view.setup) as mind:
+        estimate(mind, view._table, design_of(view.setup))
+        return mind.wins[: view.players].tolist()
+
+
+def best_lines(
+    game: Game | View, playouts: int = DEFAULT_BUDGET, seed: int = 0, count: int = 5
+) -> list[Line]:
+    """Up to `count` lines, best first. Lines that reach the same position are listed once.
+
+    They are ranked as `search` ranks them, by win chance and a little by expected margin.
+    """
+    view = _view_of(game)
+    if view.over:
+        return []
+    if view._table.stage == Stage.TOUCHING:
+        return [Line(_best_touches(view), win_chances(view)[view.seat])]
+    with mind_for(view.setup) as mind:
+        mind.chance = key_of(seed)
+        character = bot("search", seed)._character
+        plan_turn(mind, view._table, design_of(view.setup), character, playouts, max(1, count))
+        found = [mind.lines[index] for index in mind.ranking[: min(count, mind.n_lines)]]
+        return [
+            Line(_moves_of(view, line.steps[: line.n_steps]), float(line.wins / line.playouts))
+            for line in found
+        ]
+
+
+def try_lines(
+    game: Game | View, lines: Sequence[Sequence[Move | str]], playouts: int, seed: int = 0
+) -> Any:
+    """The mover's win chance after each line (a row) in each sampled future (a column)."""
+    view = _view_of(game)
+    chances = np.empty((len(lines), playouts))
+    for row, moves in zip(chances, lines, strict=True):
+        trial = view._game.copy()
+        for move in moves:
+            trial.play(move)
+        steps = [step for played in trial.history[len(view.moves) :] for step in played.steps]
+        row[:] = _outcomes(view, steps, playouts, seed)[:, view.seat]
+    return chances
+
+
+def play_on(
+    game: Game | View,
+    bots: Sequence[str | Function | Bot],
+    games: int,
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+    stop: threading.Event | None = None,
+) -> Outcomes:
+    """Let bots (one for all seats, or one each) finish the game, on fresh unseen cards each time."""
+    view, players = _view_of(game), [bot(name) for name in bots]
+    if len(players) not in (1, view.players):
+        raise ProjectLError(f"Name one bot, or one for each of the {view.players} seats.")
+    numbers = np.arange(games)
+    schedule = schedule_of(numbers, numbers, np.arange(view.players) % len(players))
+
+    def in_python() -> Any:
+        for entry in schedule:
+            if not (stop and stop.is_set()):
+                play_in_python(view.sample(mix(key_of(seed), entry["deal"])), players, entry, seed)
+                yield None, [entry]
+
+    compiled = all(player.compiled for player in players)
+    parts = play_compiled(view.setup, players, schedule, seed, seed, view._table, stop)
+    done = 0
+    for _, finished in parts if compiled else in_python():
+        done += len(finished)
+        if progress:
+            progress(done, games)
+    return Outcomes(*(schedule[name][:done, : view.players] for name in ("wins", "scores")))
+
+
+def _view_of(game: Game | View) -> View:
+    return game if isinstance(game, View) else game.view()
+
+
+def _outcomes(view: View, steps: Sequence[int], playouts: int, seed: int) -> Any:
+    wins = np.empty((playouts, MAX_SEATS))
+    with mind_for(view.setup) as mind:
+        line = np.array(steps, np.int32)
+        sample_outcomes(mind, view._table, design_of(view.setup), line, key_of(seed), wins)
+    return wins
+
+
+def _moves_of(view: View, steps: Any) -> tuple[Move, ...]:
+    trial = view._game.copy()
+    trial._play_steps(steps)
+    return tuple(trial.moves[len(view.moves) :])
+
+
+def _best_touches(view: View) -> tuple[Move, ...]:
+    trial, solver = view._game.copy(), bot("quick", 0)
+    while not trial.over and trial.seat == view.seat:
+        trial.play(solver.choose(trial))
+    return tuple(trial.moves[len(view.moves) :])

@@ -1,0 +1,210 @@
+"""The records that compiled bots work with. A `Mind` is one thread's scratch space."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from projectl.bots.machine import WIDTH
+from projectl.kernel.geometry import N_SHAPES
+from projectl.kernel.legal import MAX_STEPS
+from projectl.kernel.state import MAX_SEATS, MAX_SLOTS, TABLE, record
+
+Mind = Character = Option = Line = Any
+INT, BAG, REAL = np.int64, np.int64, np.float32
+
+
+class Method(IntEnum):
+    RANDOM = 0
+    QUICK = 1
+    SEARCH = 2
+
+
+class Habit(IntEnum):
+    """What a bot can lean towards or be forbidden."""
+
+    WHITE = 0
+    BLACK = 1
+    DRAW = 2
+    GAIN = 3
+    EXCHANGE = 4
+    PLACE = 5
+    MASTER = 6
+    RECYCLE = 7
+    GHOST = 8
+    AMBASSADOR = 9
+    INSERT = 10
+    LEVEL_UP = 11
+    TOUCH = 12
+    PASS = 13
+    NEUTRAL = 14
+
+
+class Family(IntEnum):
+    """Each family of options has its own features and weights."""
+
+    PLACING = 0
+    TAKING = 1
+    TRADING = 2
+    OTHER = 3
+
+
+N_HABITS, N_FAMILIES = len(Habit), len(Family)
+N_CONTEXT, N_FEATURES = 40, 24
+N_INPUTS, VALUE_BLOCKS = 128, 3
+N_UNITS = VALUE_BLOCKS * WIDTH
+GAIN, OPPONENT_GAIN, SPREAD = range(3)  # what the value network estimates
+
+MAX_OPTIONS = 128
+MAX_ACTION_STEPS = MAX_SLOTS + 4
+MAX_LINE_STEPS = 128
+MAX_LINES = 512
+
+AREA_SLOTS, RECIPE_ROOM, MAX_RECIPES = 1 << 19, 1 << 23, 1024
+MEMO_SLOTS, SEEN_SLOTS = 1 << 15, 1 << 16
+
+CHARACTER = record(
+    method=INT,
+    budget=INT,  # playouts per turn
+    forbidden=INT,  # a bit per habit
+    stalls_when_ahead=np.bool_,
+    error_rate=REAL,
+    tuning=(np.float64, 12),
+    leaning=(REAL, N_HABITS),  # added to the score of an option
+)
+
+WEIGHTS = record(
+    context=(REAL, (N_FAMILIES, N_CONTEXT, WIDTH)),
+    option=(REAL, (N_FAMILIES, N_FEATURES, WIDTH)),
+    score=(REAL, (N_FAMILIES, WIDTH)),
+    score_in_master=(REAL, WIDTH),
+    value_first=(REAL, (VALUE_BLOCKS, N_INPUTS, WIDTH)),
+    value_second=(REAL, (N_UNITS, WIDTH)),
+    value_bias=(REAL, WIDTH),
+    value_out=(REAL, (3, WIDTH)),
+)
+
+# An area's recipes are the bags that fill it: `recipes[start : start + count]`, smallest first.
+AREA = record(key=np.int32, start=np.int32, count=np.int32)
+MEMO = record(area=INT, bag=BAG, answer=INT)
+COOKBOOK = record(
+    n_areas=INT,
+    n_recipes=INT,
+    pending=(INT, 2048),
+    costs=(INT, MAX_RECIPES),
+    found=(BAG, SEEN_SLOTS // 2),
+    merge=INT,  # counts merges, so that `seen` needs no clearing
+    seen=(MEMO, SEEN_SLOTS),
+    cheapest=(MEMO, MEMO_SLOTS),
+    placements=(MEMO, MEMO_SLOTS),
+    areas=(AREA, AREA_SLOTS),
+    recipes=(BAG, RECIPE_ROOM),
+)
+
+# How the mover means to finish one puzzle.
+PLAN = record(
+    recipe=BAG,
+    cost=INT,
+    within_reach=BAG,  # the supply, and pieces that other puzzles will give back
+    wish=BAG,  # pieces worth trading for
+    saving=INT,  # placements that they would save
+)
+
+# What one more piece of a shape would do for the mover.
+WISH = record(
+    needed=REAL,  # by puzzles that cannot be finished without it
+    wished=REAL,
+    short=REAL,  # plans ask for this many more than the supply holds
+    saving=REAL,
+    finishes=REAL,
+    points=REAL,
+    urgency=REAL,
+    appeal=REAL,
+)
+
+OPTION = record(
+    features=(REAL, N_FEATURES),
+    family=INT,
+    habit=INT,
+    step=INT,  # a placement is only a slot, a shape and a recipe until it is chosen
+    slot=INT,
+    piece=INT,
+    recipe=BAG,
+    score=REAL,
+    score_in_master=REAL,
+    noise=REAL,  # the part of each score that is chance
+    noise_in_master=REAL,
+)
+
+# One way to play the rest of a turn.
+LINE = record(
+    position=INT,  # a hash of where it leads
+    estimate=np.float64,
+    leaning=np.float64,
+    worth=np.float64,  # summed over playouts, as is `wins`
+    wins=np.float64,
+    playouts=INT,
+    n_first_steps=INT,  # those of its first action
+    n_steps=INT,
+    steps=(np.int32, MAX_LINE_STEPS),
+)
+
+MIND = record(
+    weights=WEIGHTS,
+    nothing=(REAL, WIDTH),
+    context=(REAL, N_CONTEXT),
+    context_units=(REAL, (N_FAMILIES, WIDTH)),
+    units=(REAL, WIDTH),
+    inputs=(REAL, N_INPUTS),
+    value_units=(REAL, N_UNITS),
+    per_point=np.float64,  # so that a deck with larger numbers looks like the printed one
+    chance=INT,
+    barred=INT,  # a bit for each position whose card a plan cannot count on
+    # The mover's things, as `quick.list_options` leaves them.
+    free=BAG,
+    owned=BAG,
+    demand=(INT, N_SHAPES),
+    row_wish=(INT, N_SHAPES),
+    turns_left=INT,
+    load=INT,
+    plans=(PLAN, MAX_SLOTS),
+    wishes=(WISH, N_SHAPES),
+    n_options=INT,
+    n_placings=INT,  # they come first
+    master=INT,  # the option that opens a Master or Ambassador action, or NONE
+    options=(OPTION, MAX_OPTIONS),
+    # Work space for the small depth-first searches, and their result.
+    cursor=(INT, MAX_SLOTS + 1),
+    bags=(BAG, MAX_SLOTS + 1),
+    sums=(np.float64, MAX_SLOTS + 1),
+    n_picked=INT,
+    picked=(INT, MAX_SLOTS),
+    # The action that was chosen.
+    habit=INT,
+    doubt=np.float64,  # how far its score falls short of the best, without noise
+    n_steps=INT,
+    steps=(np.int32, MAX_ACTION_STEPS),
+    legal=(np.int32, MAX_STEPS),
+    # What `value.estimate` leaves: the solo opponent comes after the player.
+    expected=(np.float64, MAX_SEATS),
+    wins=(np.float64, MAX_SEATS),
+    unbiased=CHARACTER,
+    root=TABLE,
+    guess=TABLE,
+    trial=TABLE,
+    n_lines=INT,
+    ranking=(INT, MAX_LINES),
+    lines=(LINE, MAX_LINES),
+    cookbook=COOKBOOK,
+)
+
+# Games to play, from their start or from a position whose unseen cards are dealt afresh.
+TASK = record(from_start=np.bool_, seed_key=INT, bot_key=INT, start=TABLE, table=TABLE)
+GAME = record(
+    number=INT,
+    deal=INT,
+    lineup=(INT, MAX_SEATS),
+    end=INT,  # of its steps
+    wins=(np.float64, MAX_SEATS),
+    scores=(np.float64, MAX_SEATS),
+)

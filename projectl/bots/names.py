@@ -1,0 +1,92 @@
+"""Bot names such as `search:64/no-master/error=0.1`, and the characters that they stand for."""
+
+import re
+from dataclasses import dataclass, replace
+
+from projectl.model.errors import ProjectLError, suggestion
+
+DEFAULT_BUDGET = 256
+MAX_BUDGET = 100_000
+
+# What each one adds to the score of an option, in log-odds.
+LEANINGS: dict[str, dict[str, float]] = {
+    "engine": {"gain": 2.5, "exchange": 2.5, "white": 1.0, "black": -1.5},
+    "rusher": {"black": 4.0, "white": -1.0},
+    "master": {"master": 2.0, "ambassador": 2.0, "place": -4.0},
+    "farmer": {"white": 2.0, "black": -3.0},
+    "sprinter": {"black": 100.0},
+    "staller": {},
+}
+STYLES = ("engine", "rusher", "master", "farmer")
+METHODS = ("random", "quick", "search")
+NAMES = (*METHODS, *LEANINGS)
+ACTIONS = (
+    *("master", "exchange", "gain", "draw", "recycle", "touch", "black", "white"),
+    *("ghost", "ambassador", "insert", "level-up"),
+)
+
+
+@dataclass(frozen=True)
+class Profile:
+    method: str
+    budget: int = DEFAULT_BUDGET
+    style: str = ""
+    forbidden: frozenset[str] = frozenset()
+    error_rate: float = 0.0
+
+    @property
+    def name(self) -> str:
+        parts = [self.method if self.budget == DEFAULT_BUDGET else f"search:{self.budget}"]
+        if self.style:
+            parts = [self.style] if self.method == "quick" else [*parts, self.style]
+        parts += [f"no-{action}" for action in ACTIONS if action in self.forbidden]
+        return "/".join(parts + ([f"error={self.error_rate:g}"] if self.error_rate else []))
+
+
+def is_built_in(name: str) -> bool:
+    """Anything else with a colon is `module:function`."""
+    head, colon, _ = name.strip().lower().partition("/")[0].partition(":")
+    return not colon or head.strip() in NAMES
+
+
+def profile_named(name: str) -> Profile:
+    head, *modifiers = re.sub(r"\s", "", name.lower()).replace("_", "-").split("/")
+    profile = _base(head)
+    for modifier in modifiers:
+        profile = _modified(profile, modifier)
+    return profile
+
+
+def _base(head: str) -> Profile:
+    method, colon, budget = head.partition(":")
+    if method not in NAMES:
+        hint = suggestion(method, NAMES) or f" Bots: {', '.join(NAMES)}, or module:function."
+        raise ProjectLError(f"There is no bot {head[:40]!r}.{hint}")
+    if not colon:
+        return Profile(method) if method in METHODS else Profile("quick", style=method)
+    if method != "search":
+        raise ProjectLError(f"Only search takes a budget, as in search:64; {method} does not.")
+    if not re.fullmatch(r"[0-9]{1,9}", budget) or not 1 <= int(budget) <= MAX_BUDGET:
+        raise ProjectLError(
+            f"The budget of search is a number of playouts from 1 to {MAX_BUDGET}, "
+            f"not {budget[:20]!r}."
+        )
+    return Profile("search", int(budget))
+
+
+def _modified(profile: Profile, modifier: str) -> Profile:
+    if modifier.startswith("no-") and modifier[3:] in ACTIONS:
+        return replace(profile, forbidden=profile.forbidden | {modifier[3:]})
+    if modifier.startswith("error=") or modifier in LEANINGS:
+        if profile.method == "random":
+            raise ProjectLError(f"The random bot cannot be given {modifier[:40]}.")
+        if modifier in LEANINGS:
+            return replace(profile, style=modifier)
+        if not re.fullmatch(r"error=(0?\.[0-9]{1,4}|0|1(\.0*)?)", modifier):
+            raise ProjectLError(
+                f"An error rate is from 0 to 1, as in error=0.1, not {modifier[:40]}."
+            )
+        return replace(profile, error_rate=float(modifier[6:]))
+    known = [*(f"no-{action}" for action in ACTIONS), *LEANINGS, "error=0.1"]
+    hint = suggestion(modifier, known) or f" After a / comes one of: {', '.join(known)}."
+    raise ProjectLError(f"A bot has no option {modifier[:40]!r}.{hint}")

@@ -1,0 +1,143 @@
+"""`Bot`: a built-in bot or a user's function, behind one `choose`."""
+
+import os
+import secrets
+import sys
+from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+
+from projectl.bots.driver import choose_steps
+from projectl.bots.mind import CHARACTER, Character, Habit, Method
+from projectl.bots.minds import mind_for
+from projectl.bots.names import LEANINGS, Profile, is_built_in, profile_named
+from projectl.game.action import Action
+from projectl.game.game import Game
+from projectl.game.moves import IllegalMove, Move
+from projectl.game.view import View
+from projectl.kernel.chance import key_of, mix
+from projectl.kernel.state import new
+from projectl.model.errors import ProjectLError
+
+Function = Callable[[View], Move | str]
+PYTHON_BOT_COST = 2000.0
+TUNING = [2, 0.6, 1, 0.02, 0.7, 1.5, 0.002, 2, 0, 0, 0, 0]
+
+
+class BotError(ProjectLError):
+    """A user's bot raised an exception or made an illegal move. `game` is the game so far."""
+
+    def __init__(self, message: str, game: Game | None = None) -> None:
+        super().__init__(message)
+        self.game = game
+
+
+class Bot:
+    """Get one from `bot`. Its choice depends only on its seed and on what the mover can see."""
+
+    def __init__(self, name: str, brain: Profile | Function, seed: int) -> None:
+        self.name, self.seed = name, seed
+        self._brain = brain
+
+    @property
+    def compiled(self) -> bool:
+        return isinstance(self._brain, Profile)
+
+    @property
+    def cost(self) -> float:
+        """Roughly how long its games take, relative to those of `quick`."""
+        if not isinstance(self._brain, Profile):
+            return PYTHON_BOT_COST
+        return {"random": 20.0, "quick": 1.0}.get(self._brain.method, 4.0 * self._brain.budget)
+
+    def choose(self, game: Game | View) -> Move:
+        """A legal move for the seat whose turn it is."""
+        view = game if isinstance(game, View) else game.view()
+        if view.over:
+            raise ProjectLError("The game is over, so there is no move to choose.")
+        if isinstance(self._brain, Profile):
+            return self._search(view)
+        so_far = view._game if game is view else game
+        assert isinstance(so_far, Game)
+        try:
+            move = self._brain(view)
+        except Exception as error:
+            cause = f"raised {type(error).__name__}: {error}"
+            raise BotError(f"{self._at(view)} {cause}", so_far) from error
+        try:
+            return so_far.copy().play(move)
+        except IllegalMove as error:
+            raise BotError(f"{self._at(view)} made an illegal move. {error}", so_far) from None
+
+    def _search(self, view: View) -> Move:
+        action = Action(view._table, view.setup)
+        key = mix(key_of(self.seed), len(view.moves))
+        with mind_for(view.setup) as mind:
+            while not action.complete:
+                step_key = mix(key, len(action.steps))
+                choose_steps(mind, action.table, action.design, self._character, step_key)
+                for step in mind.steps[: mind.n_steps].tolist():
+                    action.push(step)
+        return action.move
+
+    def _at(self, view: View) -> str:
+        return f"The bot {self.name}, at seat {view.seat} in round {view.round},"
+
+    @cached_property
+    def _character(self) -> Character:
+        profile, character = self._brain, new(CHARACTER)
+        assert isinstance(profile, Profile)
+        character.method, character.budget = Method[profile.method.upper()], profile.budget
+        character.error_rate = profile.error_rate
+        character.tuning = TUNING
+        character.stalls_when_ahead = profile.style == "staller"
+        character.forbidden = sum(1 << _habit(action) for action in profile.forbidden)
+        for action, leaning in LEANINGS.get(profile.style, {}).items():
+            character.leaning[_habit(action)] = leaning
+        return character
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Bot, (self.name, self._brain, self.seed)
+
+    def __repr__(self) -> str:
+        return f"<Bot {self.name}>"
+
+
+def bot(name: "str | Function | Bot" = "quick", seed: int | None = None) -> Bot:
+    """A bot by name, such as `"quick"`, `"search:64"`, `"rusher/no-master"` or `"module:function"`.
+
+    A function that takes a `View` and returns a move is a bot too.
+    """
+    if isinstance(name, Bot):
+        return name if seed is None else Bot(name.name, name._brain, seed)
+    seed = secrets.randbits(63) if seed is None else seed
+    if callable(name):
+        return Bot(getattr(name, "__name__", type(name).__name__), name, seed)
+    if not isinstance(name, str):
+        raise ProjectLError(f"A bot is a name such as 'quick', or a function, not {name!r:.60}.")
+    if is_built_in(name):
+        profile = profile_named(name)
+        return Bot(profile.name, profile, seed)
+    return Bot(name.strip(), _imported(name.strip()), seed)
+
+
+def _habit(action: str) -> Habit:
+    return Habit[action.upper().replace("-", "_")]
+
+
+def _imported(name: str) -> Function:
+    if os.environ.get("PROJECTL_BUILTIN_BOTS_ONLY") == "1":
+        raise ProjectLError(f"Only built-in bots may be used here, not {name[:60]!r}.")
+    module, _, attribute = name.rpartition(":")
+    # A console script, unlike `python`, does not look in the current folder.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    try:
+        function = getattr(import_module(module.removesuffix(".py")), attribute)
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise ProjectLError(f"Cannot load the bot {name[:60]!r}. {cause}") from error
+    if not callable(function):
+        raise ProjectLError(f"{name[:60]!r} is not a function, so it cannot be a bot.")
+    return function

@@ -1,0 +1,64 @@
+"""Looking ahead: play a line on a sampled deal, let `quick` play on, and see who is winning."""
+
+from typing import Any
+
+from projectl.bots.machine import copy_table
+from projectl.bots.mind import Character, Mind
+from projectl.bots.quick import BEST, NEAR_TIE, choose_quickly
+from projectl.bots.value import estimate
+from projectl.kernel.chance import mix
+from projectl.kernel.hidden import conceal, deal_unknown
+from projectl.kernel.jit import compiled
+from projectl.kernel.play import advance
+from projectl.kernel.state import Design, Stage, Table
+
+
+@compiled
+def look_at(mind: Mind, table: Table, design: Design) -> None:
+    """Make `mind.root` the table without its secrets. All planning starts from there."""
+    copy_table(mind.root, table)
+    conceal(mind.root, design)
+
+
+@compiled
+def imagine(mind: Mind, design: Design, future: int) -> None:
+    """Make `mind.guess` the root with the unseen cards dealt."""
+    copy_table(mind.guess, mind.root)
+    deal_unknown(mind.guess, design, future)
+
+
+@compiled
+def play_out(
+    mind: Mind, design: Design, character: Character, steps: Any, future: int, rounds: int
+) -> None:
+    """Play `steps` from `mind.guess`, then some rounds more, and `estimate` the outcome.
+
+    Once the end is triggered the game is played out, as that is both short and exact.
+    """
+    table = mind.trial
+    copy_table(table, mind.guess)
+    for step in steps:
+        advance(table, design, step)
+    mind.chance, mind.barred = future, 0
+    last_turn = mind.root.turns_played + rounds * design.players
+    while table.stage != Stage.OVER and (
+        table.turns_played <= last_turn or table.triggered or table.stage == Stage.TOUCHING
+    ):
+        mover = character if table.seat == mind.root.seat else mind.unbiased
+        choose_quickly(mind, table, design, mover, NEAR_TIE, BEST)
+        for index in range(mind.n_steps):
+            advance(table, design, mind.steps[index])
+    estimate(mind, table, design)
+
+
+@compiled
+def sample_outcomes(
+    mind: Mind, table: Table, design: Design, steps: Any, key: int, wins: Any
+) -> None:
+    """Fill each row of `wins` with the seats' chances after `steps`, in a future of its own."""
+    look_at(mind, table, design)
+    for future in range(len(wins)):
+        imagine(mind, design, mix(key, future))
+        play_out(mind, design, mind.unbiased, steps, mix(key, -1 - future), 1)
+        for seat in range(design.players):
+            wins[future, seat] = mind.wins[seat]

@@ -1,0 +1,195 @@
+"""The `quick` bot: list sensible options, score each with a small fitted network, take the best."""
+
+from projectl.bots.dice import jitter, roll
+from projectl.bots.machine import read_out, weigh
+from projectl.bots.mind import Character, Family, Habit, Mind, Option
+from projectl.bots.options import add_option, allows, event_pay
+from projectl.bots.outlook import describe_turn, race, take_stock, turns_left
+from projectl.bots.placing import compose, list_placings, placeable_pieces, placing_step
+from projectl.bots.taking import list_recycles, list_takes, opponent_threat
+from projectl.bots.touches import next_touch
+from projectl.bots.trading import list_splits, list_trades, note_wishes
+from projectl.kernel.credits import INSERT_COST
+from projectl.kernel.jit import compiled
+from projectl.kernel.legal import legal_steps
+from projectl.kernel.refusals import may_master
+from projectl.kernel.state import BLACK, MAX_ROW, NONE, Design, Stage, Table, TileKind
+from projectl.kernel.steps import Step, parts_of, step_of
+
+NEAR_TIE = 0.1  # the usual noise on scores, which are in log-odds
+SHUNNED = -1000.0
+BEST, SECOND_BEST = -2, -3
+
+
+@compiled
+def choose_quickly(
+    mind: Mind, table: Table, design: Design, character: Character, noise: float, forced: int
+) -> None:
+    """Leave an action in `mind.steps`: option number `forced`, or the BEST under some noise."""
+    mind.n_steps, mind.n_options, mind.habit, mind.doubt = 0, 0, Habit.NEUTRAL, 0.0
+    if table.stage == Stage.TOUCHING:
+        done = step_of(Step.DONE, 0, 0)
+        add_step(mind, next_touch(mind, table, design) if allows(character, Habit.TOUCH) else done)
+        return
+    list_options(mind, table, design, character)
+    score_options(mind)
+    _add_character(mind, table, design, character, noise)
+    if table.stage == Stage.PLACING:
+        compose(mind, placeable_pieces(mind, table), 0)
+        _add_picked(mind, table)
+    elif mind.n_options == 0:
+        add_step(mind, random_step(mind, table, design))
+    else:
+        if mind.master != NONE:
+            master = mind.options[mind.master]
+            master.score += compose(mind, mind.free, 1)
+            for pick in range(mind.n_picked):
+                master.noise += mind.options[mind.picked[pick]].noise_in_master
+        spell_out(mind, table, design, _pick(mind, forced))
+
+
+@compiled
+def list_options(mind: Mind, table: Table, design: Design, character: Character) -> None:
+    player = table.players[table.seat]
+    mind.n_options, mind.master = 0, NONE
+    mind.turns_left = turns_left(table, design, table.seat)
+    take_stock(mind, player)
+    list_placings(mind, table, design)
+    describe_turn(mind, table, design)
+    if table.stage == Stage.PLACING:
+        return
+    acting = table.stage == Stage.ACTING
+    if acting and table.actions_left == 0:
+        mind.n_options = mind.n_placings = 0
+        if player.credits >= INSERT_COST and allows(character, Habit.INSERT):
+            features = add_option(mind, Family.OTHER, Habit.INSERT, Step.INSERT).features
+            features[18] = 1
+            features[19] = event_pay(table, design, TileKind.INSERT, NONE)
+    else:
+        if acting:
+            _list_master(mind, table, design, character)
+            list_takes(mind, table, design, character)
+            if design.recycle and allows(character, Habit.RECYCLE):
+                list_recycles(mind, table, design)
+            if allows(character, Habit.GHOST):
+                list_splits(mind, table, design)
+        note_wishes(mind, table, design)
+        list_trades(mind, table, design, character)
+    if table.stage == Stage.LEVEL_UP:
+        add_option(mind, Family.OTHER, Habit.NEUTRAL, Step.FINISH).features[20] = 1
+    elif acting and (design.may_pass or table.actions_left == 0):
+        features = add_option(mind, Family.OTHER, Habit.PASS, Step.PASS).features
+        features[4] = 1
+        features[5] = table.actions_left == 0
+        features[21] = opponent_threat(mind, table, design) / 3 if design.solo else 0
+
+
+@compiled
+def _list_master(mind: Mind, table: Table, design: Design, character: Character) -> None:
+    if mind.n_placings == 0:
+        return
+    if may_master(table, design) and allows(character, Habit.MASTER):
+        option = add_option(mind, Family.OTHER, Habit.MASTER, Step.MASTER)
+    elif table.players[table.seat].ambassadors > 0 and allows(character, Habit.AMBASSADOR):
+        option = add_option(mind, Family.OTHER, Habit.AMBASSADOR, Step.AMBASSADOR)
+        option.features[1] = 1
+    else:
+        return
+    mind.master = mind.n_options - 1
+    option.features[0] = 1
+    option.features[2] = event_pay(table, design, TileKind.MASTER, NONE)
+    option.features[3] = mind.options[0].slot == mind.options[mind.n_placings - 1].slot
+
+
+@compiled
+def score_options(mind: Mind) -> None:
+    weights, ready = mind.weights, 0
+    for index in range(mind.n_options):
+        option = mind.options[index]
+        shared = mind.context_units[option.family]
+        if not ready >> option.family & 1:
+            weigh(shared, mind.nothing, mind.context, weights.context[option.family])
+            ready |= 1 << option.family
+        weigh(mind.units, shared, option.features, weights.option[option.family])
+        option.score = read_out(mind.units, weights.score[option.family])
+        if option.family == Family.PLACING:
+            option.score_in_master = read_out(mind.units, weights.score_in_master)
+
+
+@compiled
+def _add_character(
+    mind: Mind, table: Table, design: Design, character: Character, noise: float
+) -> None:
+    # A table of cautious players could wait for ever, so in a long game everyone gets on with it.
+    usual_rounds = 16 + 6 * design.dealt[BLACK] / (design.players * design.actions_per_turn)
+    impatience = max(0.0, table.round_number - usual_rounds)
+    stalling = character.stalls_when_ahead and race(mind, table, design, table.seat)[0] > 0
+    for index in range(mind.n_options):
+        option = mind.options[index]
+        option.noise = noise * jitter(mind)
+        option.score += character.leaning[option.habit] + option.noise
+        if option.habit == Habit.PLACE:
+            option.score += impatience
+            option.noise_in_master = noise * (jitter(mind) - jitter(mind)) / 2
+            option.score_in_master += option.noise_in_master
+        elif option.habit == Habit.BLACK:
+            option.score += SHUNNED if stalling else 2 * impatience
+        elif option.habit == Habit.GAIN or index == mind.master:
+            option.score += impatience * (1.0 if index == mind.master else 0.5)
+
+
+@compiled
+def _pick(mind: Mind, forced: int) -> int:
+    options, favourite, chosen = mind.options, 0, 0
+    for index in range(1, mind.n_options):
+        if _merit(options[index]) > _merit(options[favourite]):
+            favourite = index
+    if forced == SECOND_BEST:
+        options[favourite].score += SHUNNED
+    for index in range(1, mind.n_options):
+        if options[index].score > options[chosen].score:
+            chosen = index
+    chosen = chosen if forced < 0 else forced
+    mind.doubt = _merit(options[favourite]) - _merit(options[chosen])
+    return chosen
+
+
+@compiled
+def _merit(option: Option) -> float:
+    return option.score - option.noise
+
+
+@compiled
+def spell_out(mind: Mind, table: Table, design: Design, index: int) -> None:
+    """Turn an option into steps. A Master places the pieces in `mind.picked`."""
+    option = mind.options[index]
+    mind.n_steps, mind.habit = 0, option.habit
+    if option.family == Family.PLACING:
+        add_step(mind, placing_step(mind, table, Step.PLACE, index))
+        return
+    add_step(mind, option.step)
+    kind, row, _ = parts_of(option.step)
+    if index == mind.master:
+        _add_picked(mind, table)
+    elif kind == Step.RECYCLE:
+        for position in range(row * MAX_ROW, row * MAX_ROW + design.row_size):
+            if table.rows[position] != NONE:
+                add_step(mind, step_of(Step.RETURN, position, 0))
+
+
+@compiled
+def _add_picked(mind: Mind, table: Table) -> None:
+    for pick in range(mind.n_picked):
+        add_step(mind, placing_step(mind, table, Step.ADD, mind.picked[pick]))
+    add_step(mind, step_of(Step.FINISH, 0, 0))
+
+
+@compiled
+def add_step(mind: Mind, step: int) -> None:
+    mind.steps[mind.n_steps] = step
+    mind.n_steps += 1
+
+
+@compiled
+def random_step(mind: Mind, table: Table, design: Design) -> int:
+    return mind.legal[roll(mind, legal_steps(table, design, mind.legal))]

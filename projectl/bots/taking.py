@@ -1,0 +1,145 @@
+"""Options that take a card, or put a row back."""
+
+from projectl.bots.bags import ONE, cells_in, count_of
+from projectl.bots.machine import count_bits
+from projectl.bots.mind import Character, Family, Habit, Mind, Option
+from projectl.bots.options import add_option, allows, event_pay
+from projectl.bots.outlook import points_of, reward_level
+from projectl.bots.recipes import cheapest_recipe
+from projectl.kernel.geometry import N_SHAPES
+from projectl.kernel.jit import compiled
+from projectl.kernel.refusals import Refusal, draw_refusal, recycle_refusal, take_refusal
+from projectl.kernel.solo import opponent_target, unlock_after_take
+from projectl.kernel.state import (
+    AMBASSADOR_REWARD,
+    BLACK,
+    MAX_ROW,
+    NONE,
+    ONE_ARROW,
+    WHITE,
+    Design,
+    Table,
+    TileKind,
+)
+from projectl.kernel.steps import Step, step_of
+
+
+@compiled
+def list_takes(mind: Mind, table: Table, design: Design, character: Character) -> None:
+    if table.players[table.seat].n_puzzles >= design.puzzle_slots:
+        return
+    for row in range(design.n_rows):
+        for position in range(row * MAX_ROW, row * MAX_ROW + design.row_size):
+            if take_refusal(table, design, position) == Refusal.LEGAL:
+                colour = design.cards[table.rows[position]].colour
+                if allows(character, colour) and not mind.barred >> position & 1:
+                    option = _add_take(mind, table, design, Step.TAKE, position, colour)
+                    _describe_card(mind, table, design, option, table.rows[position])
+                    if design.solo:
+                        _describe_locks(mind, table, design, option, position)
+    for colour in (WHITE, BLACK):
+        wanted = allows(character, colour) and allows(character, Habit.DRAW)
+        if wanted and draw_refusal(table, design, colour) == Refusal.LEGAL:
+            option = _add_take(mind, table, design, Step.DRAW, colour, colour)
+            option.features[3] = 1
+            if design.solo:
+                _describe_locks(mind, table, design, option, NONE)
+
+
+@compiled
+def _add_take(
+    mind: Mind, table: Table, design: Design, kind: int, where: int, colour: int
+) -> Option:
+    option = add_option(mind, Family.TAKING, colour, step_of(kind, where, 0))
+    option.features[0] = colour == BLACK
+    option.features[1] = table.deck_size[BLACK] == 1 and (colour == BLACK or design.solo)
+    option.features[2] = event_pay(table, design, TileKind.TAKE, NONE)
+    return option
+
+
+@compiled
+def _describe_card(mind: Mind, table: Table, design: Design, option: Option, card: int) -> None:
+    player, face = table.players[table.seat], design.cards[card]
+    cells = count_bits(face.area)
+    recipe = cheapest_recipe(mind.cookbook, face.area, mind.owned)
+    pieces_owned = count_bits(recipe)
+    if recipe & ~mind.free and cells <= cells_in(mind.free):
+        from_supply = cheapest_recipe(mind.cookbook, face.area, mind.free)
+        if not from_supply & ~mind.free:
+            recipe = from_supply
+    pieces, lacking = count_bits(recipe), recipe & ~mind.owned
+    contested = 0
+    for shape in range(N_SHAPES):
+        needed = count_of(recipe, shape)
+        contested += min(needed, max(0, needed + mind.demand[shape] - player.supply[shape]))
+        mind.row_wish[shape] += lacking & ONE[shape] != 0
+    points = points_of(mind, design, card)
+    features = option.features
+    features[4] = points / 3
+    features[5] = cells / 8
+    features[6] = pieces / 2
+    features[7] = pieces_owned / 2
+    features[8] = pieces == 1
+    features[9] = count_bits(lacking) / 2
+    features[10] = cells_in(lacking) / 4
+    features[11] = count_bits(recipe & ~mind.free) / 2
+    features[12] = contested / 2
+    features[13] = contested < pieces
+    features[14] = (contested == 0) * points / 3
+    features[15] = points / (pieces + 1 + cells_in(lacking) / 2)
+    features[16] = reward_level(design, card) / 2
+    if face.reward < N_SHAPES:
+        features[17] = min(count_of(mind.owned, face.reward), 2)
+        features[18] = mind.demand[face.reward] > player.supply[face.reward]
+    else:
+        features[19] = face.reward == AMBASSADOR_REWARD
+        features[20] = max(0, face.reward + 1 - ONE_ARROW)
+
+
+@compiled
+def _describe_locks(
+    mind: Mind, table: Table, design: Design, option: Option, position: int
+) -> None:
+    """What the solo opponent would take if the turn ended after this Take."""
+    features = option.features
+    if position == NONE:
+        features[21] = opponent_threat(mind, table, design) / 3
+        return
+    card, locks, stock = table.rows[position], table.locks[position % MAX_ROW], table.lock_stock
+    unlock_after_take(table, position)
+    table.rows[position] = NONE
+    features[21] = opponent_threat(mind, table, design) / 3
+    table.rows[position], table.locks[position % MAX_ROW], table.lock_stock = card, locks, stock
+    features[22] = min(locks, 4) / 2
+    features[23] = locks == 1
+
+
+@compiled
+def opponent_threat(mind: Mind, table: Table, design: Design) -> float:
+    target = opponent_target(table, design)
+    return 0.0 if target == NONE else points_of(mind, design, table.rows[target])
+
+
+@compiled
+def list_recycles(mind: Mind, table: Table, design: Design) -> None:
+    for row in (WHITE, BLACK):
+        if (
+            recycle_refusal(table, design, row) != Refusal.LEGAL
+            or mind.barred >> row * MAX_ROW & 255
+        ):
+            continue
+        best = points = reward = 0.0
+        for card in table.rows[row * MAX_ROW : row * MAX_ROW + design.row_size]:
+            if card != NONE:
+                best = max(best, points_of(mind, design, card))
+                points += points_of(mind, design, card) / design.row_size
+                reward += reward_level(design, card) / design.row_size
+        features = add_option(
+            mind, Family.OTHER, Habit.RECYCLE, step_of(Step.RECYCLE, row, 0)
+        ).features
+        features[6] = 1
+        features[7] = row == BLACK
+        features[8] = best / 3
+        features[9] = points / 3
+        features[10] = reward / 2
+        features[11] = event_pay(table, design, TileKind.RECYCLE, NONE)

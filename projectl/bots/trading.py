@@ -1,0 +1,175 @@
+"""Options that change a player's pieces: Gain, Exchange, substitutes, Level Up and Ghost."""
+
+import numpy as np
+
+from projectl.bots.bags import ALL, ONE, count_of
+from projectl.bots.machine import count_bits
+from projectl.bots.mind import Character, Family, Habit, Mind, Option
+from projectl.bots.options import add_option, allows, trade_pay
+from projectl.bots.outlook import is_open, points_of
+from projectl.kernel.geometry import (
+    FIRST_PLACEMENT,
+    GHOST_LEVEL,
+    LEVEL,
+    N_BASE_SHAPES,
+    N_SHAPES,
+    N_SPLITS,
+    SPLIT_COUNTS,
+    SPLIT_SHAPE,
+    TOP_LEVEL,
+)
+from projectl.kernel.jit import compiled
+from projectl.kernel.refusals import Refusal, ghost_refusal
+from projectl.kernel.reserve import exchange_offer, gain_offer, substitute_offer
+from projectl.kernel.state import NONE, Design, Stage, Table
+from projectl.kernel.steps import Step, step_of
+
+# The share of an empty grid's placements that each shape has: a measure of how easily it fits.
+VERSATILITY = np.diff(FIRST_PLACEMENT) / np.diff(FIRST_PLACEMENT).max()
+SPLIT_BAGS = np.array([((ONE << counts) - ONE).sum() for counts in SPLIT_COUNTS])
+
+
+@compiled
+def list_trades(mind: Mind, table: Table, design: Design, character: Character) -> None:
+    player = table.players[table.seat]
+    if table.stage == Stage.REWARD:
+        offer = substitute_offer(table, design, design.cards[table.rewarding].reward)
+        _add_best(mind, table, design, Step.REWARD, Habit.NEUTRAL, NONE, offer)
+        return
+    kind, habit, ceiling = Step.EXCHANGE, Habit.EXCHANGE, TOP_LEVEL
+    if table.stage == Stage.LEVEL_UP:
+        kind, habit, ceiling = Step.LEVEL_UP, Habit.LEVEL_UP, GHOST_LEVEL
+    elif allows(character, Habit.GAIN):
+        _add_best(mind, table, design, Step.GAIN, Habit.GAIN, NONE, gain_offer(table, design))
+    for given in range(N_SHAPES):
+        if player.supply[given] and allows(character, habit):
+            offer = exchange_offer(table, design, given, ceiling) & ~(1 << given)
+            _add_best(mind, table, design, kind, habit, given, offer)
+
+
+@compiled
+def note_wishes(mind: Mind, table: Table, design: Design) -> None:
+    """Rate each shape by what one more of it would do for the plans and the cards on offer."""
+    player = table.players[table.seat]
+    for shape in range(N_SHAPES):
+        wish = mind.wishes[shape]
+        wish.needed = wish.wished = wish.saving = wish.finishes = wish.points = 0
+    for slot in range(design.puzzle_slots):
+        if not is_open(player.puzzles[slot]):
+            continue
+        plan = mind.plans[slot]
+        lacking = (plan.recipe | plan.wish) & ~mind.free
+        for shape in range(N_SHAPES):
+            if lacking & ALL[shape]:
+                wish = mind.wishes[shape]
+                recipe = plan.wish if plan.wish & ~mind.free & ALL[shape] else plan.recipe
+                wish.needed += plan.recipe & ~plan.within_reach & ALL[shape] != 0
+                wish.wished += 1
+                wish.saving = max(wish.saving, count_bits(plan.recipe) - count_bits(recipe))
+                if count_bits(recipe & ~mind.free) == 1:
+                    wish.finishes = max(wish.finishes, 1 / count_bits(recipe))
+                    points = points_of(mind, design, player.puzzles[slot].card)
+                    wish.points = max(wish.points, points)
+    for shape in range(N_SHAPES):
+        wish = mind.wishes[shape]
+        wish.short = max(0, mind.demand[shape] - player.supply[shape])
+        wish.urgency = wish.needed + wish.wished + wish.short + 2 * wish.finishes + wish.saving
+        variety = VERSATILITY[shape] - count_of(mind.owned, shape)
+        wish.appeal = 2 * wish.urgency + 0.5 * mind.row_wish[shape] + variety
+
+
+@compiled
+def _add_best(
+    mind: Mind, table: Table, design: Design, kind: int, habit: int, given: int, offer: int
+) -> None:
+    """List the most appealing of the largest shapes on offer, and the most urgent of the rest."""
+    largest = other = NONE
+    for shape in range(N_SHAPES - 1, -1, -1):
+        if offer >> shape & 1 and (
+            largest == NONE
+            or (
+                LEVEL[shape] == LEVEL[largest]
+                and mind.wishes[shape].appeal > mind.wishes[largest].appeal
+            )
+        ):
+            largest = shape
+    for shape in range(N_SHAPES):
+        urgent = offer >> shape & 1 and shape != largest and mind.wishes[shape].urgency > 0
+        if urgent and (other == NONE or mind.wishes[shape].appeal > mind.wishes[other].appeal):
+            other = shape
+    for taken in (largest, other):
+        if taken == NONE:
+            continue
+        grows = given == NONE or LEVEL[taken] > LEVEL[given]
+        if grows or mind.wishes[taken].urgency > 0 or mind.row_wish[taken] > 0:
+            step = step_of(kind, taken, 0) if given == NONE else step_of(kind, given, taken)
+            option = add_option(mind, Family.TRADING, habit, step)
+            _describe(mind, table, design, option, given, taken)
+
+
+@compiled
+def _describe(
+    mind: Mind, table: Table, design: Design, option: Option, given: int, taken: int
+) -> None:
+    features, wish = option.features, mind.wishes[taken]
+    features[0] = LEVEL[taken] / 2
+    features[1] = LEVEL[taken] == GHOST_LEVEL
+    features[2] = VERSATILITY[taken]
+    features[3] = min(count_of(mind.owned, taken), 3)
+    features[4] = mind.owned & ONE[taken] == 0
+    features[5] = min(wish.needed, 2)
+    features[6] = min(wish.wished, 3)
+    features[7] = min(wish.short, 3)
+    features[8] = wish.saving
+    features[9] = wish.finishes
+    features[10] = wish.points / 3
+    features[11] = min(mind.row_wish[taken], 4) / 2
+    features[12] = trade_pay(table, design, given, taken)
+    features[13] = table.stage != Stage.ACTING
+    if given == NONE:
+        features[14] = 1
+        features[15] = LEVEL[taken]
+        return
+    spare = table.players[table.seat].supply[given] - mind.demand[given]
+    features[15] = LEVEL[taken] - LEVEL[given]
+    features[16] = LEVEL[given] / 2
+    features[17] = LEVEL[given] == 1
+    features[18] = VERSATILITY[given]
+    features[19] = min(count_of(mind.owned, given), 4) / 2
+    features[20] = count_of(mind.owned, given) == 1
+    features[21] = max(-2, min(spare, 2))
+    features[22] = spare > 0
+    features[23] = LEVEL[taken] == LEVEL[given]
+
+
+@compiled
+def list_splits(mind: Mind, table: Table, design: Design) -> None:
+    """For each level-5 piece, the Ghost action of each size that most puzzles could use."""
+    player = table.players[table.seat]
+    for shape in range(N_BASE_SHAPES, N_SHAPES):
+        for size in range(2, 5 if player.supply[shape] else 0):
+            best, most, most_finished = NONE, -1.0, 0
+            for split in range(N_SPLITS):
+                pieces = SPLIT_BAGS[split]
+                if SPLIT_SHAPE[split] != shape or count_bits(pieces) != size:
+                    continue
+                used = finished = 0
+                for slot in range(design.puzzle_slots):
+                    plan = mind.plans[slot]
+                    fitting = (plan.recipe | plan.wish) & pieces
+                    if is_open(player.puzzles[slot]) and fitting:
+                        used += 1
+                        finished += plan.wish & pieces == plan.wish and count_bits(plan.wish) == 1
+                        pieces &= ~(fitting & -fitting)
+                use = used + finished / 2
+                if use > most and ghost_refusal(table, split) == Refusal.LEGAL:
+                    best, most, most_finished = split, use, finished
+            if best != NONE:
+                step = step_of(Step.GHOST, 0, best)
+                features = add_option(mind, Family.OTHER, Habit.GHOST, step).features
+                features[12] = 1
+                features[13] = size / 2
+                features[14] = most
+                features[15] = most_finished
+                features[16] = min(mind.demand[shape], 2)
+                features[17] = count_bits(SPLIT_BAGS[best] & ~mind.owned) / 2

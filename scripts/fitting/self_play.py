@@ -1,0 +1,184 @@
+"""Games in which `quick` draws its moves from the softmax of its scores, and notes what it saw."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+
+from projectl.bots.bags import ONE, without_piece
+from projectl.bots.mind import N_CONTEXT, N_FEATURES, N_INPUTS, Mind
+from projectl.bots.outlook import banked
+from projectl.bots.quick import (
+    BEST,
+    NEAR_TIE,
+    choose_quickly,
+    list_options,
+    score_options,
+    spell_out,
+)
+from projectl.bots.value import describe_seat
+from projectl.kernel.play import advance
+from projectl.kernel.scoring import score, win_share
+from projectl.kernel.start import lay_out, shuffle
+from projectl.kernel.state import MAX_SEATS, NONE, Design, Stage, Table
+
+MOST_DECISIONS, MOST_OPTIONS = 40_000, 800_000
+EXPLORING_TEMPERATURE = 2.0
+
+
+class Diary(NamedTuple):
+    """A row for each decision, and for each option. A game ends with a row for its result."""
+
+    mover: Any  # NONE in a result's row
+    surprise: Any  # minus the log-probability of the choice
+    explored: Any
+    points: Any  # per side, so far
+    wins: Any  # per side, in a result's row
+    context: Any
+    inputs: Any  # of the value network, per seat
+    decision: Any
+    family: Any
+    features: Any
+    # How the choice's log-probability changes with an option's score, alone and in a Master.
+    slopes: Any
+
+
+def new_diary() -> Diary:
+    def rows(count: int, *shape: int, kind: Any = np.float32) -> Any:
+        return np.zeros((count, *shape), kind)
+
+    return Diary(
+        mover=rows(MOST_DECISIONS, kind=np.int64),
+        surprise=rows(MOST_DECISIONS),
+        explored=rows(MOST_DECISIONS, kind=np.bool_),
+        points=rows(MOST_DECISIONS, MAX_SEATS),
+        wins=rows(MOST_DECISIONS, MAX_SEATS),
+        context=rows(MOST_DECISIONS, N_CONTEXT),
+        inputs=rows(MOST_DECISIONS * MAX_SEATS, N_INPUTS),
+        decision=rows(MOST_OPTIONS, kind=np.int64),
+        family=rows(MOST_OPTIONS, kind=np.int64),
+        features=rows(MOST_OPTIONS, N_FEATURES),
+        slopes=rows(MOST_OPTIONS, 2),
+    )
+
+
+@njit(cache=True)
+def _draw(mind: Mind, temperature: float, slopes: Any) -> tuple[int, float]:
+    """Draw an option, each way to compose a Master counting as one. Returns it and its chance."""
+    options = mind.options
+    shift = -1e9
+    for index in range(mind.n_options):
+        shift = max(shift, options[index].score)
+        slopes[index, 0] = slopes[index, 1] = 0
+    shares = np.zeros((mind.n_options, 2))
+    chosen, chosen_weight, total = 0, 0.0, 0.0
+    for index in range(mind.n_options):
+        if index != mind.master:
+            weight = shares[index, 0] = np.exp((options[index].score - shift) / temperature)
+            total += weight
+            if np.random.random() * total < weight:
+                chosen, chosen_weight = index, weight
+    depth = 0 if mind.master != NONE else -1
+    mind.cursor[0], mind.bags[0], mind.sums[0] = -1, mind.free, options[mind.master].score - shift
+    while depth >= 0:
+        mind.cursor[depth] += 1
+        if mind.cursor[depth] == mind.n_placings:
+            depth -= 1
+            continue
+        option = options[mind.cursor[depth]]
+        same_puzzle = depth > 0 and option.slot == options[mind.cursor[depth - 1]].slot
+        if same_puzzle or not mind.bags[depth] & ONE[option.piece]:
+            continue
+        depth += 1
+        mind.cursor[depth] = mind.cursor[depth - 1]
+        mind.bags[depth] = without_piece(mind.bags[depth - 1], option.piece)
+        mind.sums[depth] = mind.sums[depth - 1] + option.score_in_master
+        weight = np.exp(min(mind.sums[depth] / temperature, 600.0))
+        total += weight
+        shares[mind.master, 0] += weight
+        for level in range(depth):
+            shares[mind.cursor[level], 1] += weight
+        if np.random.random() * total < weight:
+            chosen, chosen_weight, mind.n_picked = mind.master, weight, depth
+            for level in range(depth):
+                mind.picked[level] = mind.cursor[level]
+    for index in range(mind.n_options):
+        slopes[index, 0] = (index == chosen) - shares[index, 0] / total
+        slopes[index, 1] = -shares[index, 1] / total
+    for level in range(mind.n_picked if chosen == mind.master else 0):
+        slopes[mind.picked[level], 1] += 1
+    return chosen, chosen_weight / total
+
+
+@njit(cache=True)
+def _copy(target: Any, source: Any) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]
+
+
+@njit(cache=True)
+def play(
+    mind: Mind,
+    table: Table,
+    design: Design,
+    diary: Diary,
+    seed: int,
+    decisions: int,
+    temperature: float,
+    exploration: float,
+) -> tuple[int, int, int]:
+    """Play whole games until there are enough decisions. Returns the rows used, and games cut."""
+    np.random.seed(seed)
+    row = noted = deal = cut_short = 0
+    while row < decisions:
+        deal += 1
+        shuffle(table, design, seed, deal)
+        lay_out(table, design)
+        while table.stage != Stage.OVER:
+            mind.n_options = 0
+            if table.stage != Stage.TOUCHING and table.stage != Stage.PLACING:
+                for seat in range(design.players):
+                    describe_seat(mind, table, design, seat)
+                    _copy(diary.inputs[row * design.players + seat], mind.inputs)
+                    diary.points[row, seat] = banked(table, design, seat)
+                diary.points[row, design.players] = table.opponent_points
+                list_options(mind, table, design, mind.unbiased)
+            if mind.n_options == 0:
+                choose_quickly(mind, table, design, mind.unbiased, NEAR_TIE, BEST)
+            else:
+                score_options(mind)
+                # Every other game is left undisturbed, to learn how sure a lead is.
+                explored = diary.explored[row] = deal % 2 == 0 and np.random.random() < exploration
+                heat = EXPLORING_TEMPERATURE if explored else temperature
+                chosen, chance = _draw(mind, heat, diary.slopes[noted:])
+                diary.mover[row], diary.surprise[row] = table.seat, -np.log(chance)
+                _copy(diary.context[row], mind.context)
+                for option in mind.options[: mind.n_options]:
+                    diary.decision[noted], diary.family[noted] = row, option.family
+                    _copy(diary.features[noted], option.features)
+                    noted += 1
+                row += 1
+                spell_out(mind, table, design, chosen)
+            for step in mind.steps[: mind.n_steps]:
+                advance(table, design, step)
+        diary.mover[row], diary.explored[row] = NONE, False
+        for seat in range(design.players):
+            diary.points[row, seat] = score(table, design, seat)
+            diary.wins[row, seat] = win_share(table, design, seat)
+        diary.points[row, design.players] = table.opponent_points
+        diary.wins[row, design.players] = 1 - diary.wins[row, 0]
+        cut_short += table.cut_short
+        row += 1
+    return row, noted, cut_short
+
+
+@njit(cache=True)
+def look_back(values: Any, mover: Any, explored: Any, decay: float) -> Any:
+    """TD(λ) returns. An exploring move says nothing about the positions before it."""
+    returns = values.copy()
+    for row in range(len(values) - 2, -1, -1):
+        if mover[row] != NONE and not explored[row]:
+            for side in range(values.shape[1]):
+                later = (1 - decay) * values[row + 1, side] + decay * returns[row + 1, side]
+                returns[row, side] = later
+    return returns
