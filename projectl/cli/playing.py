@@ -31,7 +31,7 @@ def watching(label: str) -> Iterator[tuple[Callable[[int, int], None], threading
 
                 started = True
                 if not is_ready():
-                    err.print("Compiling the engine. This takes a few minutes, and only once.")
+                    err.print("Compiling the engine. This takes a minute or two, and only once.")
             bar(done, total)
 
         yield progress, stop
