@@ -23,6 +23,7 @@ UV_HOME = ROOT / ".uv"
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = "3.11"
+IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup")
 # uv does not read pip's settings, so a company's package index would otherwise be passed over.
 PIP_SETTINGS = {"index-url": "UV_DEFAULT_INDEX", "cert": "SSL_CERT_FILE"}
 
@@ -112,14 +113,7 @@ def main(command="--help", *arguments):
         install(development=True)
         call(PYTHON, "-m", "projectl.app.warmup")  # or each test process would compile for itself
         os.chdir(ROOT)
-        become(
-            "-m",
-            "pytest",
-            "--numprocesses=auto",
-            "--maxprocesses=4",
-            "--dist=loadgroup",
-            *arguments,
-        )
+        become("-m", "pytest", *IN_PARALLEL, *arguments)
     else:
         install(development=False)
         become("-m", "projectl", command, *arguments)

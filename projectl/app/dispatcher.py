@@ -29,13 +29,14 @@ class _Worker:
 class Dispatcher:
     """Each job gets a process of its own, so its memory is given back."""
 
-    def __init__(self, workspace: Workspace, *, keep_spare: bool = False) -> None:
-        self._workspace, self._keep_spare = workspace, keep_spare
+    def __init__(self, workspace: Workspace, *, preheat: bool = False) -> None:
+        self._workspace, self._preheat = workspace, preheat
         self._queue = JobQueue(workspace)
         # Of several dashboards on one workspace, only one at a time runs its jobs.
         self._turn = FileLock(workspace.private / "locks" / "dispatcher", timeout=0)
         self._busy: dict[int, _Worker] = {}
         self._spare: subprocess.Popen[bytes] | None = None
+        self._compiler = _start("projectl.app.warmup") if preheat else None
 
     def tick(self) -> None:
         try:
@@ -47,10 +48,10 @@ class Dispatcher:
 
     def close(self) -> None:
         """Stop the workers. Their jobs carry on when the dashboard is next started."""
-        if self._spare:
-            self._spare.kill()
-        processes = [worker.process for worker in self._busy.values()]
-        processes += [self._spare] if self._spare else []
+        idle = list(filter(None, [self._spare, self._compiler]))
+        for process in idle:
+            process.kill()
+        processes = [*idle, *(worker.process for worker in self._busy.values())]
         for process in processes:
             _close_input(process)
         for process in processes:
@@ -71,6 +72,8 @@ class Dispatcher:
         return True
 
     def _collect(self) -> None:
+        if self._compiler:
+            self._compiler.poll()  # or it would linger in the process list
         for job_id, worker in list(self._busy.items()):
             if worker.process.poll() is not None:
                 _close_input(worker.process)
@@ -90,15 +93,25 @@ class Dispatcher:
             self._busy[job.id] = _Worker(process)
             assert process.stdin
             process.stdin.write(b"%d\n" % job.id)
-        if self._keep_spare and not self._spare:
+        if self._preheat and not self._spare:
             self._spare = self._start_worker("--warm")
 
     def _start_worker(self, *flags: str) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-P", "-m", "projectl.app.worker", str(self._workspace.root)]
-        process = subprocess.Popen([*command, *flags], stdin=subprocess.PIPE, bufsize=0)
-        with suppress(psutil.Error):  # so that viewers' clicks come first
-            psutil.Process(process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
-        return process
+        return _start("projectl.app.worker", str(self._workspace.root), *flags)
+
+
+def _start(module: str, *arguments: str) -> subprocess.Popen[bytes]:
+    # In a group of its own, it does not get the terminal's Ctrl-C; we stop it in good order.
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *arguments],
+        stdin=subprocess.PIPE,
+        bufsize=0,
+        process_group=0,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+    with suppress(psutil.Error):  # so that viewers' clicks come first
+        psutil.Process(process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
+    return process
 
 
 def _close_input(process: subprocess.Popen[bytes]) -> None:

@@ -33,6 +33,7 @@ class Shell(Stack):
         self.session = session
         self.pages: dict[str, Page] = {}
         self._shown: Page | None = None
+        self._awaits_run = False
         self._stand_in: widgets.Widget | None = None
         self._left_at: dict[str, dict[str, str]] = {}
         self._bar = TopBar(session, on_tab=self._return_to, on_poll=self._poll)
@@ -43,6 +44,7 @@ class Shell(Stack):
     def _arrive(self) -> None:
         session = self.session
         self._bar.update(new_visit=True)
+        self._awaits_run = False
         try:
             if self._shown and self._shown is not self.pages.get(session.page):
                 left, self._shown = self._shown, None
@@ -51,6 +53,7 @@ class Shell(Stack):
             page = self._page(session.page)
             if page.needs_run and not session.run_name:
                 self._display(self._waiting_for_a_run())
+                self._awaits_run = True
             else:
                 self._shown = page
                 link = session.link
@@ -61,7 +64,7 @@ class Shell(Stack):
             afresh = button("Start this page afresh", self._start_afresh, kind="primary")
             self._display(empty_state("This page cannot be shown", explain(error), afresh))
         self._note_place()
-        self._poll()
+        self._show_activity()
 
     def _page(self, name: str) -> Page:
         if name not in TITLES:
@@ -115,6 +118,13 @@ class Shell(Stack):
         self._bar.update()
 
     def _poll(self) -> None:
+        self._show_activity()
+        if self._awaits_run:
+            self._select_a_run()
+            if self.session.run_name:
+                self._arrive()
+
+    def _show_activity(self) -> None:
         workspace = self.session.workspace
         jobs = self.session.jobs.active()
         with self._bar.hold_sync():
@@ -132,5 +142,5 @@ def open_dashboard() -> Shell:
         read_only=os.environ.get("PROJECTL_READ_ONLY") == "1",
     )
     if os.environ.get("VOILA_PREHEAT") == "True":
-        warm_kernel(workspace)
+        warm_kernel()
     return Shell(Session(workspace))

@@ -1,6 +1,5 @@
 """Doing one job. `python -m projectl.app.worker WORKSPACE` reads its id from standard input."""
 
-import signal
 import sys
 import threading
 import time
@@ -93,8 +92,6 @@ def drain(workspace: Workspace) -> None:
 
 
 def main() -> None:
-    # Ctrl-C in the terminal is for the server, which then stops us in good order.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     workspace = Workspace(sys.argv[1])
     if "--warm" in sys.argv[2:]:
         warm_worker()

@@ -35,7 +35,7 @@ class Upload(Component):
     """A button that also takes dropped files, and calls `on_file(name, content)` for each.
 
     The name is the viewer's own text: store it through the workspace, never as a path.
-    With `multiple`, `on_done()` follows the last file.
+    With `multiple`, `on_done()` follows the last file, and `whole` says if all of them arrived.
     """
 
     _esm = STATIC / "upload.js"
@@ -57,6 +57,7 @@ class Upload(Component):
         super().__init__(label=label, accept=accept, multiple=multiple)
         self.on_file, self._done = on_file, on_done
         self._received = bytearray()
+        self.whole = True
 
     def _on_chunk(self, start: int, buffers: list[memoryview]) -> None:
         # Files come in chunks because Jupyter drops a message over 10 MB without a word.
@@ -66,6 +67,7 @@ class Upload(Component):
 
     def _on_file(self, name: str, size: int) -> None:
         content, self._received = bytes(self._received), bytearray()
+        self.whole &= size == len(content)
         if size > MAX_UPLOAD_MB * 2**20:
             raise ProjectLError(f"{name} is too large: uploads may be up to {MAX_UPLOAD_MB} MB.")
         if size != len(content):
@@ -73,5 +75,8 @@ class Upload(Component):
         self.on_file(name, content)
 
     def _on_done(self) -> None:
-        if self._done:
-            self._done()
+        try:
+            if self._done:
+                self._done()
+        finally:
+            self.whole = True

@@ -1,6 +1,6 @@
 """Boxes and everyday controls in the shared style, with their callbacks guarded."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import ipywidgets as widgets
@@ -65,6 +65,18 @@ def on_change(control: widgets.Widget, callback: Callable[[Any], object]) -> wid
     """Call back with each new value of the control, and return the control."""
     control.observe(guarded(lambda change: callback(change.new)), "value")
     return control
+
+
+def offer(menu: widgets.Dropdown, options: Sequence[object]) -> None:
+    """Change a menu's options. Unlike assigning them, this keeps the choice if it is among them."""
+    if tuple(options) != menu.options:
+        chosen = menu.value if menu.value in options else next(iter(options), None)
+        with menu.hold_sync():
+            menu._initializing_traits_ = True  # or it would jump to the first option
+            menu.options = tuple(options)
+            menu._initializing_traits_ = False
+            menu.index = options.index(chosen) if options else None
+            menu.value = chosen
 
 
 def visible(widget: widgets.Widget, shown: bool) -> widgets.Widget:

@@ -1,0 +1,160 @@
+"""The Runs page: start runs, watch jobs, and see what the team has been doing."""
+
+import re
+from collections.abc import Callable
+
+import ipywidgets as widgets
+
+from projectl.app.jobs import Job
+from projectl.app.pages import Page
+from projectl.app.pages.runs_form import RunForm
+from projectl.app.pages.runs_import import ImportForm
+from projectl.app.pages.runs_lists import comment_row, job_row, listing, member_rows, run_row
+from projectl.app.run_keeper import RunKeeper
+from projectl.app.run_summary import RunSummary
+from projectl.app.session import Params, Session
+from projectl.app.top_bar import STATIC
+from projectl.model.errors import ProjectLError
+from projectl.widgets.dialog import Dialog
+from projectl.widgets.inputs import ClickArea, Ticker
+from projectl.widgets.layout import Stack, columns, on_change, panel, visible
+from projectl.widgets.styles import use_styles
+from projectl.widgets.text import muted
+
+KINDS = {"Simulation": "simulation", "Full study": "study", "Import": "import"}
+ADVICE = {
+    "simulation": "Bots play one design at one player count.",
+    "study": "All that a full report needs: player counts, stronger bots, play styles and more.",
+    "import": "Games that people played become a run, to analyse beside the bots'.",
+}
+ENDED_JOBS_SHOWN = 6
+COMMENTS_SHOWN = 10
+
+
+class RunsPage(Page):
+    """Its link may have `new` (one of `KINDS`) and `design`, which fill in the form."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        use_styles(STATIC / "runs.css")
+        self._keeper = RunKeeper(session)
+        self._unfolded: set[str] = set()
+        self.runs, self.jobs, self.comments = (ClickArea(on_click=self._act) for _ in range(3))
+        self.kind = on_change(widgets.ToggleButtons(options=KINDS), self._choose_kind)
+        self.form, self.importer = RunForm(session, self.refresh), ImportForm(session, self.refresh)
+        self.dialog, self._advice = Dialog(), muted()
+        self._ticker = Ticker(1, self.refresh)
+        new = panel(self.kind, self._advice, self.form, self.importer, title="New run")
+        lists = Stack(
+            self.form.rules_panel, panel(self.runs, title="Runs"), panel(self.jobs, title="Jobs")
+        )
+        side = Stack(visible(new, not session.read_only), panel(self.comments, title="Comments"))
+        self.children = (
+            columns(lists, side, widths="minmax(0, 1fr) clamp(340px, 30%, 460px)"),
+            self.dialog,
+            self._ticker,
+        )
+
+    def show(self, params: Params) -> None:
+        if params.get("new") in ADVICE:
+            self.kind.value = params["new"]
+        self._show_form(params.get("design", ""))
+        self._ticker.running = True
+        self.refresh()
+
+    def hide(self) -> None:
+        self.dialog.dismiss()
+
+    def refresh(self) -> None:
+        session, editable = self.session, not self.session.read_only
+        writers = self._keeper.writers()
+        self.runs.html = listing(self._run_rows(writers), "No runs yet.")
+        active = [job for job in session.jobs.active() if not job.writes_run]
+        ended = [job for job in session.jobs.recent() if not job.active][:ENDED_JOBS_SHOWN]
+        self.jobs.html = listing(
+            (job_row(job, editable=editable) for job in [*active, *ended]),
+            "Reports, reviews and comparisons show here while they run.",
+        )
+        self.comments.html = listing(
+            map(comment_row, session.comments.recent(COMMENTS_SHOWN)),
+            "Comments on moves, cards and findings show here.",
+        )
+        self._ticker.seconds = 0.7 if writers or active else 3
+
+    def _run_rows(self, writers: dict[str, Job]) -> list[str]:
+        stored, authors = self._keeper.summaries(), self.session.jobs.run_authors()
+        names = {run.name for run in stored}
+        awaited = [RunSummary(name) for name in reversed(writers) if name not in names]
+        return [
+            run_row(
+                run,
+                writers.get(run.name),
+                authors.get(run.name, ""),
+                editable=not self.session.read_only,
+            )
+            + member_rows(run, unfolded=run.name in self._unfolded)
+            for run in [*awaited, *stored]
+        ]
+
+    def _choose_kind(self, kind: str) -> None:
+        self.session.remember(new=kind)
+        self._show_form()
+
+    def _show_form(self, design: str = "") -> None:
+        kind = self.kind.value
+        self._advice.text = ADVICE[kind]
+        visible(self.form, kind != "import")
+        visible(self.importer, kind == "import")
+        self.importer.show()
+        self.form.show(study=kind == "study", design=design)
+
+    def _act(self, data: dict[str, str]) -> None:
+        session, keeper, run = self.session, self._keeper, data.get("run", "")
+        match data.get("do"):
+            case "open":
+                session.go("overview", run=run)
+            case "open_job":
+                job = session.jobs.get(int(data["job"]))
+                session.follow({**job.link, "job": job.id})
+            case "open_comment":
+                self._open_comment(int(data["comment"]))
+            case "unfold":
+                self._unfolded ^= {run}
+            case "stop":
+                session.jobs.cancel(int(data["job"]))
+            case "retry":
+                session.jobs.resume(int(data["job"]))
+            case "resume":
+                keeper.resume(run)
+            case "extend":
+                more = str(keeper.summary(run).planned)
+                self._ask(f"Add how many games to {run}?", "Extend", run, self._extend, more)
+            case "rename":
+                self._ask(f"A new name for {run}", "Rename", run, keeper.rename, run)
+            case "delete":
+                question = f"Delete {run} and the comments on it? This cannot be undone."
+                self._ask(question, "Delete", run, lambda run, _: keeper.delete(run))
+        self.refresh()
+
+    def _ask(
+        self,
+        question: str,
+        verb: str,
+        run: str,
+        act: Callable[[str, str], object],
+        text: str | None = None,
+    ) -> None:
+        def confirm(answer: str) -> None:
+            act(run, answer)
+            self.refresh()
+
+        self.dialog.ask(question, verb, confirm, text)
+
+    def _extend(self, run: str, typed: str) -> None:
+        if not re.fullmatch(r"[0-9]{1,15}|[0-9]{1,3}([,. _][0-9]{3}){1,4}", typed):
+            raise ProjectLError("Give a whole number of games, such as 50,000.")
+        self._keeper.extend(run, int(re.sub(r"\D", "", typed)))
+
+    def _open_comment(self, comment_id: int) -> None:
+        if comment := self.session.comments.get(comment_id):
+            self.session.follow(comment.link)
