@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from projectl.cli.common import JsonOption, out, print_json, print_table
+from projectl.cli.common import JsonOption, err, out, print_json, print_table
+from projectl.model.errors import ProjectLError
+from projectl.model.storage import write_whole
 
 if TYPE_CHECKING:
     from projectl.game.annotated import AnnotatedGame
@@ -21,20 +23,40 @@ def command(
     step: Annotated[
         int | None, typer.Option("--step", min=0, help="Stop after this many moves.")
     ] = None,
+    html: Annotated[
+        Path | None,
+        typer.Option("--html", metavar="FILE", help="Write a page that steps through the game."),
+    ] = None,
     json: JsonOption = False,
 ) -> None:
     """Check every move of a game file against the rules, and show the game."""
     from projectl.game.annotated import AnnotatedGame
-    from projectl.game.narration import outcome
 
     annotated = AnnotatedGame.read(file)
     game = annotated.game() if step is None else annotated.game().at(step)
+    if html:
+        _write_page(annotated, html, file)
     if json:
         print_json(game.to_dict())
-        return
+    elif not html:
+        _print_game(annotated, game, annotated.title or file.name)
+
+
+def _write_page(annotated: "AnnotatedGame", page: Path, source: Path) -> None:
+    from projectl.widgets.replay.export import game_html
+
+    if page.exists() and page.samefile(source):
+        raise ProjectLError(f"--html would overwrite the game file {source}. Choose another name.")
+    write_whole(page, game_html(annotated))
+    err.print(f"Wrote {page}")
+
+
+def _print_game(annotated: "AnnotatedGame", game: "Game", title: str) -> None:
+    from projectl.game.narration import outcome
+
     preset, settings = game.rules.as_settings()
     unofficial = ["with unofficial stand-ins"] if game.setup.unofficial else []
-    out.print(Text(_printable(annotated.title or file.name), style="bold"))
+    out.print(Text(_printable(title), style="bold"))
     out.print(", ".join([f"Rules: {preset}", *settings, *unofficial]))
     _print_notes(annotated.root)
     _print_moves(annotated, len(game.history))

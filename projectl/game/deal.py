@@ -87,7 +87,10 @@ def checked_tiles(setup: Setup, ids: Iterable[str | None]) -> Order:
             raise DeckError(f"There is no tile {tile[:40]} in this game. Tiles: {' '.join(known)}.")
     _refuse_repeats(order)
     if len(order) != FINESSE_ROUNDS or None in order[FACE_DOWN_TILES:]:
-        raise DeckError("Finesse needs ten tiles in order; only the first two may be unknown.")
+        raise DeckError(
+            "Finesse needs its ten tiles in order, of which only the first two may be unknown. "
+            "In a game file, write: tiles: ? ? FA1 FB1 …"
+        )
     return order
 
 

@@ -19,6 +19,7 @@ from projectl.game.position import Position, arrange
 from projectl.game.snapshot import Snapshot, score_of, snapshot_of, winners_of
 from projectl.game.summary import summary_of
 from projectl.game.view import View
+from projectl.kernel.chance import key_of
 from projectl.kernel.design import design_of
 from projectl.kernel.hidden import conceal
 from projectl.kernel.play import apply, is_automatic, proceed
@@ -174,9 +175,11 @@ class Game:
     def reveal(self, card: str) -> None:
         """Name the first card of its colour that has turned up, or will, and has no name yet."""
         face = self.setup.card(card)
-        if face.deck == "white" and self._reshuffles and None not in self.deal.white:
-            *earlier, last = self.deal.reshuffles[: self._reshuffles]
-            deal = replace(self.deal, reshuffles=(*earlier, self._named(last, face.id, ())))
+        orders = list(self.deal.reshuffles[: self._reshuffles])
+        if face.deck == "white" and orders and None not in self.deal.white:
+            index = next((i for i, order in enumerate(orders) if None in order), -1)
+            orders[index] = self._named(orders[index], face.id, ())
+            deal = replace(self.deal, reshuffles=tuple(orders))
         else:
             order = self._named(self.deal.of_colour(face.deck), face.id, self._cards_used())
             deal = replace(self.deal, **{face.deck: order})  # type: ignore[arg-type]
@@ -189,8 +192,12 @@ class Game:
         """A copy in which every unseen card has been dealt at random."""
         deal = deals.guessed(self.deal, self._table, self.setup, set(self._cards_used()), seed)
         if self._table.whereabouts[UNKNOWN] == IN_PLAY:
-            return self._replayed(deal)
-        return self._retraced(deal, len(self.history))
+            twin = self._replayed(deal)
+        else:
+            twin = self._retraced(deal, len(self.history))
+        # Later reshuffles would otherwise follow from the cards seen so far, as the real ones do.
+        twin._table.shuffle_key = key_of(secrets.randbits(63) if seed is None else seed)
+        return twin
 
     def to_dict(self) -> dict[str, Any]:
         return summary_of(self.snapshot(), self.deal, self.moves)

@@ -64,7 +64,9 @@ def reward_choices(table: Table, setup: Setup, move: Move) -> list[Move]:
             for step in _steps(action.table, setup):
                 if parts_of(step)[0] != Step.FINISH:
                     chosen = move_with(action.move, action.table, setup, step).placements[index]
-                    pieces = (*move.placements[:index], chosen, *move.placements[index + 1 :])
+                    # This choice changes the reserve, so later substitutes are chosen afresh.
+                    later = [replace(p, substitute=None) for p in move.placements[index + 1 :]]
+                    pieces = (*move.placements[:index], chosen, *later)
                     choices[replace(move, placements=pieces)] = None
     return list(choices)
 

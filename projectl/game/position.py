@@ -9,7 +9,7 @@ from projectl.game.moves import Move, Placement
 from projectl.kernel.design import design_of
 from projectl.kernel.geometry import CELLS_OF, PLACEMENT_NUMBERS
 from projectl.kernel.puzzles import place_piece, start_puzzle
-from projectl.kernel.state import BLACK, FINESSE_ROUNDS, IN_PLAY, Stage, Table
+from projectl.kernel.state import BLACK, FINESSE_ROUNDS, IN_PLAY, WHITE, Stage, Table
 from projectl.kernel.turns import begin_turn, turn_order
 from projectl.model.cards import Colour
 from projectl.model.errors import ProjectLError, plain_problems
@@ -157,6 +157,8 @@ def _set_turn(table: Table, setup: Setup, position: Position) -> None:
         raise ProjectLError(f"These rules end with round {last}, before round {position.round}.")
     if position.side and not rules.line_clear:
         raise ProjectLError("Only Line Clear has a second side.")
+    if rules.solo and table.deck_size[WHITE] and not table.deck_size[BLACK]:
+        raise ProjectLError("The solo deck ends with its black cards, so black_left cannot be 0.")
     table.turns_played = 0
     wanted = (position.seat, position.round, position.side)
     while turn_order(design, int(table.turns_played)) != wanted:

@@ -1,29 +1,12 @@
-"""Text that comes from users: decoding their files, and tidying what they type."""
-
-import codecs
+"""Text that comes from users: their files, names and notes."""
 
 from projectl.model.errors import ProjectLError
-
-_BYTE_ORDER_MARKS = {
-    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
-    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
-    "utf-8-sig": (codecs.BOM_UTF8,),
-}
+from projectl.model.grids import decoded
 
 
 def decode(content: bytes) -> str:
-    """A text file in UTF-8, UTF-16, UTF-32 or, failing those, Windows-1252."""
-    for encoding, marks in _BYTE_ORDER_MARKS.items():
-        if content.startswith(marks):
-            return content.decode(encoding, errors="replace")
-    start = content[:200]
-    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-        if high_bytes.count(0) > len(high_bytes) / 2:
-            return content.decode(encoding, errors="replace")
-    try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+    """A text file's content, in whichever encoding it was saved."""
+    return decoded(content)[0]
 
 
 def plain_lines(text: str) -> str:

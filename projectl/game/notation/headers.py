@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from projectl.game import deal as deals
 from projectl.game.game import Game
+from projectl.game.moves import Move
 from projectl.game.notation import values
 from projectl.game.notation.components import DECK_KEYS, deck_in, deck_lines
 from projectl.game.notation.limits import FORMAT, GameFileError, at_line
@@ -63,7 +64,7 @@ def header_lines(game: Game, heading: Heading) -> Iterator[str]:
     if heading.tags:
         yield f"tags: {values.items_text(heading.tags)}"
     minutes_in(heading.others)
-    yield from (_other_line(key, value) for key, value in heading.others.items())
+    yield from (_other_line(key, value, game.names) for key, value in heading.others.items())
     preset, settings = game.rules.as_settings()
     yield f"rules: {preset}"
     yield from (f"set: {setting}" for setting in settings)
@@ -86,19 +87,18 @@ def check_version(header: Token) -> None:
         check_format("This file", int(number[0]) if number else header.text[:40], FORMAT)
 
 
-def heading_in(headers: Sequence[Token]) -> Heading:
-    heading, seen = Heading(), set()
+def heading_in(headers: Sequence[Token], names: Sequence[str]) -> Heading:
+    heading = Heading()
     for _, text, line, key in headers:
         with at_line(line):
-            if key in seen and key in _ONCE:
-                raise ProjectLError(f"This is a second {key} line, but a file holds one game.")
-            seen.add(key)
             if key == "title":
                 heading.title = tidy_title(values.unquoted(text))
             elif key == "tags":
                 heading.tags = tidy_tags([*heading.tags, *values.items_in(text)])
             elif not _is_set_up(key):
                 _refuse_near_miss(key)
+                if _is_player(key, names) and not text.startswith('"'):
+                    Move.parse(text)  # it is a mistyped move, and this says how
                 text = f"{heading.others.get(key, '')}\n{values.unquoted(text)}"
                 heading.others[key] = tidy(text, key, MAX_VALUE_LENGTH)
                 minutes_in(heading.others)
@@ -107,7 +107,11 @@ def heading_in(headers: Sequence[Token]) -> Heading:
 
 def start_in(headers: Sequence[Token]) -> Game:
     """The game before its first move."""
-    lines = {header.key: header.line for header in reversed(headers)}
+    lines: dict[str, int] = {}
+    for _, _, line, key in headers:
+        if key in lines and key in _ONCE:
+            raise GameFileError(f"This is a second {key} line, but a file holds one game.", line)
+        lines.setdefault(key, line)
     rules, deck, position = _rules_in(headers), deck_in(headers), position_in(headers)
     with at_line(lines.get("players") or lines.get("set", 0)):
         players = next((_players_in(h.text) for h in headers if h.key == "players"), None)
@@ -130,7 +134,7 @@ def start_in(headers: Sequence[Token]) -> Game:
                 deals.checked_order(setup, name, orders[name], sizes[name], used)
             elif name == "reshuffle":
                 deals.checked_reshuffle(setup, orders[name])
-    with at_line(lines.get("tiles", 0)):
+    with at_line(lines.get("tiles") or lines.get("set", 0)):
         tiles = deals.checked_tiles(setup, orders["tiles"])
     with at_line(position_line or lines.get("players", 0)):
         return Game(
@@ -186,8 +190,13 @@ def _refuse_near_miss(key: str) -> None:
         raise ProjectLError("A seat from 0 to 5 has: supply, puzzles, done, credits, ambassadors.")
 
 
-def _other_line(key: str, value: object) -> str:
-    line = f"{key.lower()}: {values.written(tidy(str(value), key, MAX_VALUE_LENGTH))}"
+def _is_player(key: str, names: Sequence[str]) -> bool:
+    return key in (name.lower() for name in (*names, *Game.unnamed(len(names))))
+
+
+def _other_line(key: str, value: object, names: Sequence[str]) -> str:
+    write = values.quoted if _is_player(key.lower(), names) else values.written
+    line = f"{key.lower()}: {write(tidy(str(value), key, MAX_VALUE_LENGTH))}"
     keys = [token.key for token in tokens_of(line)] if re.fullmatch(KEY, key) else []
     if keys != [key.lower()] or _is_set_up(keys[0]) or keys[0] in ("title", "tags"):
         raise ProjectLError(f"{key[:40]!r} cannot be the name of a further header.")

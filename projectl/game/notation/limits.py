@@ -8,6 +8,7 @@ from projectl.model.errors import ProjectLError
 FORMAT = 1
 MAX_BYTES = 5_000_000
 MAX_MOVES = 50_000  # variations included
+MAX_TOKENS = 200_000  # moves, marks, comments and other notes together
 MAX_HEADERS = 2_000
 MAX_HEADER_LENGTH = 50_000
 

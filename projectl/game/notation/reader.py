@@ -27,7 +27,8 @@ def read_game(text: str, source: str) -> tuple[Node, Heading]:
     try:
         check_size(size=len(text))
         headers, body = _split(plain_lines(text).lstrip("\ufeff"))
-        heading, root = heading_in(headers), Node(start_in(headers))
+        start = start_in(headers)
+        heading, root = heading_in(headers, start.names), Node(start)
         _grow(root, body)
     except GameFileError as error:
         raise GameFileError(error.cause, error.line, source) from None
@@ -72,8 +73,9 @@ def _grow(root: Node, body: Sequence[Token]) -> None:
                 _check_speaker(before._probe(), token.text)
             elif token.kind == "move":
                 last = before = _play(before, token.text, _reshuffle_at(root, body, index))
-                while early:
-                    _annotate(last, early.pop(0))
+                for note in early:
+                    _annotate(last, note)
+                early.clear()
             elif token.kind == "open":
                 if not (last and last.parent):
                     raise ProjectLError("A variation follows the move that it replaces.")

@@ -8,7 +8,7 @@ from projectl.game.moves import KINDS
 from projectl.game.notation.limits import (
     MAX_HEADER_LENGTH,
     MAX_HEADERS,
-    MAX_MOVES,
+    MAX_TOKENS,
     GameFileError,
     check_size,
 )
@@ -17,7 +17,6 @@ from projectl.game.tree import MAX_DEPTH
 
 KEY = r"[^\W\d][^:{}()\[\]#>;!?\n]{0,99}"
 LISTS = ("white", "black", "tiles", "reshuffle")
-MAX_TOKENS = 10 * MAX_MOVES
 
 _NUMBER = r"(?:(?:round|turn|move)[^\S\n]*)?\d++(?:\.\d+)?"
 # At the start of a line: a bullet, a move number or a heading such as `Round 2:`.
@@ -72,7 +71,7 @@ def tokens_of(text: str) -> Iterator[Token]:
         if len(opened) > MAX_DEPTH:
             raise GameFileError(f"Variations nest at most {MAX_DEPTH} deep.", token.line)
         if headers > MAX_HEADERS or count > MAX_TOKENS:
-            limits = f"{MAX_HEADERS:,} headers and {MAX_TOKENS:,} notes"
+            limits = f"{MAX_HEADERS:,} headers and {MAX_TOKENS:,} moves and notes"
             raise GameFileError(f"A game file holds at most {limits}.", token.line)
         if token.kind == "header" and len(token.text) > MAX_HEADER_LENGTH:
             raise GameFileError(f"A header is at most {MAX_HEADER_LENGTH:,} long.", token.line)
