@@ -150,10 +150,18 @@ def settle(page):
     page.wait_for_selector("body:not([data-busy]):not(:has(#pl-splash)) .pl-body > *")
 
 
-def follow(tab, **link):
+def follow(tab, *, wait=True, **link):
     """Go to another link as Back and Forward do, which keeps the tab's kernel."""
     tab.evaluate(
         "query => { history.pushState(null, '', query); dispatchEvent(new Event('popstate')); }",
         f"?{urlencode(link)}",
     )
-    settle(tab)
+    if wait:
+        settle(tab)
+
+
+def leave(tab):
+    """Close a tab as a person does. Closing its context alone would not tell the server."""
+    if not tab.is_closed():
+        tab.goto("about:blank")
+    tab.context.close()

@@ -3,12 +3,10 @@
 import time
 from html import escape
 
-import ipywidgets as widgets
-
 from projectl.app.comments import Comment
 from projectl.app.session import Session
 from projectl.widgets.inputs import ClickArea, Ticker
-from projectl.widgets.layout import Stack, button, toolbar
+from projectl.widgets.layout import Stack, button, text_box, toolbar, visible
 from projectl.widgets.task import duration_text
 from projectl.widgets.text import markdown_html
 
@@ -39,10 +37,10 @@ class CommentThread(Stack):
         self._target = self._run = self._label = ""
         self._link: dict[str, object] = {}
         self._list = ClickArea(on_click=self._delete)
-        self._name = widgets.Text(placeholder="Your name", layout={"width": "140px"})
-        self._draft = widgets.Textarea(placeholder="Comment for your team…", rows=1)
+        self._name = text_box(placeholder="Your name", layout={"width": "140px"})
+        self._draft = text_box(placeholder="Comment for your team…", rows=1)
         form = toolbar(self._name, self._draft.add_class("pl-grow"), button("Comment", self._post))
-        form.layout.display = "none" if session.read_only else None
+        visible(form, not session.read_only)
         super().__init__(self._list, form, Ticker(3, self.refresh), classes="pl-thread")
 
     def show(self, target: str, label: str, *, run: str = "", **link: object) -> None:
@@ -56,14 +54,14 @@ class CommentThread(Stack):
 
     def refresh(self) -> None:
         session = self._session
-        self._name.layout.display = "none" if session.name else None
+        visible(self._name, not session.name)
         shown = []
         for comment in session.comments.about(self._target, self._run):
             mine = comment.author == session.name and not session.read_only
             delete = f'<a data-delete="{comment.id}" tabindex="0">Delete</a>' if mine else ""
             shown.append(comment_html(comment, delete))
         self._list.html = "".join(shown)
-        self._list.layout.display = None if shown else "none"
+        visible(self._list, bool(shown))
 
     def _post(self) -> None:
         session = self._session

@@ -6,6 +6,7 @@ from typing import Any
 from projectl.app.jobs import Job
 from projectl.app.session import Session
 from projectl.widgets.inputs import Ticker
+from projectl.widgets.layout import visible
 from projectl.widgets.task import ProgressLine, progress_text
 
 OnResult = Callable[[Any], object]
@@ -25,7 +26,7 @@ class JobView(ProgressLine):
         self._session = session
         self._ticker = Ticker(0.3, self.refresh, running=False)
         self.children = (*self.children, self._ticker)
-        self.stop_button.layout.display = "none" if session.read_only else None
+        visible(self.stop_button, not session.read_only)
         self.job: Job | None = None
 
     def follow(self, job: Job, on_done: OnResult, on_update: OnResult | None = None) -> None:

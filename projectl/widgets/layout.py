@@ -48,6 +48,13 @@ def field(label: str, control: widgets.Widget) -> widgets.Widget:
     return control.add_class("pl-field")
 
 
+def text_box(value: str = "", *, rows: int = 0, **traits: Any) -> widgets.Text | widgets.Textarea:
+    """A box whose text is sent on leaving it. Sent key by key, it can arrive after a click."""
+    if rows:
+        return widgets.Textarea(value, rows=rows, continuous_update=False, **traits)
+    return widgets.Text(value, continuous_update=False, **traits)
+
+
 def button(
     label: str,
     on_click: Callable[[], object],

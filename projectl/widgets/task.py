@@ -22,6 +22,8 @@ def duration_text(seconds: float) -> str:
 
 def progress_text(done: int, total: int, seconds_left: float | None) -> str:
     left = "" if seconds_left is None else f" · about {duration_text(seconds_left)} left"
+    if total == 100:
+        return f"{done}%{left}"
     return f"{done:,} of {total:,}{left}" if total else "starting…"
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import projectl
 from projectl.app.workspace import Workspace
-from tests.serving import chromium, find_chromium, serving, settle
+from tests.serving import chromium, find_chromium, leave, serving, settle
 
 SAMPLE_GAMES = 2_000
 PATIENCE_MS = 60_000
@@ -46,7 +46,10 @@ def new_tab(browser):
 
     def note_request(request):
         address = urlsplit(request.url)
-        if address.scheme in ("http", "https") and address.hostname not in ("localhost", "127.0.0.1"):
+        if address.scheme in ("http", "https") and address.hostname not in (
+            "localhost",
+            "127.0.0.1",
+        ):
             problems.append(f"Request to {request.url}")
 
     def note_message(message):
@@ -67,9 +70,7 @@ def new_tab(browser):
     yield open_tab
     found = list(problems)
     for tab in tabs:
-        if not tab.is_closed():
-            tab.goto("about:blank")  # unlike closing the context, this frees the kernel at once
-        tab.context.close()
+        leave(tab)
     assert not found
 
 

@@ -26,6 +26,7 @@ from projectl.widgets.layout import (
     offer,
     on_change,
     panel,
+    text_box,
     toolbar,
     visible,
 )
@@ -60,10 +61,10 @@ class RunForm(Stack):
         self.games = field("Games", widgets.IntText(100_000, step=10_000))
         self.size = field("Size", widgets.Dropdown(options=list(SIZES), value="normal"))
         self.bots = field("Bots", widgets.Dropdown(options=BOTS))
-        self.lineup = field("One bot, or one for each seat", widgets.Text("search:16, quick"))
+        self.lineup = field("One bot, or one for each seat", text_box("search:16, quick"))
         self.rotate = widgets.Checkbox(True, description="Play each deal from every seat")
         self.seed = field("Seed", widgets.IntText(0))
-        self.name = field("Name", widgets.Text(placeholder="optional"))
+        self.name = field("Name", text_box(placeholder="optional"))
         self.estimate, self.problem = muted(), Notice()
         self.start = button("Start", self._start, kind="primary")
         self.rules_panel = visible(panel(), False)

@@ -15,7 +15,7 @@ from projectl.app.workspace import safe_name
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.widgets.files import MAX_UPLOAD_MB, Upload
-from projectl.widgets.layout import Stack, columns, field, offer
+from projectl.widgets.layout import Stack, columns, field, offer, text_box
 from projectl.widgets.task import Task
 from projectl.widgets.text import Notice, muted
 
@@ -32,7 +32,7 @@ class ImportForm(Stack):
         self._designs = DesignStore(session.workspace)
         self._files: list[tuple[str, bytes]] = []
         self._size = 0
-        self.name = field("Name", widgets.Text(placeholder="optional"))
+        self.name = field("Name", text_box(placeholder="optional"))
         self.design = field("A sheet's design", widgets.Dropdown())
         self.upload = Upload(
             "Choose files, or drop them here",

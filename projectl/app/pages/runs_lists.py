@@ -19,7 +19,8 @@ def run_row(run: RunSummary, writer: Job | None, author: str, *, editable: bool)
     badges += _badge("Unfinished" * (not run.finished and not writer), "warning")
     name = _link(run.name, "open") if run.games else escape(run.name)
     made = f"{f'{author}, ' if author else ''}{age_text(run.created)}" if run.created else ""
-    facts = " · ".join(filter(None, [_games_text(run), _size_text(run.bytes), made]))
+    stored = [] if writer else [_games_text(run), _size_text(run.bytes)]
+    facts = " · ".join(filter(None, [*stored, made]))
     return _row(
         f'data-run="{escape(run.name)}"',
         f"<b>{name}</b>{badges}<span class='pl-muted'>{escape(facts)}</span>",
@@ -59,10 +60,8 @@ def job_row(job: Job, *, editable: bool) -> str:
 
 
 def comment_row(comment: Comment) -> str:
-    subject = f'<span class="pl-muted">on</span> {_link(comment.label, "open_comment")}'
-    return (
-        f'<div data-comment="{comment.id}">{comment_html(comment, f"<span>{subject}</span>")}</div>'
-    )
+    subject = f'<span class="pl-muted">on {_link(comment.label, "open_comment")}</span>'
+    return f'<div data-comment="{comment.id}">{comment_html(comment, subject)}</div>'
 
 
 def listing(rows: Iterable[str], empty: str) -> str:

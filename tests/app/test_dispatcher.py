@@ -1,0 +1,27 @@
+from projectl.app.dispatcher import Dispatcher
+from projectl.app.jobs import JobQueue
+from projectl.app.workspace import Workspace
+from tests.serving import wait_until
+
+
+def test_a_job_survives_a_restart_and_a_killed_one_frees_its_lane(tmp_path):
+    workspace = Workspace(tmp_path)
+    queue = JobQueue(workspace)
+    job = queue.submit("simulate", "Long", run="a", games=1_000_000)
+    first, second = Dispatcher(workspace), Dispatcher(workspace)
+    try:
+        first.tick()
+        second.tick()  # another dashboard on the same workspace leaves the job alone
+        wait_until(lambda: queue.get(job.id).done)
+        assert queue.get(job.id).attempts == 1
+        first.close()
+        second.tick()
+        assert (queue.get(job.id).state, queue.get(job.id).attempts) == ("running", 2)
+
+        second._busy[job.id].process.kill()
+        wait_until(lambda: second.tick() or not queue.active())
+        assert "ended unexpectedly" in queue.get(job.id).error
+        assert workspace.open_run("a").planned == 1_000_000
+    finally:
+        first.close()
+        second.close()

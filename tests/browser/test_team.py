@@ -1,0 +1,73 @@
+"""Two teammates behind nginx, set up as the manual says."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from projectl.app.comments import CommentStore
+from projectl.app.jobs import JobQueue
+from projectl.app.workspace import Workspace
+from tests.serving import find_nginx, nginx, serving, settle, wait_until
+
+MANUAL = Path(__file__).parents[2] / "docs" / "serving.md"
+PASSWORD = "four by five"
+
+
+@pytest.fixture
+def proxied(tmp_path):
+    """A dashboard on an empty workspace, and its address behind the proxy."""
+    if not find_nginx():
+        assert not os.environ.get("CI"), "CI must have nginx"
+        pytest.skip("nginx is not installed")
+    location = re.search(r"```nginx(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)[1]
+    options = ("--prefix", "/projectl", "--token", PASSWORD, "--preheat", "0", "--no-starter")
+    with serving(tmp_path / "workspace", *options) as server:
+        upstream = server.url.removesuffix("/projectl/")
+        with nginx(tmp_path, location.replace("http://127.0.0.1:8866", upstream)) as port:
+            yield server, f"http://127.0.0.1:{port}/projectl/"
+    assert "Traceback" not in server.log.read_text(encoding="utf-8")
+
+
+def test_a_run_outlives_its_tab_and_a_teammate_takes_it_over(proxied, new_tab):
+    server, address = proxied
+    workspace = Workspace(server.workspace)
+    queue = JobQueue(workspace)
+
+    ada = new_tab()
+    ada.goto(f"{address}?token={PASSWORD}")
+    settle(ada)
+    assert "token" not in ada.url
+    ada.get_by_role("button", name="Go to Runs").click()
+    ada.locator(".pl-name").fill("<b>Ada")
+    ada.get_by_label("Games").fill("600")
+    ada.get_by_label("Name", exact=True).fill("first try")
+    ada.get_by_role("button", name="Start").click()
+    wait_until(queue.recent)
+    ada.goto("about:blank")
+    wait_until(lambda: not server.children("ipykernel_launcher"))
+
+    ben = new_tab(may_log=["Failed to load resource: the server responded with a status of 403"])
+    ben.goto(f"{address}?page=runs")
+    ben.get_by_label("Token or password").fill(PASSWORD)
+    ben.get_by_role("button", name="Sign in").click()
+    settle(ben)
+    row = ben.locator(".pl-row[data-run]")
+    expect(row).to_contain_text(re.compile(r"first try600 games.*<b>Ada"))
+
+    link = {"page": "replay", "run": "first try", "game": "3", "step": "12"}
+    CommentStore(workspace).add("move", "Ada", "Look here", run="first try", label="3", link=link)
+    row.get_by_role("button", name="Rename").click()
+    for name, outcome in [("../out", "cannot be a name"), ("baseline", "")]:
+        ben.locator("dialog input").fill(name)
+        ben.keyboard.press("Enter")
+        expect(ben.locator("dialog .pl-notice")).to_contain_text(outcome)
+    expect(row).to_contain_text("baseline")
+
+    ben.locator("[data-do=open_comment]").click()
+    expect(ben.locator(".pl-board svg").first).to_be_visible()
+    expect(ben).to_have_url(re.compile(r"/projectl/\?page=replay&run=baseline&game=3&step=12"))
+    ben.go_back()
+    expect(row).to_be_visible()
