@@ -109,7 +109,7 @@ def test_an_illegal_move_gives_its_place_its_rule_and_the_nearest_legal_moves():
         ("set:", "minutes: long\nset:", 2, "minutes should be a number"),
         ("set:", "seat 0 supply: 9\nset:", 2, "no shape '9'"),
         ("set:", "seat 0 hand: 1\nset:", 2, "has: supply"),
-        ("=10", "=10 finesse=on", 2, "Finesse needs ten tiles"),
+        ("=10", "=10 finesse=on", 2, "Finesse needs its ten tiles"),
         ("Zoë, Ben", "9", 3, "2 to 6 players"),
         ("W5", "W55", 4, "no card W55"),
         ("W5", "\nW12", 5, "W12 is listed 2 times"),
