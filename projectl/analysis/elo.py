@@ -63,7 +63,10 @@ def _fit(meetings: pl.DataFrame, names: list[str]) -> tuple[np.ndarray, np.ndarr
     for _ in range(NEWTON_STEPS):
         expected = 1 / (1 + np.exp(ratings[None, :] - ratings[:, None]))
         inverse = np.linalg.pinv(_laplacian(games * expected * expected.T), 1e-12, hermitian=True)
-        ratings += (inverse @ (wins - games * expected).sum(axis=1)).clip(-1, 1)
+        step = inverse @ (wins - games * expected).sum(axis=1)
+        if np.abs(step).max() < 1e-9:
+            break
+        ratings += step / max(np.abs(step).max(), 1)
     deal = meetings["deal"].rle_id().to_numpy()
     surprise, by_deal = won - met * expected[one, two], np.zeros((int(deal[-1]) + 1, count))
     np.add.at(by_deal, (deal, one), surprise)

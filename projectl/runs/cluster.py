@@ -21,15 +21,21 @@ CONNECT_SECONDS = 10
 CARRY_ON = "Finished shards are kept: carry on with --resume."
 
 
+def connect(address: str) -> Client:
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise RunError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+
+
 class Cluster:
+    heeds_stop = False
+
     def __init__(self, plan: Plan, tables: Sequence[str] | None, address: str) -> None:
         self._job, self._address = (play_shard, plan, tables), address
         self._under_way: dict[range, Any] = {}
         self._played = 0
-        try:
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, RuntimeError) as error:
-            raise RunError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+        self._client = connect(address)
         if not self._client.nthreads():
             logging.getLogger(__name__).warning("Waiting for a worker to join %s.", address)
 
@@ -56,9 +62,6 @@ class Cluster:
     def played(self) -> int:
         early = (numbers for numbers, future in self._under_way.items() if future.done())
         return self._played + sum(map(len, early))
-
-    def halt(self) -> bool:
-        return False
 
     def close(self) -> None:
         self._client.close()

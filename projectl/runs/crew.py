@@ -9,14 +9,15 @@ from contextlib import closing
 from itertools import islice
 from typing import Protocol
 
-from projectl.runs.plan import Plan, whole_number
+from projectl.runs.plan import Plan
 from projectl.runs.shards import Played, play_shard
 
 POLL_SECONDS = 0.1
-MAX_WORKERS = 1024
 
 
 class Crew(Protocol):
+    heeds_stop: bool  # whether shards under way come back promptly, cut short, after a stop
+
     def capacity(self) -> int:
         """How many shards to have under way."""
 
@@ -28,9 +29,6 @@ class Crew(Protocol):
     def played(self) -> int:
         """Games played so far, in shards finished or not."""
 
-    def halt(self) -> bool:
-        """Ask for an early end, and say whether shards under way will now come back promptly."""
-
     def close(self) -> None: ...
 
 
@@ -40,15 +38,29 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+class _Halt(threading.Event):
+    """Set by us, or by the caller's `stop`, which we must not set ourselves."""
+
+    def __init__(self, stop: threading.Event | None) -> None:
+        super().__init__()
+        self._stop = stop
+
+    def is_set(self) -> bool:
+        return super().is_set() or bool(self._stop and self._stop.is_set())
+
+
 class Threads:
-    def __init__(self, plan: Plan, tables: Sequence[str] | None, workers: int | None) -> None:
-        self._workers = whole_number("workers", workers or usable_cores(), 1, MAX_WORKERS)
-        if not all(bot.compiled for bot in plan.bots):
-            self._workers = 1  # Python runs one thread at a time, and a user's bot may keep state
+    heeds_stop = True
+
+    def __init__(
+        self, plan: Plan, tables: Sequence[str] | None, workers: int, stop: threading.Event | None
+    ) -> None:
+        # Python runs one thread at a time, and a user's bot may keep state.
+        self._workers = workers if all(bot.compiled for bot in plan.bots) else 1
         self._job = (play_shard, plan, tables)
         self._pool = ThreadPoolExecutor(self._workers, thread_name_prefix="projectl")
         self._under_way: dict[range, Future[Played]] = {}
-        self._halt, self._counting, self._played = threading.Event(), threading.Lock(), 0
+        self._halt, self._counting, self._played = _Halt(stop), threading.Lock(), 0
 
     def capacity(self) -> int:
         return 2 * self._workers
@@ -66,10 +78,6 @@ class Threads:
 
     def played(self) -> int:
         return self._played
-
-    def halt(self) -> bool:
-        self._halt.set()
-        return True
 
     def close(self) -> None:
         self._halt.set()
@@ -91,7 +99,7 @@ def in_order(
                 for numbers in islice(waiting, max(crew.capacity() - len(started), 0)):
                     crew.start(numbers)
                     started.append(numbers)
-            elif not crew.halt():
+            elif not crew.heeds_stop:
                 return
             if not started:
                 return

@@ -105,9 +105,9 @@ class Writer:
         if failure is None:
             self._save()
         else:
-            with suppress(ProjectLError):  # on a full disk, the last `run.json` is still true
-                self._save()
+            with suppress(ProjectLError, OSError):  # then the last `run.json` is still true
                 self._remove_leftovers()
+                self._save()
 
     def add(self, numbers: range, files: Mapping[str, bytes]) -> None:
         shard = Shard(

@@ -111,7 +111,7 @@ class Manifest(BaseModel):
         """List the next shard, or a repair of an earlier one."""
         if shard.first == self.games:
             self.shards.append(shard)
-            self.progress.games += shard.games
+            self.progress.games = shard.numbers.stop
         else:
             self.shards = [shard if old.first == shard.first else old for old in self.shards]
 

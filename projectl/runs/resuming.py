@@ -5,7 +5,7 @@ from typing import Any
 
 from projectl.model.rules import switch_text
 from projectl.runs.manifest import Manifest, RunError
-from projectl.runs.plan import Plan
+from projectl.runs.plan import Plan, bots_from
 
 NUMBERS = ("seed", "bot_seed", "first_deal", "repeats", "rotate")
 
@@ -21,7 +21,12 @@ def plan_to_resume(folder: Path, stored: Manifest, given: dict[str, Any]) -> Pla
             f"{','.join(stored.bots)}."
         )
     kept = {name: getattr(stored, name) for name in ("bots", "rules", "deck", *NUMBERS)}
-    plan = Plan.of(**{**kept, "players": stored.players[0], **given})
+    # Read as on a first run, so that a difference is reported as one.
+    if len(bots_from(given.get("bots", "quick"))) == 1:
+        kept["players"] = stored.players[0]
+    if len(set(stored.bots)) == 1:
+        kept["bots"] = stored.bots[0]
+    plan = Plan.of(**{**kept, **given})
     if differences := _differences(stored, plan.manifest(0)):
         raise RunError(
             f"{folder} was started with {'; '.join(differences)}. "

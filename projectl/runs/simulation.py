@@ -16,7 +16,7 @@ from projectl.bots import BotError
 from projectl.model.deck import Deck
 from projectl.model.rules import Rules
 from projectl.model.storage import write_whole
-from projectl.runs.crew import Crew, Threads, in_order
+from projectl.runs.crew import Crew, Threads, in_order, usable_cores
 from projectl.runs.folder import Writer, faults, holds_run, locked
 from projectl.runs.manifest import Progress as Count
 from projectl.runs.manifest import RunError, Shard, read_manifest
@@ -27,6 +27,7 @@ from projectl.runs.run import Run
 from projectl.runs.schema import TABLES
 from projectl.runs.shards import Played
 
+MAX_WORKERS = 1024
 FAILED_GAME = "failed-game.plg"
 
 
@@ -124,6 +125,15 @@ class _Work:
     progress: ProgressOption
     stop: threading.Event | None
 
+    def __post_init__(self) -> None:
+        """Refuse bad options before a folder is made."""
+        if self.workers is not None:
+            whole_number("workers", self.workers, 1, MAX_WORKERS)
+        if self.scheduler is not None:
+            from projectl.runs.cluster import connect
+
+            connect(self.scheduler).close()
+
     def play(
         self,
         plan: Plan,
@@ -147,7 +157,7 @@ class _Work:
 
     def _crew(self, plan: Plan, tables: Sequence[str] | None) -> Crew:
         if self.scheduler is None:
-            return Threads(plan, tables, self.workers)
+            return Threads(plan, tables, self.workers or usable_cores(), self.stop)
         from projectl.runs.cluster import Cluster
 
         return Cluster(plan, tables, self.scheduler)
