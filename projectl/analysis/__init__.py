@@ -1,1 +1,94 @@
 """Runs in, small tables with intervals out."""
+
+from typing import TYPE_CHECKING
+
+from projectl._lazy import exports
+
+if TYPE_CHECKING:
+    from projectl.analysis.findings.finding import Finding, Thresholds
+    from projectl.analysis.measures.card_effects import black_card_effects, card_effects
+    from projectl.analysis.measures.cards import card_table, card_tilings, card_timing, card_use
+    from projectl.analysis.measures.matches import (
+        restricted_play,
+        skill_ladder,
+        style_cycles,
+        style_matrix,
+        style_ratings,
+    )
+    from projectl.analysis.measures.pace import (
+        distribution,
+        game_length,
+        leader_wins,
+        snowball,
+        tension,
+    )
+    from projectl.analysis.measures.pieces import exchange_flows, piece_use
+    from projectl.analysis.measures.seats import deal_share, seat_balance
+    from projectl.analysis.reports import Report, report
+    from projectl.analysis.selection import select
+    from projectl.analysis.studies import Study, open_study, study
+
+__all__ = [
+    "Finding",
+    "Report",
+    "Study",
+    "Thresholds",
+    "black_card_effects",
+    "card_effects",
+    "card_table",
+    "card_tilings",
+    "card_timing",
+    "card_use",
+    "deal_share",
+    "distribution",
+    "exchange_flows",
+    "game_length",
+    "leader_wins",
+    "open_study",
+    "piece_use",
+    "report",
+    "restricted_play",
+    "seat_balance",
+    "select",
+    "skill_ladder",
+    "snowball",
+    "study",
+    "style_cycles",
+    "style_matrix",
+    "style_ratings",
+    "tension",
+]
+
+__getattr__ = exports(
+    __name__,
+    {
+        "Finding": "findings.finding",
+        "Report": "reports",
+        "Study": "studies",
+        "Thresholds": "findings.finding",
+        "black_card_effects": "measures.card_effects",
+        "card_effects": "measures.card_effects",
+        "card_table": "measures.cards",
+        "card_tilings": "measures.cards",
+        "card_timing": "measures.cards",
+        "card_use": "measures.cards",
+        "deal_share": "measures.seats",
+        "distribution": "measures.pace",
+        "exchange_flows": "measures.pieces",
+        "game_length": "measures.pace",
+        "leader_wins": "measures.pace",
+        "open_study": "studies",
+        "piece_use": "measures.pieces",
+        "report": "reports",
+        "restricted_play": "measures.matches",
+        "seat_balance": "measures.seats",
+        "select": "selection",
+        "skill_ladder": "measures.matches",
+        "snowball": "measures.pace",
+        "study": "studies",
+        "style_cycles": "measures.matches",
+        "style_matrix": "measures.matches",
+        "style_ratings": "measures.matches",
+        "tension": "measures.pace",
+    },
+)

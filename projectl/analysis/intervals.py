@@ -88,7 +88,10 @@ def moment_sums(top: pl.Expr, bottom: pl.Expr) -> dict[str, pl.Expr]:
 
 
 def estimates(sums: pl.DataFrame, *, share: bool = False) -> pl.DataFrame:
-    """Turn moments into `mean`, `low`, `high`, `se`, `n` and `deals`; null where unknown."""
+    """Turn moments into `mean`, `low`, `high`, `se`, `n` and `deals`; null where unknown.
+
+    For a share, `worth` is the number of independent games that would be as precise.
+    """
     from scipy.special import stdtrit
 
     deals, bottom, mean, se = map(pl.col, ("deals", "bottom", "mean", "se"))
@@ -99,13 +102,23 @@ def estimates(sums: pl.DataFrame, *, share: bool = False) -> pl.DataFrame:
     found = sums.with_columns(mean=pl.when(bottom > 0).then(pl.col("top") / bottom)).with_columns(
         se=pl.when(deals > 1, bottom > 0).then((scatter * deals / (deals - 1)).sqrt() / bottom)
     )
-    low, high = mean - t * se, mean + t * se
+    equivalent = mean * (1 - mean) / se**2 * (Z / t) ** 2
+    worth = pl.when(deals != bottom, se > 0).then(equivalent).otherwise(deals)
     if share:
-        # Wilson, on the number of independent games that would give this standard error.
-        worth = mean * (1 - mean) / se**2 * (Z / t) ** 2
-        size = pl.when(deals != bottom, se > 0).then(worth).otherwise(deals)
-        low, high = (end.clip(0, 1) for end in _wilson(mean.clip(0, 1), size))
-    return found.with_columns(low=low, high=high, n=bottom).drop(MOMENTS[1:])
+        low, high = (end.clip(0, 1) for end in _wilson(mean.clip(0, 1), worth))
+    else:
+        low, high = mean - t * se, mean + t * se
+    return found.with_columns(low=low, high=high, n=bottom, worth=worth).drop(MOMENTS[1:])
+
+
+def share_p_value(share: float, worth: float, expected: float) -> float:
+    """The two-sided binomial test of a share, measured on `worth` independent games."""
+    from scipy.special import betainc
+
+    if share < expected:
+        share, expected = 1 - share, 1 - expected
+    wins = share * worth
+    return min(1.0, 2 * float(betainc(wins, worth - wins + 1, expected))) if wins else 1.0
 
 
 def p_value(difference: float | None, se: float | None, deals: int | None = None) -> float:

@@ -18,6 +18,12 @@ SchedulerOption = Annotated[
 ]
 
 
+def typed(context: typer.Context, *names: str) -> bool:
+    """Whether any of these options was given. When resuming, the others come from the folder."""
+    sources = (context.get_parameter_source(name) for name in names)
+    return any(source and source.name != "DEFAULT" for source in sources)
+
+
 @contextmanager
 def watching(label: str) -> Iterator[tuple[Callable[[int, int], None], threading.Event]]:
     """Yield a `progress` that draws a bar, and a `stop` that Ctrl-C sets."""

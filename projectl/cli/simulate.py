@@ -44,19 +44,16 @@ def command(
     as_json: common.JsonOption = False,
 ) -> None:
     """Play games into a run folder. Ctrl-C keeps the games played so far."""
-
-    def typed(*names: str) -> bool:
-        sources = (context.get_parameter_source(name) for name in names)
-        return any(source and source.name != "DEFAULT" for source in sources)
-
     # What was not typed comes from the run when resuming, and from `simulate` otherwise.
     names = ("bots", "players", "seed", "bot_seed", "first_deal", "repeats", "rotate")
-    options: dict[str, Any] = {name: context.params[name] for name in names if typed(name)}
-    if typed("rules", "settings"):
+    options: dict[str, Any] = {
+        name: context.params[name] for name in names if playing.typed(context, name)
+    }
+    if playing.typed(context, "rules", "settings"):
         options["rules"] = common.rules_from(rules, settings)
     if deck:
         options["deck"] = common.deck_from(deck)
-    if typed("games") or not resume:
+    if playing.typed(context, "games") or not resume:
         options["games"] = games
     began = time.monotonic()
     with playing.watching("Playing") as (progress, stop):

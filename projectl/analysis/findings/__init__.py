@@ -1,0 +1,1 @@
+"""Turning a report's tables into sentences."""

@@ -1,0 +1,65 @@
+"""Whether a finding holds with a stronger bot."""
+
+from collections.abc import Callable
+from typing import Any, TypedDict
+
+from projectl.analysis.findings.finding import Holds
+from projectl.analysis.findings.wording import Row, count, figure
+from projectl.analysis.reports import Report
+
+Judge = Callable[[float, float], Holds]  # of the ends of the stronger bot's interval
+
+OPENINGS = {"holds": "Holds", "flips": "Reverses", "fades": "Fades", "unclear": "Unclear"}
+
+
+class Check(TypedDict):
+    holds: Holds
+    check: str
+
+
+def same_way(size: float, threshold: float, centre: float = 0) -> Judge:
+    """For a difference of `size` from `centre`. It fades if it is surely under the threshold."""
+
+    def judge(low: float, high: float) -> Holds:
+        least, most = (low - centre, high - centre) if size > 0 else (centre - high, centre - low)
+        if most < 0:
+            return "flips"
+        if most < threshold:
+            return "fades"
+        return "holds" if least > 0 else "unclear"
+
+    return judge
+
+
+def above(limit: float) -> Judge:
+    return lambda low, high: "holds" if low > limit else "fades" if high < limit else "unclear"
+
+
+def below(limit: float) -> Judge:
+    return lambda low, high: "holds" if high < limit else "fades" if low > limit else "unclear"
+
+
+def stronger_row(report: Report, table: str, **keys: Any) -> Row | None:
+    """The stronger bot's counterpart of a row, if a study has played it."""
+    rows = report.tables.get(f"stronger_{table}")
+    return None if rows is None else next(rows.filter(**keys).iter_rows(named=True), None)
+
+
+def check(
+    report: Report, row: Row | None, name: str, judge: Judge, write: Callable[[Row, str], str]
+) -> Check:
+    """Judge the figure `name` in the stronger bot's `row`, and `write` it into a sentence."""
+    about = report.about
+    if row is None:
+        if about.source != "simulated":
+            advice = "A full study shows whether bots find the same."
+        else:
+            advice = "Finish the study to see." if about.study else "A full study does that."
+        return Check(holds="unchecked", check=f"Not checked with stronger bots. {advice}")
+    _, low, high = figure(row, name)
+    holds = "unclear" if low is None else judge(low, high)
+    found = "too few cases" if low is None else write(row, name)
+    budget = f"a budget of {count(row['games'], 'game')}"
+    return Check(
+        holds=holds, check=f"{OPENINGS[holds]} with {about.stronger}: {found}, on {budget}."
+    )

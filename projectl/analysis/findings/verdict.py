@@ -1,0 +1,67 @@
+"""All of a report's findings in order, and what they add up to."""
+
+from statistics import NormalDist
+
+import polars as pl
+
+from projectl.analysis.findings.cards import card_findings
+from projectl.analysis.findings.finding import Finding, Thresholds
+from projectl.analysis.findings.games import runaway_findings, seat_findings, stall_findings
+from projectl.analysis.findings.matches import action_findings, skill_findings, style_findings
+from projectl.analysis.findings.wording import count, listed
+from projectl.analysis.intervals import ALPHA, Z
+from projectl.analysis.reports import Report
+
+POWER = 0.8
+TOO_COARSE = 0.1  # games that could miss an effect of this size clear nothing
+DOUBTED = {"flips": 0.4, "fades": 0.4}  # what is left of the importance
+
+
+def findings(report: Report, thresholds: Thresholds) -> list[Finding]:
+    finders = [seat_findings, card_findings, stall_findings, runaway_findings]
+    if report.about.study:
+        finders += [action_findings, style_findings, skill_findings]
+    found = [finding for find in finders for finding in find(report, thresholds)]
+    return sorted(found, key=lambda finding: -finding.importance * DOUBTED.get(finding.holds, 1))
+
+
+def smallest_visible(report: Report) -> dict[str, float]:
+    """For seats and cards, the effect on win share that would be found four times in five."""
+    tests = sum(
+        table[name].count()
+        for table in report.tables.values()
+        for name in table.columns
+        if name.endswith("p_holm")
+    )
+    normal = NormalDist()
+    errors = normal.inv_cdf(1 - ALPHA / 2 / max(tests, 1)) + normal.inv_cdf(POWER)
+    seats = report.tables["seats"].drop_nulls("fair").filter(not report.about.mixed_seats)
+    size = (pl.col("high") - pl.col("low")) / (2 * Z) * errors
+    sizes = {
+        "a seat": seats.select(size.max()).item(),
+        "a typical card": report.tables["cards"].select(size.median()).item(),
+    }
+    return {subject: size for subject, size in sizes.items() if size is not None}
+
+
+def verdict(report: Report, thresholds: Thresholds) -> str:
+    if not report.about.games:
+        return "There are no games to measure yet."
+    if found := len(findings(report, thresholds)):
+        return f"{count(found, 'thing')} {'is' if found == 1 else 'are'} out of line."
+    visible = smallest_visible(report).values()
+    if min(visible, default=1) > TOO_COARSE:
+        return "Nothing is surely out of line, but there are too few games to tell much."
+    return "Nothing is out of line."
+
+
+def reach(report: Report, thresholds: Thresholds) -> str:
+    rule = (
+        "An effect is flagged if it is beyond chance and moves wins by at least "
+        f"{100 * thresholds.win:g} percentage points. Brackets hold 95% intervals."
+    )
+    visible = {subject: size for subject, size in smallest_visible(report).items() if size < 0.5}
+    if not visible:
+        return rule
+    sizes = listed(f"{100 * size:.1f} for {subject}" for subject, size in visible.items())
+    return f"{rule} The smallest effect that these games would reliably show is {sizes}."

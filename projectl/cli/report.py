@@ -1,0 +1,116 @@
+"""`projectl report`."""
+
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from projectl.analysis.findings.answers import QUESTIONS
+from projectl.analysis.findings.finding import Thresholds
+from projectl.analysis.findings.wording import ORDINALS, amount, change, percent
+from projectl.analysis.reports import Report, report
+from projectl.cli import common
+from projectl.cli.common import out
+from projectl.model.errors import ProjectLError
+from projectl.model.storage import write_whole
+
+FINDINGS_PRINTED = 10
+CARDS_AT_EACH_END = 5
+
+
+def command(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="The folder of a run or study.")],
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write one file that opens offline.")
+    ] = None,
+    threshold: Annotated[
+        float,
+        typer.Option(min=0, max=100, help="Flag effects of at least this many percentage points."),
+    ] = 100 * Thresholds.win,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Print every finding and every card.")
+    ] = False,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Say what is out of balance in a run or study, and how sure that is."""
+    thresholds = Thresholds(win=threshold / 100)
+    if html and html.exists() and html.suffix.lower() not in (".html", ".htm"):
+        raise ProjectLError(f"{html} exists and is not an .html file, so it is left alone.")
+    with common.progress_bar("Measuring") as progress:
+        made = report(run, progress)
+    if html:
+        from projectl.widgets.report_file import report_html
+
+        write_whole(html, report_html(made, thresholds))
+        common.err.print(f"Wrote {html}")
+    if as_json:
+        common.print_json(made.to_dict(thresholds))
+    else:
+        print_report(made, thresholds, everything)
+
+
+def print_report(made: Report, thresholds: Thresholds, everything: bool = False) -> None:
+    _say(made.verdict(thresholds), style="bold")
+    for text in (str(made.about), *made.about.caveats, made.reach(thresholds)):
+        _say(text)
+    findings = made.findings(thresholds)
+    shown = findings if everything else findings[:FINDINGS_PRINTED]
+    for number, finding in enumerate(shown, 1):
+        out.print()
+        _say(finding.text, f"{number:2}. ", "bold")
+        _say(f"{finding.evidence} {finding.check}", "    ")
+    if len(shown) < len(findings):
+        out.print(f"\nAdd --all for the other {len(findings) - len(shown)}.")
+    for topic, answer in made.answers().items():
+        out.print()
+        _say(QUESTIONS[topic], style="bold")
+        _say(answer)
+        if topic == "seats":
+            _print_seats(made)
+        elif topic == "cards":
+            _print_cards(made, thresholds, everything)
+
+
+def _say(text: str, lead: str = "", style: str = "") -> None:
+    width, indent = min(out.width, 100), " " * len(lead)
+    if text:
+        out.print(
+            Text(textwrap.fill(text, width, initial_indent=lead, subsequent_indent=indent), style)
+        )
+
+
+def _print_seats(made: Report) -> None:
+    rows = [
+        (
+            row["players"],
+            ORDINALS[row["seat"]],
+            f"{row['games']:,}",
+            percent(row),
+            amount(row, "score"),
+        )
+        for row in made.tables["seats"].iter_rows(named=True)
+    ]
+    out.print()
+    common.print_table(("Players", "Seat", "Games", "Wins", "Score"), rows)
+
+
+def _print_cards(made: Report, thresholds: Thresholds, everything: bool) -> None:
+    cards = made.cards(thresholds).drop_nulls("effect").to_dicts()
+    if not everything and len(cards) > 2 * CARDS_AT_EACH_END:
+        cards = cards[:CARDS_AT_EACH_END] + cards[-CARDS_AT_EACH_END:]
+    rows = [
+        (
+            *(card[name] for name in ("card", "points", "cells")),
+            change(card, "effect").replace(" percentage points", ""),
+            *(
+                "–" if card[name] is None else f"{card[name]:.0%}"
+                for name in ("take_rate", "completion")
+            ),
+            card["verdict"] or "in line",
+        )
+        for card in cards
+    ]
+    out.print()
+    common.print_table(("Card", "Points", "Cells", "Effect", "Taken", "Finished", "Verdict"), rows)

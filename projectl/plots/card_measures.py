@@ -1,0 +1,136 @@
+"""Plots of the card table. In those of the whole deck, a click reports the card."""
+
+from typing import NamedTuple
+
+import plotly.graph_objects as go
+import polars as pl
+
+from projectl.plots.estimates import estimate_trace, measure_figure
+from projectl.plots.theme import ABOVE, ACCENT, BELOW, INK, NEUTRAL, plain, seat_colour
+
+
+class Measure(NamedTuple):
+    label: str
+    format: str
+
+
+CARD_MEASURES = {
+    "effect": Measure("Effect on win chance", "+.1%"),
+    "opening_effect": Measure("Effect in the opening row", "+.1%"),
+    "blind_effect": Measure("Effect when drawn blind", "+.1%"),
+    "length_effect": Measure("Effect on length, in rounds", "+.2f"),
+    "seat_effect": Measure("Effect on the first seat's wins", "+.1%"),
+    "take_rate": Measure("Take rate", ".1%"),
+    "turns_on_offer": Measure("Turns on offer", ".1f"),
+    "completion": Measure("Completion rate", ".1%"),
+    "actions": Measure("Actions to finish", ".2f"),
+    "pieces": Measure("Pieces to finish", ".2f"),
+    "points_per_action": Measure("Points per action", ".2f"),
+    "taker_win": Measure("Takers' wins (confounded)", ".1%"),
+}
+COSTS = {"cells": "Cells to fill", "actions": "Actions to finish", "points": "Points"}
+VERDICT_COLOURS = {"strong": ABOVE, "weak": BELOW, "dead": INK, "trap": seat_colour(3), "": NEUTRAL}
+MOST_NAMED = 10
+MOST_TICKS = 70
+
+
+def plot_card_measure(cards: pl.DataFrame, measure: str = "effect", bots: str = "") -> go.Figure:
+    """Every card in order of one of `CARD_MEASURES`, from `card_table` or `Report.cards`."""
+    label = CARD_MEASURES[measure].label
+    rows = cards.drop_nulls(measure).sort(measure, descending=True)
+    figure = measure_figure(
+        f"Cards by {label[0].lower()}{label[1:]}", "Card", label, rows, _games(cards), bots, 330
+    )
+    _add_cards(figure, rows, "card", measure)
+    return figure.update_xaxes(
+        type="category",
+        categoryarray=[plain(card) for card in rows["card"]],
+        dtick=1 + len(rows) // MOST_TICKS,
+        range=[-1, len(rows)],
+        tickangle=-90,
+        tickfont_size=10,
+        showgrid=False,
+    )
+
+
+def plot_effect_against_cost(cards: pl.DataFrame, cost: str = "cells", bots: str = "") -> go.Figure:
+    """Effect against one of `COSTS`. The flagged cards that lie farthest out are named."""
+    rows = cards.drop_nulls(["effect", cost])
+    y = CARD_MEASURES["effect"].label
+    title = f"Effect against {COSTS[cost].lower()}"
+    figure = measure_figure(title, COSTS[cost], y, rows, _games(cards), bots, 330)
+    # Cards of one cost are fanned out a little, or their intervals would hide one another.
+    fan = (pl.int_range(pl.len()) + 0.5) / pl.len() - 0.5
+    rows = rows.with_columns(cost=pl.col(cost) + 0.6 * fan.over(cost))
+    _add_cards(figure, rows, "cost", "effect")
+    outliers = rows.filter("flagged") if "flagged" in rows.columns else rows
+    for card, x, effect in outliers.top_k(MOST_NAMED, by=pl.col("effect").abs())[
+        "card", "cost", "effect"
+    ].rows():
+        figure.add_annotation(
+            x=x, y=effect, text=plain(card), showarrow=False, xanchor="left", xshift=4, font_size=11
+        )
+    return figure
+
+
+def _games(cards: pl.DataFrame) -> int:
+    return cards["games"][0] if len(cards) else 0
+
+
+def _add_cards(figure: go.Figure, cards: pl.DataFrame, x: str, measure: str) -> None:
+    """White cards are hollow and black ones solid. Colour shows the verdict, if there is one."""
+    style, judged = CARD_MEASURES[measure].format, "verdict" in cards.columns
+    verdicts = pl.col("verdict").fill_null("") if judged else pl.lit("")
+    for verdict, colour in VERDICT_COLOURS.items():
+        rows = cards.filter(verdicts == verdict)
+        if rows.is_empty():
+            continue
+        colour = colour if judged else ACCENT
+        faces = rows["card", "deck", "points", "cells", "reward"].rows()
+        trace = estimate_trace(
+            rows,
+            [plain(value) if x == "card" else value for value in rows[x]],
+            measure,
+            style,
+            colour=colour,
+            captions=[
+                "<b>{}</b>, {}: {} points, {} cells, reward {}<br>".format(*map(plain, face))
+                + CARD_MEASURES[measure].label
+                for face in faces
+            ],
+            customdata=[[card] for card in rows["card"]],
+            marker={
+                "size": 8,
+                "color": ["white" if deck == "white" else colour for deck in rows["deck"]],
+                "line": {"color": colour, "width": 1.8},
+            },
+        )
+        figure.add_trace(trace.update(name=verdict.title() or "In line", showlegend=judged))
+    figure.layout.title.subtitle.text += " · white cards hollow, black solid"
+    figure.update_yaxes(tickformat=style.replace("%", "~%"))
+
+
+def plot_card_timing(timing: pl.DataFrame, card: str, games: int, bots: str = "") -> go.Figure:
+    """Draw one card's rows of `card_timing`."""
+    rows = timing.filter(card=card)
+    figure = measure_figure(
+        f"When {card} is taken and finished", "Round", "Times", rows, games, bots
+    )
+    for event in ("taken", "finished"):
+        figure.add_bar(x=rows["round"].to_list(), y=rows[event].to_list(), name=event.title())
+    return figure
+
+
+def plot_tilings(tilings: pl.DataFrame, card: str, games: int, bots: str = "") -> go.Figure:
+    """Draw one card's rows of `card_tilings`. A click reports an example game and step."""
+    rows = tilings.filter(card=card)
+    x = "Share of the times it was finished"
+    figure = measure_figure(f"The commonest tilings of {card}", x, "Layout", rows, games, bots)
+    figure.add_bar(
+        x=rows["share"].to_list(),
+        y=[f"{place}. {pieces}" for place, pieces in enumerate(rows["pieces"], 1)],
+        customdata=[list(example) for example in rows["game", "step"].rows()],
+        orientation="h",
+        hovertemplate="%{y}: %{x:.1%}<extra></extra>",
+    )
+    return figure.update_xaxes(tickformat=".0%").update_yaxes(autorange="reversed")

@@ -1,0 +1,73 @@
+"""A report as one HTML file that opens offline."""
+
+from html import escape
+
+from plotly.offline import get_plotlyjs
+
+from projectl.analysis.findings.answers import QUESTIONS
+from projectl.analysis.findings.finding import Thresholds
+from projectl.analysis.reports import Report
+from projectl.plots.card_measures import CARD_MEASURES
+from projectl.plots.estimates import told
+from projectl.plots.report_charts import charts
+from projectl.widgets.report_markup import finding_html, heading_html
+from projectl.widgets.styles import STATIC
+
+CARD_COLUMNS = ("effect", "take_rate", "completion", "points_per_action", "taker_win")
+PLOTLY_CONFIG = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "modeBarButtons": [["toImage", "resetScale2d"]],
+}
+
+
+def report_html(report: Report, thresholds: Thresholds | None = None) -> str:
+    """The findings, every chart and the card table, with Plotly's script inside."""
+    thresholds = thresholds or Thresholds()
+    findings = "".join(finding_html(report, finding) for finding in report.findings(thresholds))
+    reach = f'<p class="pl-answer pl-muted">{escape(report.reach(thresholds))}</p>'
+    sections = [_section("Findings", reach + findings)]
+    for topic, answer in report.answers().items():
+        figures = "".join(
+            f'<div class="{"pl-whole" * (name == "cards")}">'
+            + figure.to_html(full_html=False, include_plotlyjs=False, config=PLOTLY_CONFIG)
+            + "</div>"
+            for name, figure in charts(report, topic, thresholds)
+        )
+        body = f'<p class="pl-answer">{escape(answer)}</p><div class="pl-figures">{figures}</div>'
+        sections.append(_section(QUESTIONS[topic], body))
+    if report.tables["cards"]["offered"].sum():
+        sections.append(_section("Every card, with 95% intervals", _card_table(report, thresholds)))
+    styles = "".join(
+        (STATIC / n).read_text(encoding="utf-8") for n in ("projectl.css", "report.css")
+    )
+    return (
+        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escape(report.about.name or 'Project L')}: balance report</title>"
+        f"<style>{styles}body {{ margin: 0; background: var(--pl-page); }}</style>"
+        f'<script>{get_plotlyjs()}</script></head><body><main class="pl pl-report">'
+        f"{heading_html(report, thresholds)}{''.join(sections)}</main>"
+        # Each chart was sized before its neighbours took their share of the row.
+        "<script>dispatchEvent(new Event('resize'))</script></body></html>"
+    )
+
+
+def _section(title: str, body: str) -> str:
+    return f'<section class="pl-panel"><h2>{title}</h2>{body}</section>'
+
+
+def _card_table(report: Report, thresholds: Thresholds) -> str:
+    cards = report.cards(thresholds)
+    columns = {
+        name.title(): cards[name].to_list() for name in ("card", "points", "cells", "reward")
+    }
+    columns["Verdict"] = cards["verdict"].fill_null("").to_list()
+    for name in CARD_COLUMNS:
+        columns[CARD_MEASURES[name].label] = told(cards, name, CARD_MEASURES[name].format)
+    head = "".join(f"<th>{escape(label)}</th>" for label in columns)
+    rows = "".join(
+        f"<tr>{''.join(f'<td>{escape(str(cell))}</td>' for cell in row)}</tr>"
+        for row in zip(*columns.values(), strict=True)
+    )
+    return f'<div class="pl-table"><table><tr>{head}</tr>{rows}</table></div>'
