@@ -60,7 +60,7 @@ def uv(*arguments):
     if not home.exists():
         # With --target, pip also works where the system's Python is externally managed.
         plain = {**os.environ, "PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"}
-        call(*pip(), "install", "--quiet", "--target", home, f"uv=={UV_VERSION}", env=plain)
+        call(*pip(), "install", "-qq", "--target", home, f"uv=={UV_VERSION}", env=plain)
     program = next(home.glob("*/uv.exe" if os.name == "nt" else "bin/uv"))
     call(program, *arguments, env=uv_environment())
 

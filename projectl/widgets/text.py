@@ -67,7 +67,8 @@ def empty_state(title: str, advice: str = "", *actions: widgets.Widget) -> widge
 
 def markdown_html(source: str) -> str:
     """Users' Markdown as HTML. Tags stay text, and images are not fetched."""
-    return _markdown().render(source)
+    # Following a link in the same tab would end the viewer's kernel.
+    return _markdown().render(source).replace("<a href=", '<a target="_blank" href=')
 
 
 @cache

@@ -37,16 +37,15 @@ def test_a_run_outlives_its_tab_and_a_teammate_takes_it_over(proxied, new_tab):
     queue = JobQueue(workspace)
 
     ada = new_tab()
-    ada.goto(f"{address}?token={PASSWORD}")
+    ada.goto(f"{address}?page=runs&token={PASSWORD}")
     settle(ada)
-    assert "token" not in ada.url
-    ada.get_by_role("button", name="Go to Runs").click()
+    expect(ada).to_have_url(f"{address}?page=runs")
     ada.locator(".pl-name").fill("<b>Ada")
     ada.get_by_label("Games").fill("600")
-    ada.get_by_label("Name", exact=True).fill("first try")
+    ada.get_by_role("textbox", name="Name", exact=True).fill("first try")
     ada.get_by_role("button", name="Start").click()
     wait_until(queue.recent)
-    ada.goto("about:blank")
+    ada.close(run_before_unload=True)
     wait_until(lambda: not server.children("ipykernel_launcher"))
 
     ben = new_tab(may_log=["Failed to load resource: the server responded with a status of 403"])
@@ -71,3 +70,7 @@ def test_a_run_outlives_its_tab_and_a_teammate_takes_it_over(proxied, new_tab):
     expect(ben).to_have_url(re.compile(r"/projectl/\?page=replay&run=baseline&game=3&step=12"))
     ben.go_back()
     expect(row).to_be_visible()
+
+    ben.may_log = [""]
+    server.process.terminate()
+    expect(ben.get_by_text("The dashboard is not answering")).to_be_visible()

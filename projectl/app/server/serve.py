@@ -140,7 +140,6 @@ async def _run(
         **settings,
         audience=audience,
         allow_unauthenticated_access=True,  # the gate has already decided
-        ws_ping_timeout=30_000,
     )
     voila.app.add_handlers(".*$", routes(options.prefix, voila.init_handlers()))
     server = HTTPServer(voila.app, max_body_size=2**16)

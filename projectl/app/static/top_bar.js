@@ -38,6 +38,13 @@ async function copy(text) {
   field.remove();
 }
 
+// After the computer has slept, or the server has restarted, the kernel is no longer there.
+async function kernelIsGone() {
+  const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data").text);
+  const response = await fetch(`${baseUrl}api/kernels/${kernelId}`).catch(() => null);
+  return !response?.ok;
+}
+
 // The kernel answers in order, so the answer to a ping means that all before it is done.
 function watchKernel(model, lost) {
   let asked = 0;
@@ -70,12 +77,17 @@ function watchKernel(model, lost) {
   for (const action of ["click", "change", "keyup", "popstate"]) {
     window.addEventListener(action, showBusy, true);
   }
-  setInterval(() => {
+  setInterval(async () => {
     if (document.hidden) return;
-    lost.hidden = silentSince === null || Date.now() - silentSince < SILENT_MS;
-    if (silentSince === null) model.send({ event: "poll" });
+    if (silentSince === null) {
+      model.send({ event: "poll" });
+    } else if (lost.hidden && (Date.now() - silentSince > SILENT_MS || (await kernelIsGone()))) {
+      lost.hidden = false;
+    }
     ping();
   }, POLL_MS);
+  // Leaving ended the kernel, so a page that Back brings out of the cache must start again.
+  window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
   showBusy();
 }
 
