@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from projectl.game.moves import IllegalMove, Move
     from projectl.model.cards import Card
     from projectl.model.deck import Deck
+    from projectl.model.designs import Design
     from projectl.model.errors import ProjectLError
     from projectl.model.rules import Rules
     from projectl.runs import Run, open_run, simulate
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Card",
     "Deck",
+    "Design",
     "Game",
     "IllegalMove",
     "Move",
@@ -33,6 +35,7 @@ __getattr__ = exports(
     {
         "Card": "model.cards",
         "Deck": "model.deck",
+        "Design": "model.designs",
         "Game": "game.game",
         "IllegalMove": "game.moves",
         "Move": "game.moves",

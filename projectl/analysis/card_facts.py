@@ -26,7 +26,7 @@ class CardFacts:
     warnings: list[str]
 
 
-def card_facts(card: Card, deck: Deck | None = None, *, ghost: bool = False) -> CardFacts:
+def facts_about(card: Card, deck: Deck | None = None, *, ghost: bool = False) -> CardFacts:
     """`deck` is where to look for duplicates. With `ghost`, level-5 pieces count in tilings."""
     return CardFacts(
         tilings_of(card.mask, ghost),

@@ -97,7 +97,7 @@ def print_cards(
     force: ForceOption = False,
 ) -> None:
     """Write a page of the changed cards at true size, to print from a browser."""
-    from projectl.game.print_sheet import print_sheet
+    from projectl.game.printing import print_sheet
 
     if file.suffix.lower() not in (".html", ".htm"):
         raise ProjectLError(f"The sheet is a web page, so {file} should end in .html.")

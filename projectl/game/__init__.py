@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from projectl.game.narration import narrate, outcome
     from projectl.game.notation import GameFileError
     from projectl.game.position import Position, SeatPosition
+    from projectl.game.printing import print_sheet
     from projectl.game.tree import Node, Review
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "SeatPosition",
     "narrate",
     "outcome",
+    "print_sheet",
 ]
 
 __getattr__ = exports(
@@ -33,5 +35,6 @@ __getattr__ = exports(
         "SeatPosition": "position",
         "narrate": "narration",
         "outcome": "narration",
+        "print_sheet": "printing",
     },
 )

@@ -21,9 +21,6 @@ class Knob:
     name: str
     values: tuple[str, ...]  # as `--set` writes them
 
-    def __str__(self) -> str:
-        return f"{self.name}={'|'.join(self.values)}|"
-
 
 def knob_of(design: Design, text: str) -> Knob:
     """Read `W9.points=0..3`, `pieces_per_shape=5..15:5`, `W9.reward=1,2` or `seat_bonus=0|0,1`.
@@ -63,15 +60,22 @@ def usual_values(name: str, present: Any) -> list[str]:
         return _texts(range(5, 21, 5))
     if not isinstance(present, int):
         raise ProjectLError(f"Say which values of {name} to try, with | between them.")
-    low, high = switch_limits(name)
-    return _texts(range(max(present - 2, low), min(present + 2, high) + 1))
+    return _texts(count for count in _counts(name) if abs(count - present) <= 2)
 
 
-def switch_limits(name: str) -> tuple[int, int]:
-    """The lowest and highest value of a switch that is a count."""
+def switch_choices(name: str) -> list[str]:
+    """Every value of a switch that is not on or off, or none if they are too many for a menu."""
+    if name == "solo":
+        return ["none", *SOLO_LOCKS]
+    counts = _counts(name)
+    may_be_none = Rules.model_fields[name].default is None
+    return ["none"] * may_be_none + _texts(counts) if 0 < len(counts) <= 12 else []
+
+
+def _counts(name: str) -> range:
     limits = Rules.model_fields[name].metadata
-    low = next(limit.ge for limit in limits if hasattr(limit, "ge"))
-    return low, next(limit.le for limit in limits if hasattr(limit, "le"))
+    low = next((limit.ge for limit in limits if hasattr(limit, "ge")), 0)
+    return range(low, next((limit.le + 1 for limit in limits if hasattr(limit, "le")), 0))
 
 
 def _listed(name: str, listed: str) -> list[str]:

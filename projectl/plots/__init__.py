@@ -26,6 +26,7 @@ if TYPE_CHECKING:
         plot_style_ratings,
     )
     from projectl.plots.pieces import plot_exchange_flows, plot_piece_use
+    from projectl.plots.sweeps import plot_sweep
 
 __all__ = [
     "plot_card_measure",
@@ -43,6 +44,7 @@ __all__ = [
     "plot_snowball",
     "plot_style_matrix",
     "plot_style_ratings",
+    "plot_sweep",
     "plot_tilings",
 ]
 
@@ -64,6 +66,7 @@ __getattr__ = exports(
         "plot_snowball": "balance",
         "plot_style_matrix": "matches",
         "plot_style_ratings": "matches",
+        "plot_sweep": "sweeps",
         "plot_tilings": "card_measures",
     },
 )

@@ -1,0 +1,1 @@
+"""Playing designs against each other: comparisons, sweeps and tuning."""

@@ -1,0 +1,198 @@
+"""What a change does: two designs, or two runs, on the same deals."""
+
+import math
+import threading
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import asdict
+
+import polars as pl
+
+from projectl.analysis.experiments.comparison import METRICS, Comparison
+from projectl.analysis.experiments.differences import (
+    EARLY_ALPHA,
+    Difference,
+    Tally,
+    judge_early,
+    judge_once,
+)
+from projectl.analysis.experiments.divergence import divergences
+from projectl.analysis.experiments.endings import ending_warning, never_ends
+from projectl.analysis.experiments.matching import Match, Subject, changed_cards, match_of
+from projectl.analysis.experiments.metrics import Metric, metrics_for
+from projectl.analysis.experiments.sides import Side
+from projectl.analysis.intervals import ALPHA, Z
+from projectl.analysis.measures.card_effects import card_effects
+from projectl.model.errors import ProjectLError
+from projectl.runs import Run
+from projectl.runs.plan import Bots
+from projectl.runs.progress import ProgressOption, reporting
+
+EFFECT_MATTERS = 0.01
+
+
+def compare(
+    a: Subject,
+    b: Subject,
+    games: int | None = None,
+    bots: Bots | None = None,
+    *,
+    players: int | None = None,
+    seed: int | None = None,
+    threshold: float = 1.0,
+    until_clear: bool = False,
+    reuse: Run | None = None,
+    workers: int | None = None,
+    on_update: Callable[[Comparison], object] | None = None,
+    progress: ProgressOption = None,
+    stop: threading.Event | None = None,
+) -> Comparison:
+    """Compare two designs, two runs (or their folders), or a run and a design.
+
+    Designs are played on the same deals: `games` each (20,000), by `bots` ("quick"). Beside a
+    run, a design takes the run's games, bots and seed. `threshold` scales the differences that
+    count as mattering. `on_update` gets the comparison so far, and `until_clear` ends it once no
+    metric is unclear; neither those nor `stop` raise the 5% chance of a false alarm. If the run
+    `reuse` already holds the games of either design, they are not played again.
+    """
+    if not 0 <= threshold <= 1000:
+        raise ProjectLError(f"The threshold should be from 0 to 1,000, not {threshold}.")
+    asked = {"games": games, "bots": bots, "players": players, "seed": seed}
+    play = {name: value for name, value in asked.items() if value is not None}
+    match = match_of(a, b, reuse, play, {"workers": workers, "stop": stop, "progress": False})
+    scales = _Scales(match, threshold)
+    with reporting(progress) as report, closing(match.a), closing(match.b):
+        report(0, scales.planned)
+        while not (stop and stop.is_set()) and scales.weigh_more():
+            report(scales.played, scales.planned)
+            if match.stored or scales.played == scales.planned:
+                continue
+            so_far = scales.result(final=False)
+            if scales.endless or (until_clear and not so_far.with_status("unclear")):
+                break
+            if on_update:
+                on_update(so_far)
+    return scales.result(final=True)
+
+
+class _Scales:
+    """Takes in both sides' games, and says at any time what they show."""
+
+    def __init__(self, match: Match, threshold: float) -> None:
+        self.match, self.threshold = match, threshold
+        self.sides = (match.a, match.b)
+        a, b = match.a.design, match.b.design
+        self.names = [a.name or "A", b.name or "B"]
+        self.changes = b.changes_from(a)
+        self.edited, self.new = changed_cards(a, b)
+        self.metrics = metrics_for(match.players, [a.rules, b.rules], self.edited)
+        self.tally = Tally(len(self.metrics), match.paired)
+        self.planned = match.a.planned + match.b.planned
+        self._cut_short = [metric.name for metric in self.metrics].index("cut_short")
+
+    @property
+    def games(self) -> list[int]:
+        return self.tally.counts(self._cut_short)
+
+    @property
+    def played(self) -> int:
+        return sum(self.games)
+
+    @property
+    def endless(self) -> bool:
+        return any(map(never_ends, self._shares_cut_short(), self.games))
+
+    def weigh_more(self) -> bool:
+        """Wait until some more deals can be counted; False when there are no more."""
+        while open_sides := [side for side in self.sides if not side.done]:
+            min(open_sides, key=lambda side: side.reach).pull(self.metrics)
+            reach = (min if self.match.paired else max)(side.reach for side in self.sides)
+            deals = [side.take(reach, len(self.metrics)) for side in self.sides]
+            if any(map(len, deals)):
+                self.tally.add(*deals)
+                return True
+        return False
+
+    def result(self, final: bool) -> Comparison:
+        complete = self.played == self.planned
+        metrics = self._table(self._effects(final), complete)
+        notes = list(self.match.notes)
+        if final and not complete:
+            notes.append("It ended early, so its intervals are wider than usual, and still valid.")
+        if not self.match.players:
+            notes.append("The player counts differ, so seats are not compared.")
+        limits = [side.design.rules.round_limit for side in self.sides]
+        endings = map(ending_warning, self.names, self._shares_cut_short(), self.games, limits)
+        first_a, first_b = self.match.a.first, self.match.b.first
+        examples = []
+        if final and self.match.paired and first_a and first_b:
+            examples = divergences(first_a[0], first_b[0], first_a[1], first_b[1])
+        return Comparison(
+            self.names,
+            self.changes,
+            self.games,
+            self.match.bots,
+            self.match.paired,
+            "complete" if complete else "stopped" if final else "playing",
+            metrics,
+            self.match.unofficial,
+            [warning for warning in endings if warning],
+            notes,
+            examples,
+        )
+
+    def _table(self, effects: list[tuple[Metric, Difference]], complete: bool) -> pl.DataFrame:
+        found = [*zip(self.metrics, self.tally.differences(), strict=True)]
+        seats = sum(metric.name.startswith("seat_") for metric in self.metrics)
+        found[seats:seats] = effects
+        differences = [difference for _, difference in found]
+        matters = [metric.matters * self.threshold for metric, _ in found]
+        if complete:
+            judged = judge_once(differences, matters, ALPHA - EARLY_ALPHA * (not self.match.stored))
+        else:
+            judged = judge_early(differences, matters, self.played / self.planned)
+        rows = [
+            {
+                **{name: getattr(metric, name) for name in ("name", "label", "share")},
+                **{name: getattr(difference, name) for name in ("a", "b", "diff", "deals")},
+                **asdict(judgement),
+                "changed": judgement.status == "changed",
+                "matters": least,
+            }
+            for (metric, difference), judgement, least in zip(found, judged, matters, strict=True)
+            if difference.diff is not None
+        ]
+        return pl.DataFrame(rows, METRICS)
+
+    def _effects(self, final: bool) -> list[tuple[Metric, Difference]]:
+        """Measured only at the end, but always counted in the family of tests.
+
+        The two sides are taken as independent, which can only widen the interval.
+        """
+        wanted = final and (self.edited or self.new)
+        before, after = (_effects_in(side) if wanted else {} for side in self.sides)
+        before |= dict.fromkeys(self.new, (0.0, 0.0, self.planned))
+        found = []
+        for card in (*self.edited, *self.new):
+            label = f"{card} effect{' (new, against 0)' * (card in self.new)}"
+            metric = Metric(f"{card}_effect", label, "puzzles", pl.lit(None), EFFECT_MATTERS, True)
+            difference = Difference(None, None, None, 0)
+            if card in before and card in after:
+                (a, se_a, reveals_a), (b, se_b, reveals_b) = before[card], after[card]
+                difference = Difference(a, b, math.hypot(se_a, se_b), min(reveals_a, reveals_b))
+            found.append((metric, difference))
+        return found
+
+    def _shares_cut_short(self) -> list[float]:
+        cut_short = self.tally.differences()[self._cut_short]
+        return [cut_short.a or 0.0, cut_short.b or 0.0]
+
+
+def _effects_in(side: Side) -> dict[str, tuple[float, float, int]]:
+    """Each card's effect, its standard error and the reveals behind it."""
+    run = side.run_for_effects()
+    if run is None or run.source == "scores":
+        return {}
+    effects = card_effects(run).drop_nulls(["effect", "low", "high"])
+    se = (pl.col("high") - pl.col("low")) / (2 * Z)
+    return {row[0]: row[1:] for row in effects.select("card", "effect", se, "reveals").rows()}

@@ -1,0 +1,78 @@
+"""Deals that two designs played out differently, and the move at which they parted."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+if TYPE_CHECKING:
+    from projectl.game.game import Game
+    from projectl.runs import Run
+
+EXAMPLES = 8
+
+
+@dataclass(frozen=True)
+class Divergence:
+    """Each pair holds the first design's value and then the second's."""
+
+    deal: int
+    step: int  # moves that the two games share
+    round: int
+    moves: list[str]  # the first that differ; empty if only the scoring did
+    scores: list[list[float]]
+    texts: list[str]  # the games as `.plg` files
+
+    def games(self) -> "list[Game]":
+        from projectl.game.game import Game
+
+        return [Game.from_text(text) for text in self.texts]
+
+    @property
+    def parting(self) -> str:
+        return " → ".join(self.moves) or "the same moves, scored differently"
+
+    @property
+    def results(self) -> str:
+        return " → ".join(":".join(f"{score:g}" for score in scores) for scores in self.scores)
+
+
+def divergences(
+    a: "Run", b: "Run", games_a: range | None, games_b: range | None
+) -> list[Divergence]:
+    """The shared deals among these games whose winner changed, or else whose length did."""
+    both = _first_games(a, games_a).join(_first_games(b, games_b), on="deal", suffix="_b")
+    chosen = (
+        both.with_columns(
+            upset=pl.col("winner").ne_missing(pl.col("winner_b")),
+            swing=(pl.col("lead") - pl.col("lead_b")).abs(),
+        )
+        .filter(
+            pl.col("upset") | (pl.col("swing") > 0) | (pl.col("actions") != pl.col("actions_b"))
+        )
+        .sort("upset", "swing", "deal", descending=[True, True, False])
+        .head(EXAMPLES)
+        .select("deal", "game", "game_b")
+        .collect()
+    )
+    return [_divergence(deal, a.game(one), b.game(other)) for deal, one, other in chosen.rows()]
+
+
+def _first_games(run: "Run", games: range | None) -> pl.LazyFrame:
+    leads = run.table("seats", games).filter(seat=0).select("game", lead="margin")
+    rows = run.table("games", games).filter(pl.col("game") == pl.col("game").min().over("deal"))
+    return rows.select("game", "deal", "winner", "actions").join(leads, on="game")
+
+
+def _divergence(deal: int, a: "Game", b: "Game") -> Divergence:
+    moves_a, moves_b = ([*map(str, game.moves), "the game is over"] for game in (a, b))
+    pairs = list(zip(moves_a, moves_b, strict=False))
+    step = next((step for step, (one, other) in enumerate(pairs) if one != other), len(a.moves))
+    return Divergence(
+        deal,
+        step,
+        a.history[min(step, len(a.history) - 1)].round,
+        list(pairs[step]) if moves_a != moves_b else [],
+        [a.scores, b.scores],
+        [a.to_text(), b.to_text()],
+    )

@@ -1,0 +1,167 @@
+"""Measuring a design along one setting, or over a grid of two."""
+
+import math
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+import polars as pl
+
+from projectl.analysis.experiments.endings import ending_warning
+from projectl.analysis.experiments.metrics import Metric, metrics_for
+from projectl.analysis.experiments.playing import (
+    MAX_HELD_GAMES,
+    counting_on,
+    play_held,
+    share_cut_short,
+)
+from projectl.analysis.intervals import mean_by
+from projectl.analysis.measures.card_effects import card_effects
+from projectl.model.designs import Design
+from projectl.model.errors import ProjectLError
+from projectl.model.knobs import knob_of
+from projectl.model.rules import switch_text
+from projectl.model.storage import check_format
+from projectl.runs import Run
+from projectl.runs.plan import Bots, Plan, whole_number
+from projectl.runs.progress import ProgressOption, reporting
+
+FORMAT = 1
+MAX_POINTS = 150
+POINTS = pl.Schema(
+    {
+        **dict.fromkeys(("x", "y", "name", "label"), pl.String()),
+        **dict.fromkeys(("mean", "low", "high"), pl.Float64()),
+        "share": pl.Boolean(),
+        "games": pl.Int64(),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """`points` has a row for each metric (`name`) at each value `x`, and `y` if there are two."""
+
+    settings: list[str]
+    values: list[list[str]]
+    present: list[str]  # the design's own value of each setting
+    bots: str
+    points: pl.DataFrame
+    unofficial: bool = False
+    complete: bool = False
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The metrics measured, by name."""
+        return dict(self.points.select("name", "label").unique(maintain_order=True).rows())
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"format": FORMAT, **vars(self), "points": self.points.to_dicts()}
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Sweep":
+        check_format("The sweep", stored.get("format"), FORMAT)
+        fields = {name: stored[name] for name in cls.__dataclass_fields__}
+        return cls(**{**fields, "points": pl.DataFrame(stored["points"], POINTS)})
+
+
+def sweep(
+    design: Design,
+    vary: str | Sequence[str],
+    games: int = 5_000,
+    bots: Bots = "quick",
+    *,
+    players: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    on_update: Callable[[Sweep], object] | None = None,
+    progress: ProgressOption = None,
+    stop: threading.Event | None = None,
+) -> Sweep:
+    """Play the same `games` deals at every value of one or two settings.
+
+    `vary` is such as `"W9.points=0..4"` or `["actions_per_turn=2..4", "recycle"]`. Values that
+    make no playable game are skipped with a warning.
+    """
+    knobs = [knob_of(design, text) for text in ([vary] if isinstance(vary, str) else vary)]
+    names = [knob.name for knob in knobs]
+    if len(set(names)) != len(names) or len(names) not in (1, 2):
+        raise ProjectLError("A sweep varies one setting, or two different ones.")
+    if (count := math.prod(len(knob.values) for knob in knobs)) > MAX_POINTS:
+        raise ProjectLError(f"A sweep has at most {MAX_POINTS} points; this one has {count}.")
+    whole_number("games", games, 1, MAX_HELD_GAMES)
+    plans, warnings = _plans(design, names, [knob.values for knob in knobs], bots, players, seed)
+    cards = list(dict.fromkeys(n.split(".")[0] for n in names if n.split(".")[0] in design.deck))
+    rows: list[dict[str, Any]] = []
+
+    def result(complete: bool) -> Sweep:
+        return Sweep(
+            names,
+            [list(knob.values) for knob in knobs],
+            [switch_text(design.setting(name)[1]) for name in names],
+            ", ".join(dict.fromkeys(bot.name for plan in plans.values() for bot in plan.bots)),
+            pl.DataFrame(rows, POINTS),
+            any(plan.setup.unofficial for plan in plans.values()),
+            complete,
+            list(warnings),
+        )
+
+    with reporting(progress) as report:
+        for number, (values, plan) in enumerate(plans.items()):
+            done, total = number * games, len(plans) * games
+            run = play_held(
+                plan, games, bool(cards), workers, stop, counting_on(report, done, total)
+            )
+            if run is None:
+                return result(complete=False)
+            metrics = metrics_for(run.players, [one.setup.rules for one in plans.values()], cards)
+            place = {**dict(zip("xy", values, strict=False)), "games": len(run)}
+            rows += [{**place, **row} for row in _measured(run, metrics, cards)]
+            share = share_cut_short(run)
+            warning = ending_warning(_text(names, values), share, len(run), run.rules.round_limit)
+            warnings += [warning] * bool(warning)
+            if on_update:
+                on_update(result(complete=False))
+    return result(complete=True)
+
+
+def _plans(
+    design: Design,
+    names: list[str],
+    values: list[tuple[str, ...]],
+    bots: Bots,
+    players: int | None,
+    seed: int,
+) -> tuple[dict[tuple[str, ...], Plan], list[str]]:
+    plans, refusals = {}, {}
+    for point in product(*values):
+        try:
+            changed = design.changed(dict(zip(names, point, strict=True)))
+            plans[point] = Plan.of(bots, changed.rules, changed.deck, seed, players)
+        except ProjectLError as error:
+            refusals[point] = error
+    if not plans:
+        raise next(iter(refusals.values()))
+    return plans, [f"{_text(names, point)} is skipped. {why}" for point, why in refusals.items()]
+
+
+def _text(names: list[str], values: tuple[str, ...]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in zip(names, values, strict=True))
+
+
+def _measured(run: Run, metrics: list[Metric], cards: list[str]) -> list[dict[str, Any]]:
+    rows = []
+    if cards:
+        effects = card_effects(run).filter(pl.col("card").is_in(cards)).drop_nulls("effect")
+        for card, mean, low, high in effects.select("card", "effect", "low", "high").rows():
+            about = {"name": f"{card}_effect", "label": f"{card} effect", "share": True}
+            rows.append({**about, "mean": mean, "low": low, "high": high})
+    for metric in metrics:
+        about = {"name": metric.name, "label": metric.label, "share": metric.share}
+        value = metric.value.cast(pl.Float64)
+        found = mean_by(run.table(metric.table), value, share=metric.share)
+        rows += [{**about, **row} for row in found.select("mean", "low", "high").to_dicts()]
+    return rows

@@ -1,0 +1,17 @@
+"""Compare two designs."""
+
+from contextlib import suppress
+from typing import Any
+
+from projectl.analysis.experiments.orders import carry_out
+from projectl.app.worker import JobContext
+from projectl.model.errors import ProjectLError
+
+
+def work(job: JobContext, baseline: str = "", **order: Any) -> dict[str, Any]:
+    """`baseline` names a run that may already hold one design's games."""
+    reuse = None
+    with suppress(ProjectLError):  # it only saves time
+        reuse = job.workspace.open_run(baseline)
+    order = {**order, "reuse": reuse, "seed": (reuse and reuse.seed) or 0}
+    return carry_out("compare", order, job.publish, progress=job.progress, stop=job.stop)

@@ -1,0 +1,109 @@
+"""`projectl compare`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from projectl.cli.common import (
+    DeckOption,
+    JsonOption,
+    PlayersOption,
+    SetOption,
+    WorkersOption,
+    out,
+    print_json,
+    progress_bar,
+    stop_on_interrupt,
+)
+from projectl.cli.design_options import (
+    DESIGN_HELP,
+    WORKSPACE,
+    CardOption,
+    PresetOption,
+    WorkspaceOption,
+    altered,
+    design_named,
+)
+from projectl.model.errors import ProjectLError
+
+
+def command(
+    a: Annotated[str, typer.Argument(metavar="A", help=f"A run's folder, or {DESIGN_HELP}.")],
+    b: Annotated[
+        str | None, typer.Argument(metavar="[B]", help="The same; if left out, A with changes.")
+    ] = None,
+    rules: PresetOption = None,
+    settings: SetOption = None,
+    deck: DeckOption = None,
+    card: CardOption = None,
+    games: Annotated[
+        int | None, typer.Option(min=1, help="Of each design. Default: 20000.")
+    ] = None,
+    bots: Annotated[str | None, typer.Option(metavar="A,B", help="Default: quick.")] = None,
+    players: PlayersOption = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Decides the deals.")] = None,
+    threshold: Annotated[
+        float, typer.Option(min=0, help="Scales the differences that count as mattering.")
+    ] = 1.0,
+    until_clear: Annotated[
+        bool, typer.Option("--until-clear", help="Stop once no measure is unclear.")
+    ] = False,
+    examples: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save deals that went differently as games.")
+    ] = None,
+    workspace: WorkspaceOption = WORKSPACE,
+    workers: WorkersOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Say what changed from A to B, what did not, and what is still unclear.
+
+    Designs are played on the same deals. --rules, --set, --deck and --card change B.
+    """
+    from projectl.analysis.experiments.compare import compare
+    from projectl.analysis.experiments.sides import design_of_run
+    from projectl.analysis.studies import is_study, open_study
+    from projectl.model.designs import Design
+    from projectl.model.storage import write_whole
+    from projectl.runs import Run, open_run
+
+    def subject(text: str) -> Design | Run:
+        path = Path(text)
+        if is_study(path):
+            path /= open_study(path).plan.main
+        is_folder = path.is_dir() or (len(path.parts) > 1 and not path.suffix)
+        return open_run(path) if is_folder else design_named(text, workspace)
+
+    changing = rules or settings or deck or card
+    if b is None and not changing:
+        raise ProjectLError(
+            "Name a second run or design, or change the first with --set or --card."
+        )
+    first = subject(a)
+    second = first if b is None else subject(b)
+    if changing:
+        start = design_of_run(second) if isinstance(second, Run) else second
+        second = altered(start, rules, settings, deck, card).replace(name="changed")
+    with progress_bar("Comparing") as progress, stop_on_interrupt() as stop:
+        comparison = compare(
+            first,
+            second,
+            games,
+            bots,
+            players=players,
+            seed=seed,
+            threshold=threshold,
+            until_clear=until_clear,
+            workers=workers,
+            progress=progress,
+            stop=stop,
+        )
+    if examples:
+        examples.mkdir(parents=True, exist_ok=True)
+        for divergence in comparison.divergences:
+            for side, text in zip("ab", divergence.texts, strict=True):
+                write_whole(examples / f"deal-{divergence.deal}-{side}.plg", text)
+    if json:
+        print_json(comparison.to_dict())
+    else:
+        out.print(comparison.verdict())

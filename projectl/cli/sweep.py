@@ -1,0 +1,108 @@
+"""`projectl sweep`"""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from projectl.cli.common import (
+    DeckOption,
+    JsonOption,
+    PlayersOption,
+    SeedOption,
+    SetOption,
+    WorkersOption,
+    out,
+    print_json,
+    print_table,
+    progress_bar,
+    stop_on_interrupt,
+)
+from projectl.cli.design_options import (
+    WORKSPACE,
+    BotsOption,
+    CardOption,
+    DesignOption,
+    PresetOption,
+    WorkspaceOption,
+    altered,
+    design_named,
+)
+from projectl.model.errors import suggestion
+
+if TYPE_CHECKING:
+    from projectl.analysis.experiments.sweep import Sweep
+
+SHOWN = 4
+
+
+def command(
+    vary: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="SETTING[=VALUES]...",
+            help="One or two, such as W9.points=0..4, actions_per_turn=2,3,4 or recycle.",
+        ),
+    ],
+    design: DesignOption = "classic",
+    rules: PresetOption = None,
+    settings: SetOption = None,
+    deck: DeckOption = None,
+    card: CardOption = None,
+    games: Annotated[int, typer.Option(min=1, help="At each value.")] = 5_000,
+    bots: BotsOption = "quick",
+    players: PlayersOption = None,
+    seed: SeedOption = 0,
+    metric: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A measure to print. May be repeated.")
+    ] = None,
+    workspace: WorkspaceOption = WORKSPACE,
+    workers: WorkersOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Measure a design at each value of one or two settings, on the same deals."""
+    from projectl.analysis.experiments.sweep import sweep
+
+    start = altered(design_named(design, workspace), rules, settings, deck, card)
+    with progress_bar("Sweeping") as progress, stop_on_interrupt() as stop:
+        result = sweep(
+            start,
+            vary,
+            games,
+            bots,
+            players=players,
+            seed=seed,
+            workers=workers,
+            progress=progress,
+            stop=stop,
+        )
+    if json:
+        print_json(result.to_dict())
+    else:
+        _print(result, metric, games)
+
+
+def _print(result: "Sweep", wanted: list[str] | None, games: int) -> None:
+    from projectl.analysis.experiments.figures import figure_text, range_text
+
+    labels = result.labels
+    shown = wanted or list(labels)[:SHOWN]
+    for name in shown:
+        if name not in labels:
+            out.print(f"There is no measure {name!r}.{suggestion(name, labels)}\n")
+            continue
+        rows = [
+            [
+                *(row[axis] for axis in "xy"[: len(result.settings)]),
+                figure_text(row["mean"], row["share"]),
+                range_text(row["low"], row["high"], row["share"]),
+            ]
+            for row in result.points.filter(name=name).to_dicts()
+        ]
+        print_table([*result.settings, "estimate", "95% interval"], rows, labels[name])
+        out.print()
+    for warning in result.warnings:
+        out.print(warning)
+    stopped = " Stopped before the last value." * (not result.complete)
+    unofficial = " Unofficial stand-ins take part." * result.unofficial
+    out.print(f"{games:,} games by {result.bots} at each value.{stopped}{unofficial}")
+    out.print(f"Also measured, for --metric: {', '.join(n for n in labels if n not in shown)}.")

@@ -1,0 +1,129 @@
+"""`projectl tune`"""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from platformdirs import user_cache_path
+
+from projectl.cli.common import (
+    DeckOption,
+    JsonOption,
+    PlayersOption,
+    SeedOption,
+    SetOption,
+    WorkersOption,
+    out,
+    print_json,
+    progress_bar,
+    stop_on_interrupt,
+)
+from projectl.cli.design_options import (
+    WORKSPACE,
+    CardOption,
+    DesignOption,
+    ForceOption,
+    PresetOption,
+    WorkspaceOption,
+    altered,
+    design_named,
+    refuse_to_overwrite,
+)
+from projectl.model.errors import ProjectLError
+
+
+def command(
+    fair: Annotated[
+        float | None, typer.Option(metavar="POINTS", help="Target: seats this near a fair share.")
+    ] = None,
+    rounds: Annotated[
+        str | None, typer.Option(metavar="LOW..HIGH", help="Target: the mean length, as 10..12.")
+    ] = None,
+    no_flagged: Annotated[
+        bool, typer.Option("--no-flagged", help="Target: no flagged card. The default target.")
+    ] = False,
+    card_effect: Annotated[
+        float | None, typer.Option(metavar="POINTS", help="The effect that flags a card.")
+    ] = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SETTING[=VALUES]",
+            help="What may change: cards, seat_bonus, W9.points=0..3, row_size. May be repeated.",
+        ),
+    ] = None,
+    design: DesignOption = "classic",
+    rules: PresetOption = None,
+    settings: SetOption = None,
+    deck: DeckOption = None,
+    card: CardOption = None,
+    games: Annotated[int, typer.Option(min=1, help="For each trial.")] = 20_000,
+    trials: Annotated[int, typer.Option(min=1, help="The most designs to try.")] = 40,
+    bot: Annotated[str, typer.Option("--bots", metavar="BOT", help="Plays the trials.")] = "quick",
+    stronger: Annotated[str, typer.Option(metavar="BOT", help="Checks the winner.")] = "search:16",
+    stronger_games: Annotated[int, typer.Option(min=1, help="For that check.")] = 2_000,
+    players: PlayersOption = None,
+    seed: SeedOption = 0,
+    file: Annotated[
+        Path | None,
+        typer.Option(
+            "--out", metavar="FILE", help="Write the design (.json) or deck (.csv, .xlsx)."
+        ),
+    ] = None,
+    force: ForceOption = False,
+    journal: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Keeps trials for resuming. Default: your cache folder."),
+    ] = None,
+    workspace: WorkspaceOption = WORKSPACE,
+    workers: WorkersOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Search for the smallest change that meets targets, and confirm it.
+
+    Ctrl-C stops it. The same command carries on from there, also with more --trials.
+    """
+    from projectl.analysis.experiments.targets import Targets
+    from projectl.analysis.experiments.tune import tune
+
+    refuse_to_overwrite(file, force)
+    if file and file.suffix.lower() not in (".json", ".csv", ".xlsx"):
+        raise ProjectLError(f"{file} should end in .json, .csv or .xlsx.")
+    start = altered(design_named(design, workspace), rules, settings, deck, card)
+    cards = no_flagged or card_effect is not None or (fair is None and rounds is None)
+    with progress_bar("Tuning") as progress, stop_on_interrupt() as stop:
+        tuning = tune(
+            start,
+            Targets(fair, None if rounds is None else _range(rounds), cards, card_effect),
+            vary or (),
+            games,
+            bot,
+            players=players,
+            seed=seed,
+            trials=trials,
+            stronger=stronger,
+            stronger_games=stronger_games,
+            journal=journal or user_cache_path("projectl") / "tuning",
+            workers=workers,
+            progress=progress,
+            stop=stop,
+        )
+    if file and tuning.on_target:
+        tuned = tuning.design.replace(name=file.stem)
+        (tuned if file.suffix.lower() == ".json" else tuned.deck).write(file)
+    if json:
+        print_json(tuning.to_dict())
+    else:
+        out.print(tuning.verdict())
+        if file:
+            out.print(
+                f"\nWrote {file}." if tuning.on_target else f"\nNo fix, so {file} was not written."
+            )
+
+
+def _range(text: str) -> tuple[float, float]:
+    found = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*(?:\.\.|[-–,:]|to)\s*(\d+(?:\.\d+)?)\s*", text)
+    if not found:
+        raise ProjectLError(f"--rounds should be a range such as 10..12, not {text[:40]!r}.")
+    return float(found[1]), float(found[2])

@@ -1,0 +1,1 @@
+"""The design lab: editing a design, and experiments on it."""

@@ -1,0 +1,144 @@
+"""A design being edited: its cards, its rules and its files."""
+
+from collections.abc import Callable
+
+import ipywidgets as widgets
+
+from projectl.game.printing import CELL_MM, print_sheet
+from projectl.model.deck_files import deck_bytes, deck_summary, open_deck_file
+from projectl.model.designs import Design
+from projectl.model.errors import ProjectLError
+from projectl.widgets.design.card_editor import CardEditor
+from projectl.widgets.feedback import guarded
+from projectl.widgets.files import Download, Upload
+from projectl.widgets.layout import Stack, field, toolbar
+from projectl.widgets.rules_editor import RulesEditor
+from projectl.widgets.text import Notice, heading, muted
+
+UNDO_STEPS = 200
+_TABS = ("Cards", "Rules", "Download and print")
+
+
+class DesignEditor(Stack):
+    """`design` is the design as it stands, and `baseline` the one that it is set against."""
+
+    def __init__(
+        self,
+        design: Design | None = None,
+        baseline: Design | None = None,
+        on_change: Callable[[], object] = lambda: None,
+        on_select: Callable[[str], object] = lambda card: None,
+    ) -> None:
+        self._changed = on_change
+        self._earlier: list[Design] = []
+        self.cards = CardEditor(lambda deck: self.edit(self.design.replace(deck=deck)), on_select)
+        self._rules: RulesEditor | None = None
+        self.upload = Upload("Upload deck", self.take_file, accept=".csv,.tsv,.txt,.xlsx,.json")
+        self.notice = Notice()
+        self.tabs = widgets.Tab([self.cards, Stack(), Stack()], titles=_TABS)
+        self.tabs.observe(guarded(lambda change: self._fill(change.new)), "selected_index")
+        super().__init__(
+            self.notice, self.upload.add_class("pl-corner"), self.tabs, classes="pl-panel pl-editor"
+        )
+        self.design = design or Design.preset()
+        self.baseline = baseline or self.design
+        self._draw()
+
+    @property
+    def rules(self) -> RulesEditor:
+        """Built on first use, as it is many widgets."""
+        if self._rules is None:
+            self._rules = RulesEditor(on_change=lambda r: self.edit(self.design.replace(rules=r)))
+            self._rules.show(self.design.rules, self.baseline.rules)
+        return self._rules
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._earlier)
+
+    def open(self, design: Design, baseline: Design | None = None) -> None:
+        """Work on another design. `undo` leads back to the present one."""
+        if design != self.design:
+            self._earlier = [*self._earlier[-UNDO_STEPS:], self.design]
+        self.design, self.baseline = design, baseline or self.baseline
+        self.notice.clear()
+        self._draw()
+        self._changed()
+
+    def edit(self, design: Design) -> None:
+        """Take the rules and deck of `design`, as an unnamed child of the present design."""
+        self.open(self.design.changed({}).replace(rules=design.rules, deck=design.deck))
+
+    def undo(self) -> None:
+        if self._earlier:
+            self.design = self._earlier.pop()
+            self.open(self.design)
+
+    def take_file(self, name: str, content: bytes) -> None:
+        """A deck file replaces the deck, and a design file the rules too."""
+        try:
+            if name.lower().endswith(".json"):
+                design, caveats = Design.from_bytes(content, name), []
+            else:
+                opened = open_deck_file(content, name)
+                design, caveats = self.design.replace(deck=opened.deck), opened.caveats
+        except ProjectLError as error:
+            self.notice.error(f"{error}\nNothing was changed.")
+            return
+        self.edit(design)
+        if changed := design.cards_changed_from(self.baseline):
+            self.cards.select(changed[0].id)
+        read = f"Read {deck_summary(design.deck)} from {name}."
+        self.notice.show(" ".join([read, *caveats]), "warning" if caveats else "success")
+
+    def _draw(self) -> None:
+        self.cards.show(self.design, self.baseline)
+        if self._rules:
+            self._rules.show(self.design.rules, self.baseline.rules)
+
+    def _fill(self, index: int) -> None:
+        tab = self.tabs.children[index]
+        if not tab.children:
+            tab.children = [self.rules] if _TABS[index] == "Rules" else self._downloads()
+
+    def _downloads(self) -> list[widgets.Widget]:
+        cell = field(
+            "Side of your 1 piece, in mm",
+            widgets.BoundedFloatText(CELL_MM, min=5, max=30, step=0.1),
+        )
+        return [
+            heading("The deck as a spreadsheet"),
+            muted(
+                "One row per card. Edit it anywhere and upload it again; Finesse tiles go in it too."
+            ),
+            toolbar(
+                Download("Deck as .xlsx", lambda: self.deck_file(".xlsx")),
+                Download("Deck as .csv", lambda: self.deck_file(".csv")),
+            ),
+            heading("The whole design"),
+            muted("Rules and deck in one file, for another workspace or the command line."),
+            toolbar(
+                Download("Design as .json", lambda: (f"{self._stem}.json", self.design.to_text()))
+            ),
+            heading("Print and play"),
+            muted("A page of cards at true size. Open it and print at 100%."),
+            toolbar(
+                cell,
+                Download("Changed cards", lambda: self.sheet(cell.value)),
+                Download("All cards", lambda: self.sheet(cell.value, everything=True)),
+            ),
+        ]
+
+    @property
+    def _stem(self) -> str:
+        return self.design.name or "draft"
+
+    def deck_file(self, ending: str) -> tuple[str, bytes]:
+        name = self._stem + ending
+        return name, deck_bytes(self.design.deck, name)
+
+    def sheet(self, cell_mm: float = CELL_MM, everything: bool = False) -> tuple[str, str]:
+        design, baseline = self.design, self.baseline
+        cards = design.deck if everything else design.cards_changed_from(baseline)
+        page = print_sheet(cards, design.name, design.changes_from(baseline), cell_mm)
+        return f"{self._stem}-cards.html", page

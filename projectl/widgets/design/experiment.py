@@ -1,0 +1,92 @@
+"""What the compare, sweep and tune panels share: who plays, and where the work is done."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar, Protocol
+
+import ipywidgets as widgets
+
+from projectl.analysis.experiments.orders import OnResult, carry_out
+from projectl.model.designs import Design
+from projectl.model.rules import MAX_PLAYERS
+from projectl.widgets.design.editor import DesignEditor
+from projectl.widgets.layout import Stack, field, on_change, toolbar
+from projectl.widgets.task import Task
+
+Order = dict[str, Any]
+
+# Each bot on offer, and how many times fewer games it is given at first.
+BOTS = {
+    "quick": 1,
+    "search:16": 10,
+    "search:64": 40,
+    "engine": 1,
+    "rusher": 1,
+    "master": 1,
+    "farmer": 1,
+}
+GAMES = (100, 500, 2_000, 5_000, 20_000, 50_000, 100_000, 500_000)
+
+
+class Runner(Protocol):
+    """A progress line that does an experiment somewhere, and shows each result as it comes."""
+
+    def run(self, kind: str, title: str, order: Order, show: OnResult) -> None: ...
+
+
+class ThreadRunner(Task):
+    """Does it in this process, for notebooks."""
+
+    def run(self, kind: str, title: str, order: Order, show: OnResult) -> None:
+        self.start(title, partial(carry_out, kind, order, show), show)
+
+
+class Experiment(Stack):
+    kind: ClassVar[str]
+
+    def __init__(
+        self, editor: DesignEditor, runner: Callable[[], Runner], games: int, most_games: int
+    ) -> None:
+        super().__init__()
+        self.editor, self.runner = editor, runner()
+        seats = [("usual", None), *((str(count), count) for count in range(2, MAX_PLAYERS + 1))]
+        counts = [count for count in GAMES if count <= most_games]
+        self.players = field("Players", widgets.Dropdown(options=seats))
+        self.bot = field("Bots", widgets.Dropdown(options=list(BOTS)))
+        self.games = field(
+            "Games", widgets.Dropdown(options=[(f"{n:,}", n) for n in counts], value=games)
+        )
+
+        def suit_games(bot: str) -> None:
+            self.games.value = min(counts, key=lambda count: abs(count - games / BOTS[bot]))
+
+        on_change(self.bot, suit_games)
+
+    def controls(self, *more: widgets.Widget) -> widgets.Widget:
+        return toolbar(*more[:1], self.players, self.bot, self.games, *more[1:]).add_class(
+            "pl-compact"
+        )
+
+    def launch(self, title: str, **order: Any) -> None:
+        design = sent(self.editor.design)
+        order |= {"design": design, "games": self.games.value, "players": self.players.value}
+        self.resume(order)
+        self.runner.run(self.kind, title, order, self.show)
+
+    def resume(self, order: Order) -> None:
+        """Get ready for the results of `order`."""
+        self.order = order
+
+    def show(self, result: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def follow_design(self) -> None:
+        """Called after each edit."""
+
+
+def title_of(design: Design) -> str:
+    return design.name or "draft"
+
+
+def sent(design: Design) -> dict[str, Any]:
+    return design.replace(name=title_of(design)).to_dict()

@@ -1,0 +1,106 @@
+"""The designer's loop in one widget: edit on the left, experiment on the right."""
+
+from collections.abc import Callable
+from html import escape
+
+import ipywidgets as widgets
+
+from projectl.analysis.experiments.divergence import Divergence
+from projectl.model.designs import Design
+from projectl.model.errors import ProjectLError
+from projectl.model.setup import set_up
+from projectl.widgets.design.compare_panel import ComparePanel
+from projectl.widgets.design.editor import DesignEditor
+from projectl.widgets.design.experiment import Experiment, Runner, ThreadRunner, title_of
+from projectl.widgets.design.sweep_panel import SweepPanel
+from projectl.widgets.design.tune_panel import TunePanel
+from projectl.widgets.design.verdict import DealViewer, notices_html
+from projectl.widgets.feedback import guarded
+from projectl.widgets.layout import Stack, button, columns, panel, toolbar
+
+KINDS = ("compare", "sweep", "tune")
+
+
+class DesignLab(Stack):
+    """Edit `design`, and compare it with `baseline` (by default, with how it began).
+
+    `lab.design` is the design as it stands, ready for `compare`, `simulate` or `write`.
+    """
+
+    def __init__(
+        self,
+        design: Design | None = None,
+        baseline: Design | None = None,
+        *,
+        runner: Callable[[], Runner] = ThreadRunner,
+        on_change: Callable[[], object] = lambda: None,
+    ) -> None:
+        self._runner, self._report = runner, on_change
+        self._panels: dict[str, Experiment] = {}
+        self.editor = DesignEditor(design, baseline, self._changed, lambda _: self._tell_panels())
+        self._changes = widgets.HTML().add_class("pl-grow")
+        self.undo = button("Undo", self.editor.undo)
+        self.tabs = widgets.Tab([Stack() for _ in KINDS], titles=[kind.title() for kind in KINDS])
+        self.tabs.observe(guarded(lambda change: self.panel(KINDS[change.new])), "selected_index")
+        self.viewer = DealViewer()
+        back = button("‹ Back to the design", self.close_deal)
+        self._deal = panel(toolbar(back), self.viewer)
+        experiments = Stack(
+            panel(toolbar(self._changes, self.undo).add_class("pl-changes")), panel(self.tabs)
+        )
+        self._bench = columns(self.editor, experiments, least=560)
+        super().__init__(self._bench, classes="pl-lab")
+        self.panel("compare")
+        self._draw()
+
+    @property
+    def design(self) -> Design:
+        return self.editor.design
+
+    def panel(self, kind: str) -> Experiment:
+        """Bring the compare, sweep or tune panel to the front. Each is built on first use."""
+        index = KINDS.index(kind)
+        if kind not in self._panels:
+            if kind == "compare":
+                self._panels[kind] = ComparePanel(self.editor, self._runner, self.open_deal)
+            else:
+                self._panels[kind] = (SweepPanel if kind == "sweep" else TunePanel)(
+                    self.editor, self._runner
+                )
+            self.tabs.children[index].children = [self._panels[kind]]
+        self.tabs.selected_index = index
+        return self._panels[kind]
+
+    def open_deal(self, divergence: Divergence, names: list[str]) -> None:
+        self.viewer.show(divergence, names)
+        self.children = [self._deal]
+
+    def close_deal(self) -> None:
+        self.children = [self._bench]
+
+    def _changed(self) -> None:
+        self._draw()
+        self._report()
+
+    def _tell_panels(self) -> None:
+        for experiment in self._panels.values():
+            experiment.follow_design()
+
+    def _draw(self) -> None:
+        design, baseline = self.editor.design, self.editor.baseline
+        changes = design.changes_from(baseline)
+        count = f"{len(changes) or 'No'} change{'s' * (len(changes) != 1)}"
+        listed = "".join(f"<li>{escape(change)}</li>" for change in changes)
+        self._changes.value = (
+            f'<div class="pl-heading">{count} from {escape(title_of(baseline))}</div>'
+            f"<ul>{listed}</ul>{notices_html(_cautions(design))}"
+        )
+        self.undo.disabled = not self.editor.can_undo
+
+
+def _cautions(design: Design) -> list[str]:
+    try:
+        unofficial = set_up(None, design.rules, design.deck).unofficial
+    except ProjectLError as error:
+        return [str(error)]
+    return ["Unofficial stand-ins take the place of expansion faces."] * unofficial

@@ -1,0 +1,27 @@
+"""A 5×5 grid whose cells are painted by clicking or dragging."""
+
+from collections.abc import Callable
+
+import traitlets
+
+from projectl.model.shapes import CELLS
+from projectl.widgets.base import Component
+from projectl.widgets.styles import STATIC
+
+
+class Painter(Component):
+    """`on_paint(mask)` should set `mask`; if it raises instead, the stroke is taken back."""
+
+    _esm = STATIC / "painter.js"
+    mask = traitlets.Int().tag(sync=True)
+
+    def __init__(self, on_paint: Callable[[int], object]) -> None:
+        super().__init__()
+        self._paint = on_paint
+
+    def _on_paint(self, mask: int) -> None:
+        try:
+            self._paint(int(mask) % (1 << CELLS))
+        except Exception:
+            self.send("redraw")
+            raise

@@ -1,0 +1,129 @@
+"""Sweeping one or two settings, and trying the value that looks best."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+
+from projectl.model.errors import ProjectLError
+from projectl.model.knobs import knob_of
+from projectl.model.rules import MAX_PLAYERS, Rules
+from projectl.model.sheet_writing import sheet_bytes
+from projectl.widgets.chart import Chart
+from projectl.widgets.design.editor import DesignEditor
+from projectl.widgets.design.experiment import Experiment, Runner, title_of
+from projectl.widgets.design.verdict import notices_html
+from projectl.widgets.files import Download
+from projectl.widgets.layout import Stack, button, field, on_change, text_box, toolbar, visible
+from projectl.widgets.text import muted
+
+if TYPE_CHECKING:
+    from projectl.analysis.experiments.sweep import Sweep
+
+NOTHING = "nothing"
+_EXAMPLES = {"start_pieces": "1,2 | 1,2/1,2,1 | 2,2"}
+_SWITCHES = [
+    *(name for name in Rules.model_fields if name != "seat_bonus"),
+    *(f"seat_bonus.{seat}" for seat in range(MAX_PLAYERS)),
+]
+
+
+class _Axis(Stack):
+    def __init__(self, editor: DesignEditor, label: str, optional: bool) -> None:
+        self._editor, self._optional = editor, optional
+        self.setting = on_change(field(label, widgets.Dropdown()), self._suggest_values)
+        self.values = field("Values, such as 0..4 or 2,3,5", text_box()).add_class("pl-grow")
+        super().__init__(toolbar(self.setting, self.values))
+
+    @property
+    def vary(self) -> list[str]:
+        chosen = self.setting.value
+        return [] if chosen == NOTHING else [f"{chosen}={self.values.value}"]
+
+    def offer(self, card: str) -> None:
+        """The card that is being edited comes first."""
+        of_card = [f"{card}.{part}" for part in ("points", "reward", "copies")]
+        options = (*[NOTHING] * self._optional, *of_card, *_SWITCHES)
+        if options != self.setting.options:
+            index, values = self.setting.index or 0, self.values.value
+            kept = self.setting.value in options
+            self.setting.options = options
+            self.setting.index = index
+            if kept:
+                self.values.value = values
+
+    def _suggest_values(self, name: str | None) -> None:
+        self.values.disabled = name in (None, NOTHING)
+        if name is None or name == NOTHING:
+            self.values.value = ""
+        else:
+            usual = _EXAMPLES.get(name) or ", ".join(knob_of(self._editor.design, name).values)
+            self.values.value = usual
+
+
+class SweepPanel(Experiment):
+    kind = "sweep"
+
+    def __init__(self, editor: DesignEditor, runner: Callable[[], Runner]) -> None:
+        super().__init__(editor, runner, games=5_000, most_games=100_000)
+        self.sweep: Sweep | None = None
+        self.axes = (_Axis(editor, "Vary", False), _Axis(editor, "And also", True))
+        self.start = button("Sweep", self.run_sweep, kind="primary")
+        self.metric = on_change(field("Show", widgets.Dropdown()), lambda _: self._draw())
+        self.chart, self._warnings = Chart(on_click=self._try_point), widgets.HTML()
+        download = Download("Download result", self.result_file).add_class("pl-push")
+        self._result = Stack(
+            toolbar(self.metric.add_class("pl-roomy"), download),
+            self.chart,
+            muted("Click a point to put its values into the design."),
+            self._warnings,
+        )
+        self.children = [
+            *self.axes,
+            self.controls(self.start),
+            self.runner,
+            visible(self._result, False),
+        ]
+        self.follow_design()
+
+    def follow_design(self) -> None:
+        for axis in self.axes:
+            axis.offer(self.editor.cards.card_id)
+
+    def run_sweep(self) -> None:
+        design, vary = self.editor.design, [text for axis in self.axes for text in axis.vary]
+        names = " and ".join(knob_of(design, text).name for text in vary)
+        self.launch(f"Sweep {names} in {title_of(design)}", vary=vary, bots=self.bot.value)
+
+    def show(self, result: dict[str, Any]) -> None:
+        from projectl.analysis.experiments.sweep import Sweep
+
+        self.sweep = Sweep.from_dict(result)
+        options = tuple((label, name) for name, label in self.sweep.labels.items())
+        if options != self.metric.options:
+            chosen = self.metric.value
+            self.metric.options = options
+            if options:
+                self.metric.value = chosen if chosen in self.sweep.labels else options[0][1]
+        self._warnings.value = notices_html(self.sweep.warnings[:8])
+        visible(self._result, bool(options))
+        self._draw()
+
+    def result_file(self) -> tuple[str, bytes]:
+        assert self.sweep
+        settings = self.sweep.settings
+        points = self.sweep.points.drop("share", *"xy"[len(settings) :])
+        header = [*settings, *points.columns[len(settings) :]]
+        return "sweep.csv", sheet_bytes(header, points.rows(), "sweep.csv")
+
+    def _draw(self) -> None:
+        from projectl.plots.sweeps import plot_sweep
+
+        if self.sweep and self.metric.value in self.sweep.labels:
+            self.chart.show(plot_sweep(self.sweep, self.metric.value))
+
+    def _try_point(self, point: dict[str, Any]) -> None:
+        if not self.sweep or not point.get("customdata"):
+            raise ProjectLError("That point has not been played.")
+        values = dict(zip(self.sweep.settings, point["customdata"], strict=False))
+        self.editor.edit(self.editor.design.changed(values))

@@ -1,0 +1,117 @@
+"""Setting targets, and reading what the tuner made of them."""
+
+from collections.abc import Callable
+from html import escape
+from itertools import groupby
+from typing import Any
+
+import ipywidgets as widgets
+
+from projectl.analysis.experiments.tuning import Tuning
+from projectl.model.errors import ProjectLError
+from projectl.widgets.design.editor import DesignEditor
+from projectl.widgets.design.experiment import Experiment, Runner, title_of
+from projectl.widgets.layout import button, field, text_box, toolbar, visible
+from projectl.widgets.text import muted
+
+_TONES = {"met": "success", "unclear": "info", "missed": "error"}
+_OUTCOME_TONES = {"confirmed": "success", "unconfirmed": "warning", "unreachable": "warning"}
+
+
+class TunePanel(Experiment):
+    kind = "tune"
+
+    def __init__(self, editor: DesignEditor, runner: Callable[[], Runner]) -> None:
+        super().__init__(editor, runner, games=20_000, most_games=50_000)
+        self.tuning: Tuning | None = None
+        self.want_cards = widgets.Checkbox(True, description="No card flagged at an effect of")
+        self.want_fair = widgets.Checkbox(False, description="Every seat within")
+        self.want_rounds = widgets.Checkbox(False, description="Games last")
+        self.effect = widgets.BoundedFloatText(2, min=0.5, max=50, step=0.5, tooltip="Card effect")
+        self.fair = widgets.BoundedFloatText(1, min=0.1, max=50, step=0.1, tooltip="Seat fairness")
+        self.rounds = [
+            widgets.BoundedFloatText(n, max=1000, step=0.5, tooltip="Rounds") for n in (10, 12)
+        ]
+        placeholder = (
+            "Default: points of flagged cards, seat bonuses or black_cards, to suit the targets"
+        )
+        self.vary = field(
+            "What may change, such as: cards; seat_bonus; W9.points=0..2; actions_per_turn=2..4",
+            text_box(placeholder=placeholder),
+        )
+        self.trials = field("Trials", widgets.Dropdown(options=(10, 20, 40, 100, 300), value=40))
+        self.start = button("Tune", self.tune, kind="primary")
+        self.adopt = visible(button("Use this change", self._adopt, kind="primary"), False)
+        self._report = widgets.HTML()
+        targets = (
+            toolbar(self.want_cards, self.effect, muted("points of win chance")),
+            toolbar(self.want_fair, self.fair, muted("points of a fair share")),
+            toolbar(
+                self.want_rounds,
+                self.rounds[0],
+                muted("to"),
+                self.rounds[1],
+                muted("rounds on average"),
+            ),
+        )
+        self.children = [
+            *(line.add_class("pl-target") for line in targets),
+            self.vary,
+            self.controls(self.start, self.trials, self.adopt.add_class("pl-push")),
+            self.runner,
+            self._report,
+        ]
+
+    def tune(self) -> None:
+        if not any(box.value for box in (self.want_cards, self.want_fair, self.want_rounds)):
+            raise ProjectLError("Tick at least one target.")
+        stronger = {"search:16": "search:64", "search:64": "search:256"}.get(self.bot.value)
+        self.launch(
+            f"Tune {title_of(self.editor.design)}",
+            targets={
+                "fair_within": self.fair.value if self.want_fair.value else None,
+                "rounds": [end.value for end in self.rounds] if self.want_rounds.value else None,
+                "no_flagged": self.want_cards.value,
+                "card_effect": self.effect.value,
+            },
+            vary=[text for text in self.vary.value.split(";") if text.strip()],
+            bot=self.bot.value,
+            trials=self.trials.value,
+            **({"stronger": stronger, "stronger_games": 500} if stronger else {}),
+        )
+
+    def show(self, result: dict[str, Any]) -> None:
+        self.tuning = tuning = Tuning.from_dict(result)
+        self._report.value = tuning_html(tuning)
+        visible(self.adopt, bool(tuning.changes) and tuning.outcome != "searching")
+        self.adopt.description = f"Use {'this change' if tuning.on_target else 'the nearest'}"
+
+    def _adopt(self) -> None:
+        if self.tuning:
+            self.editor.edit(self.tuning.design)
+
+
+def tuning_html(tuning: Tuning) -> str:
+    checks = ""
+    for (stage, games, bots), rows in groupby(
+        tuning.checks, lambda c: (c["stage"], c["games"], c["bots"])
+    ):
+        title = escape(f"{stage}: {games:,} games by {bots}")
+        checks += f'<tr class="pl-group"><th colspan="3">{title}</th></tr>' + "".join(
+            f"<tr><td>{escape(row['target'])}</td>"
+            f'<td><span class="pl-badge pl-{_TONES[row["status"]]}">{row["status"]}</span></td>'
+            f"<td>{escape(row['reading'])}</td></tr>"
+            for row in rows
+        )
+    trials = "".join(
+        f"<tr><td>{escape(', '.join(trial['changes']) or 'no change')}</td>"
+        f"<td>{escape('; '.join(trial['missed']) or 'on target')}</td></tr>"
+        for trial in tuning.trials[-100:]
+    )
+    return (
+        f'<div class="pl-notice pl-{_OUTCOME_TONES.get(tuning.outcome, "info")}">'
+        f"{escape(tuning.summary)}</div>"
+        f'<div class="pl-table pl-checks"><table>{checks}</table></div>'
+        f'<div class="pl-table pl-checks"><table><tr class="pl-group"><th colspan="2">Every trial</th></tr>'
+        f"{trials}</table></div>"
+    )
