@@ -31,7 +31,8 @@ class Board(Stack):
         room: int = 220,
     ) -> None:
         use_styles(STATIC / "board.css")
-        self._room, self._with_cells = room, bool(on_click or on_hover)
+        self._room = room
+        self.with_cells = bool(on_click or on_hover)  # without them, a step has less to send
         self.chart = Chart(plotly_config={"staticPlot": True})
         self._targets = ClickArea(
             on_click=on_click and (lambda data: on_click(_target_of(data))),
@@ -59,7 +60,7 @@ class Board(Stack):
         data += ' class="pl-selectable" tabindex="0"' if selectable else ""
         cells = "".join(
             f'<rect data-cell="{cell}" {box_attributes(box)}/>'
-            for cell, box in (region.cells if self._with_cells else ())
+            for cell, box in (region.cells if self.with_cells else ())
         )
         tip = f"<title>{escape(region.tip)}</title>"
         return f"<g {data}>{tip}<rect {box_attributes(region.box)}/>{cells}</g>"

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 
 from projectl.game.moves import Move, Placement
 from projectl.game.scene.canvas import Target
+from projectl.model.shapes import mask_of_cells
 
 if TYPE_CHECKING:
     from projectl.game.game import Game
     from projectl.game.history import Played
     from projectl.game.snapshot import Puzzle
+    from projectl.game.tree import Node
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,8 @@ class Marks:
     last: LastMove | None = None
     ghosts: Sequence[Move] = ()
     ghost_seat: int | None = None  # the mover, unless given
-    highlights: Mapping[str, int] = field(default_factory=dict)  # cells by card; 0 is the card
+    cards: Set[str] = frozenset()  # highlighted
+    cells: Mapping[str, int] = field(default_factory=dict)  # highlighted, as a mask for each card
     selectable: Set[Target] = frozenset()
     selected: Set[Target] = frozenset()
 
@@ -39,6 +42,17 @@ def last_move(game: "Game") -> LastMove | None:
     return LastMove(
         played.seat, frozenset(_changed_by(played)), played.move.placements, _completed(game)
     )
+
+
+def marks_at(node: "Node", game: "Game") -> Marks:
+    """The last move, a person's highlights and the review's better line. `game` stands there."""
+    cells: dict[str, int] = {}
+    for card, cell in node.cells:
+        cells[card] = cells.get(card, 0) | mask_of_cells([cell])
+    marks = Marks(last=last_move(game), cards=frozenset(node.cards), cells=cells)
+    if node.played and node.review and node.review.label:
+        return replace(marks, ghosts=node.review.better, ghost_seat=node.played.seat)
+    return marks
 
 
 def targets_of(move: Move, seat: int) -> Iterator[Target]:

@@ -60,7 +60,7 @@ class Painter:
         earlier = [piece for piece in pieces if piece not in self.last.placements]
         placed = pieces if self.marks.ghost_seat is None else earlier
         self._ghost_pieces(box, card.id, card.mask & ~sum(piece.mask for piece in placed))
-        if cells_picked := self.marks.highlights.get(card.id):
+        if cells_picked := self.marks.cells.get(card.id):
             faces.draw_highlighted_cells(self.scene, box, cells_picked)
         if done:
             self.pill(box.centre[0] + 22, box.bottom, "✓ done", palette.INK, palette.LAST_MOVE)
@@ -90,7 +90,7 @@ class Painter:
             rings.append(Style(Layer.GLOW, f"{palette.ACCENT}33", palette.ACCENT, 3))
         elif target in marks.selectable:
             rings.append(Style(Layer.GLOW, f"{palette.ACCENT}14", f"{palette.ACCENT}aa", 1.2))
-        if target.kind in ("card", "puzzle", "pile") and marks.highlights.get(target.name) == 0:
+        if target.kind in ("card", "puzzle", "pile") and target.name in marks.cards:
             rings.append(Style(Layer.MARK, stroke=palette.HIGHLIGHT, width=3))
         if number := self._ghost_numbers.get(target):
             rings.append(Style(Layer.MARK, stroke=palette.GHOST, width=2.5, dashed=True))

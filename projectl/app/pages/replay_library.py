@@ -1,0 +1,97 @@
+"""The list of saved games, with upload and search."""
+
+from html import escape
+
+import ipywidgets as widgets
+import polars as pl
+
+from projectl.app import library
+from projectl.app.comment_thread import age_text
+from projectl.app.session import Session
+from projectl.model.errors import ProjectLError
+from projectl.widgets.files import Upload
+from projectl.widgets.layout import Stack, button, on_change, panel, toolbar
+from projectl.widgets.table import Table
+from projectl.widgets.text import Notice, Text
+
+COLUMNS = {
+    "title": "Title",
+    "badges": "Tags",
+    "players": "Players",
+    "comments": "Comments",
+    "changed": "Changed",
+}
+NO_GAMES = "No saved games yet. Annotate a game of a run, play one, or upload a .plg file."
+
+
+class LibraryView(Stack):
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._added: list[str] = []
+        self._refused: list[str] = []
+        self.search = on_change(
+            widgets.Text(placeholder="Search titles, tags and players"), self._find
+        )
+        self.notice = Notice()
+        self.upload = Upload(
+            "Upload games", self._take, accept=".plg,.txt", multiple=True, on_done=self._uploaded
+        )
+        self.upload.layout.display = "none" if session.read_only else None
+        self.table = Table(
+            columns=COLUMNS,
+            formats={"changed": age_text},
+            trusted=["badges"],
+            on_click=lambda row: session.go("replay", saved=row["name"]),
+        )
+        self._to_run = button("Games of this run", lambda: session.go("replay", game=0))
+        self._none = Notice()
+        head = toolbar(
+            Text("Library", "pl-title"), self.search.add_class("pl-push"), self.upload, self._to_run
+        )
+        super().__init__(head, self.notice, self._none, panel(self.table))
+
+    def show(self, search: str) -> None:
+        self.notice.clear()
+        self._to_run.layout.display = None if self._session.run_name else "none"
+        self.search.value = search
+        self._list()
+
+    def _find(self, search: str) -> None:
+        self._session.remember(search=search)
+        self._list()
+
+    def _list(self) -> None:
+        entries = library.entries(self._session.workspace)
+        self._none.show("" if entries else NO_GAMES)
+        rows = [
+            {
+                **vars(entry),
+                "title": entry.title or entry.name,
+                "tags": None,
+                "badges": _badges(entry),
+            }
+            for entry in entries
+            if entry.matches(self.search.value)
+        ]
+        self.table.show(pl.DataFrame(rows))
+
+    def _take(self, file_name: str, content: bytes) -> None:
+        try:
+            self._added.append(library.add_file(self._session.workspace, file_name, content))
+        except ProjectLError as error:
+            self._refused.append(str(error))
+
+    def _uploaded(self) -> None:
+        added, refused, self._added, self._refused = self._added, self._refused, [], []
+        if len(added) == 1 and not refused:
+            self._session.go("replay", saved=added[0])
+            return
+        summary = [f"Added {len(added)} game{'s' * (len(added) > 1)}."] if added else []
+        self.notice.show("\n".join(summary + refused), "error" if refused else "success")
+        self._list()
+
+
+def _badges(entry: library.Entry) -> str:
+    if entry.problem:
+        return f'<span class="pl-badge pl-error" title="{escape(entry.problem)}">damaged</span>'
+    return " ".join(f'<span class="pl-badge">{escape(tag)}</span>' for tag in entry.tags)

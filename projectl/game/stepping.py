@@ -1,0 +1,82 @@
+"""Finding one's way along a line of moves. A line starts at the root, so an index is a step."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
+
+from projectl.game.annotated import AnnotatedGame
+from projectl.game.history import Played
+from projectl.game.moves import Move
+from projectl.game.tree import Node
+
+Unit = Literal["action", "turn", "round"]
+_SCORING = ("touch", "done")
+
+
+def round_title(played: Played) -> str:
+    return "Finishing touches" if played.move.kind in _SCORING else f"Round {played.round}"
+
+
+def stops(line: Sequence[Node], unit: Unit) -> list[int]:
+    """The start, and each step at which an action, a turn or a round has just ended."""
+    moves = [node.played for node in line if node.played]
+    parts = [
+        {"action": index, "turn": (played.turn, round_title(played)), "round": round_title(played)}
+        for index, played in enumerate(moves)
+    ]
+    ends = [step for step, (a, b) in enumerate(pairwise(parts), start=1) if a[unit] != b[unit]]
+    return sorted({0, *ends, len(moves)})
+
+
+def step_from(line: Sequence[Node], step: int, unit: Unit, forward: bool) -> int:
+    """The next stop in one direction, or `step` itself at the end of the line."""
+    if forward:
+        return min((stop for stop in stops(line, unit) if stop > step), default=step)
+    return max((stop for stop in stops(line, unit) if stop < step), default=step)
+
+
+def moves_to(node: Node) -> list[Move]:
+    """Unlike its address, these still name a node after variations have changed places."""
+    return [earlier.move for earlier in node.line()[: node.step + 1] if earlier.move]
+
+
+def follow(game: AnnotatedGame, moves: Sequence[Move]) -> Node:
+    """The node after these moves, or after as many of them as the game has."""
+    node = game.root
+    for move in moves:
+        child = next((child for child in node.children if child.move == move), None)
+        if child is None:
+            break
+        node = child
+    return node
+
+
+def scores_along(game: AnnotatedGame, line: Sequence[Node]) -> list[tuple[float, ...]]:
+    """Each seat's score at each step, followed by the solo opponent's."""
+    scores: list[tuple[float, ...]] = []
+    for node in line:
+        if node.played and not _changes_a_score(node.played):
+            scores.append(scores[-1])
+        else:
+            now = game.game(node).snapshot()
+            scorers = (*now.seats, now.opponent) if now.opponent else now.seats
+            scores.append(tuple(scorer.score or 0 for scorer in scorers))
+    return scores
+
+
+def wins_along(line: Sequence[Node], seats: int) -> list[tuple[float | None, ...]]:
+    """Each seat's win chance at each step, or None where the review does not give it."""
+    return [(*(node.review.wins if node.review else ()), *[None] * seats)[:seats] for node in line]
+
+
+def _changes_a_score(played: Played) -> bool:
+    kinds = {event.kind for event in played.events}
+    return played.move.kind in _SCORING or bool(kinds & {"completed", "opponent_took"})
+
+
+def first_difference(one: Sequence[Node], other: Sequence[Node]) -> int | None:
+    """The first step that two lines reach by different moves, or that only one of them has."""
+    for step, (ours, theirs) in enumerate(zip(one, other, strict=False)):
+        if ours.move != theirs.move:
+            return step
+    return None if len(one) == len(other) else min(len(one), len(other))

@@ -1,0 +1,146 @@
+"""Writing on a move: its comment, mark and highlights, and the variations that leave it."""
+
+import re
+from html import escape
+from typing import TYPE_CHECKING
+
+import ipywidgets as widgets
+
+from projectl.game.scene import Target
+from projectl.game.stepping import moves_to
+from projectl.game.tree import Node
+from projectl.model.errors import ProjectLError
+from projectl.widgets.feedback import guarded, toast
+from projectl.widgets.inputs import ClickArea
+from projectl.widgets.layout import button, toolbar
+from projectl.widgets.replay import edits
+from projectl.widgets.replay.tools import Tool
+from projectl.widgets.text import Notice, muted
+
+if TYPE_CHECKING:
+    from projectl.widgets.replay.viewer import Replay
+
+MEANINGS = {
+    "!!": "Brilliant",
+    "!": "Good",
+    "!?": "Interesting",
+    "?!": "Doubtful",
+    "?": "Mistake",
+    "??": "Blunder",
+}
+
+
+class Annotator(Tool):
+    uses_board = True
+
+    def __init__(self, viewer: "Replay") -> None:
+        self._viewer = viewer
+        self._place: object = None
+        self._saved = ""
+        self.comment = widgets.Textarea(placeholder="Comment on this move, in Markdown…", rows=3)
+        self.move = widgets.Text(placeholder="Another move from here: gain 1")
+        self._marks = ClickArea(on_click=lambda data: self.set_mark(data["mark"]))
+        self._line = ClickArea(on_click=lambda data: self.change_line(data["line"]))
+        self.notice = Notice()
+        super().__init__(
+            self.comment.add_class("pl-wide"),
+            toolbar(
+                self._marks, button("Save comment", self.save, kind="primary").add_class("pl-push")
+            ),
+            muted("Click a card or one of its cells to highlight it."),
+            toolbar(
+                self.move.add_class("pl-grow"), button("Add", guarded(self.add, self.notice.error))
+            ),
+            self.notice,
+            self._line,
+        )
+
+    def show(self) -> None:
+        node = self._viewer.node
+        place = moves_to(node)
+        if place != self._place or not self._unsaved:
+            self.comment.value = self._saved = node.comment
+        self._place = place
+        self.notice.clear()
+        self._marks.html = _marks_html(node)
+        self._line.html = _line_html(node, confirming=False)
+
+    def leave(self) -> None:
+        if self._unsaved:
+            self.save()
+
+    def save(self) -> None:
+        started_from, text = self._saved, self.comment.value
+        self._saved = text.strip()
+        try:
+            self._viewer.edit(edits.comment(started_from, text))
+        except ProjectLError:
+            self._saved = started_from
+            raise
+        if len(self._viewer.node.comment) > len(text):
+            toast("Somebody else wrote on this move at the same time. Both comments are kept.")
+
+    def set_mark(self, sign: str) -> None:
+        self._viewer.edit(edits.mark("" if sign == self._viewer.node.mark else sign))
+
+    def add(self) -> None:
+        """Play the typed moves from here. Where they leave the line, a variation starts."""
+        moves = [move for move in re.split(r"[;\n]", self.move.value) if move.strip()]
+        if not moves:
+            raise ProjectLError("Type a move such as take W9, or several with ; between them.")
+        self.leave()
+        self._viewer.edit(lambda game, node: game.add_line(node, moves))
+        self.move.value = ""
+
+    def change_line(self, how: str) -> None:
+        self.leave()
+        node = self._viewer.node
+        if how == "ask":
+            self._line.html = _line_html(node, confirming=True)
+        elif how == "delete":
+            self._viewer.edit(edits.delete(node))
+        elif how in ("promote", "main"):
+            self._viewer.edit(edits.promote if how == "promote" else edits.make_main)
+        else:
+            self.show()
+
+    def click(self, target: Target) -> None:
+        node = self._viewer.node
+        if target.kind in ("card", "puzzle", "pile"):
+            on = (
+                (target.name, target.cell) in node.cells
+                if target.cell
+                else target.name in node.cards
+            )
+            self._viewer.edit(edits.highlight(target, not on))
+
+    @property
+    def _unsaved(self) -> bool:
+        return self.comment.value.strip() != self._saved
+
+
+def _marks_html(node: Node) -> str:
+    buttons = (
+        f'<button class="pl-button" data-mark="{sign}" title="{meaning}" '
+        f'aria-pressed="{str(sign == node.mark).lower()}" {"" if node.move else "disabled"}>'
+        f"{sign}</button>"
+        for sign, meaning in MEANINGS.items()
+    )
+    return f'<div class="pl-buttons pl-marks">{"".join(buttons)}</div>'
+
+
+def _line_html(node: Node, confirming: bool) -> str:
+    offers = {}
+    if confirming:
+        count = len(list(edits.moves_from(node)))
+        offers = {"delete": f"Delete {count} move{'s' * (count > 1)}", "keep": "Cancel"}
+    elif node.move:
+        offers = {"promote": "Promote"} if node.depth else {}
+        offers |= {"main": "Make main line"} if node.depth > 1 else {}
+        offers |= {"ask": "Delete from here"}
+    buttons = (
+        f'<button class="pl-button{" pl-danger" * (how == "delete")}" data-line="{how}">'
+        f"{escape(label)}</button>"
+        for how, label in offers.items()
+    )
+    return f'<div class="pl-buttons">{"".join(buttons)}</div>'

@@ -1,0 +1,80 @@
+"""The chart of a game's scores or win chances. A click anywhere on it jumps to that move."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from math import ceil
+
+import ipywidgets as widgets
+
+from projectl.game.annotated import AnnotatedGame
+from projectl.game.stepping import scores_along, wins_along
+from projectl.game.tree import Node
+from projectl.plots.timeline import MARGIN, Series, plot_scores, plot_win_chances
+from projectl.widgets.chart import Chart
+from projectl.widgets.inputs import ClickArea
+from projectl.widgets.layout import Stack
+
+MOST_STRIPS = 400
+_INSET = "inset:{t}px {r}px {b}px {l}px".format_map(MARGIN)
+
+
+class Timeline(Stack):
+    def __init__(self, on_step: Callable[[int], object]) -> None:
+        self._on_step = on_step
+        self._line: Sequence[Node] = ()
+        self._wants_scores = False
+        self.chart = Chart(plotly_config={"staticPlot": True})
+        self._cursor = widgets.HTML()
+        self._strips = ClickArea(on_click=self._clicked)
+        super().__init__(self.chart, self._cursor, self._strips, classes="pl-timeline")
+
+    def show(self, game: AnnotatedGame, line: Sequence[Node], step: int) -> None:
+        self._game = game
+        if line != self._line:
+            self._line = line
+            self._redraw()
+        left = f"{(step + 0.5) / len(line):.2%}"
+        self._cursor.value = (
+            f'<div class="pl-cursor" style="{_INSET}"><i style="left:{left}"></i></div>'
+        )
+
+    def forget(self) -> None:
+        """Have the next `show` draw the chart again, as the notes on the line may have changed."""
+        self._line = ()
+
+    def _redraw(self) -> None:
+        game, line = self._game, self._line
+        reviewed = any(node.review and node.review.wins for node in line)
+        series: Series
+        if reviewed and not self._wants_scores:
+            series, style, other = wins_along(line, len(game.names)), ".0%", "Scores"
+            labelled = {
+                node.step: (node.played.seat, node.review.label)
+                for node in line
+                if node.played and node.review and node.review.label
+            }
+            self.chart.show(plot_win_chances(game.names, series, labelled))
+        else:
+            series, style, other = scores_along(game, line), "g", "Win chances"
+            self.chart.show(plot_scores(game.names, series))
+        switch = (
+            f'<a class="pl-switch" data-switch="1" tabindex="0">{other}</a>' if reviewed else ""
+        )
+        strips = self._strips_html(series, style)
+        self._strips.html = f'{switch}<div class="pl-strips" style="{_INSET}">{strips}</div>'
+
+    def _strips_html(self, series: Series, style: str) -> str:
+        strips = []
+        for step in range(0, len(series), ceil(len(series) / MOST_STRIPS)):
+            figures = zip((*self._game.names, "Opponent"), series[step], strict=False)
+            lines = [f"{name}: {value:{style}}" for name, value in figures if value is not None]
+            tip = escape("\n".join([f"Move {step}", *lines]))
+            strips.append(f'<i data-step="{step}" title="{tip}"></i>')
+        return "".join(strips)
+
+    def _clicked(self, data: dict[str, str]) -> None:
+        if "step" in data:
+            self._on_step(int(data["step"]))
+        else:
+            self._wants_scores = not self._wants_scores
+            self._redraw()
