@@ -113,10 +113,10 @@ class AnnotatedGame:
     def node(self, address: str | int) -> Node:
         """The node with this `address`, or at this step of the main line."""
         if re.fullmatch(r"\d{1,6}(-\d{1,6}\.\d{1,6})*", str(address)):
-            step, *forks = str(address).split("-")
-            branches = dict(map(int, fork.split(".")) for fork in forks)  # type: ignore[misc]
+            step, *forks = map(int, re.split(r"[-.]", str(address)))
+            branches = dict(zip(forks[::2], forks[1::2], strict=True))
             node = self.root
-            while node.step < int(step) and branches.get(node.step + 1, 0) < len(node.children):
+            while node.step < step and branches.get(node.step + 1, 0) < len(node.children):
                 node = node.children[branches.get(node.step + 1, 0)]
             if node.address == str(address):
                 return node

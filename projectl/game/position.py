@@ -27,6 +27,8 @@ class _Checked(BaseModel):
             super().__init__(**fields)
         except ValidationError as error:
             field, cause = plain_problems(error)[0]
+            if field not in (known := type(self).model_fields):
+                cause = f"a position has no such thing, only {', '.join(known)}"
             raise ProjectLError(f"{field}: {cause.rstrip('.')}.") from None
 
 

@@ -154,6 +154,7 @@ def test_a_game_that_cannot_be_set_up(arguments, because):
         ({"puzzles": {"W9": ["2 c3 c4"]}}, {}, "list it as done"),
         ({"puzzles": {f"W{n}": [] for n in range(1, 6)}}, {}, "at most 4 unfinished"),
         ({"credits": 1}, {}, "Credits"),
+        ({}, {"rounds": 2}, "rounds: a position has no such thing, only seats, round"),
         ({}, {"seat": 2}, "more seats than the 2"),
         ({}, {"round": 101}, "end with round 100"),
         ({}, {"last_round": 5}, "needs an empty black deck"),

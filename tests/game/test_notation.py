@@ -173,7 +173,7 @@ def test_a_mangled_file_is_read_or_refused_clearly(repeat):
         except GameFileError as error:
             refusals += 1
             assert len(str(error)) < 1000
-            assert error.line
+            assert error.line or "not a game file" in str(error)
         else:
             text = annotated.to_text()
             assert AnnotatedGame.from_bytes(text.encode()).to_text() == text

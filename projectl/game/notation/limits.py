@@ -1,5 +1,6 @@
 """What a game file may hold, and the error that says where it goes wrong."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,11 +18,12 @@ class GameFileError(ProjectLError):
     """A game file that cannot be read. `line` counts from 1, and is 0 for the whole file."""
 
     def __init__(self, cause: str, line: int = 0, source: str = "") -> None:
+        cause = re.sub(r"(\S{60})\S+", r"\1…", cause)  # causes quote the file
         super().__init__(cause, line, source)
         self.cause, self.line, self.source = cause, line, source
 
     def __str__(self) -> str:
-        where = ", ".join(filter(None, [self.source, self.line and f"line {self.line}"]))
+        where = ", ".join(filter(None, [self.source, f"line {self.line}" if self.line else ""]))
         return f"{where}: {self.cause}" if where else self.cause
 
 

@@ -80,7 +80,7 @@ def _grow(root: Node, body: Sequence[Token]) -> None:
                 if not (last and last.parent):
                     raise ProjectLError("A variation follows the move that it replaces.")
                 replaced.append(last)
-                last, before = None, last.parent
+                before, last = last.parent, None
             elif token.kind == "close":
                 if not last:
                     raise ProjectLError("This variation has no move.")
