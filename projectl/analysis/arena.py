@@ -49,10 +49,9 @@ class Contest:
     sprt: Sprt | None
 
     def _repr_html_(self) -> str:
-        return (
-            self.standings._repr_html_()
-            + "<p>Unofficial stand-ins took part.</p>" * self.unofficial
-        )
+        with pl.Config(float_precision=3):
+            table = self.standings._repr_html_()
+        return table + "<p>Unofficial: stand-in cards or tiles took part.</p>" * self.unofficial
 
 
 def arena(

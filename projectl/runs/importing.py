@@ -169,7 +169,7 @@ def _from_scores(
     rows: dict[str, list[dict[str, Any]]] = {name: [] for name in TABLES}
     for number, (game, lineup) in enumerate(zip(games, lineups, strict=True)):
         key = {"game": number, "deal": number, "players": len(lineup)}
-        seats = [
+        seats: list[dict[str, Any]] = [
             {**key, "bot": people[entrant], "entrant": entrant, **_result(game.scores, seat)}
             for seat, entrant in enumerate(lineup)
         ]
@@ -206,9 +206,10 @@ def _frame(name: str, rows: list[dict[str, Any]], setup: Setup) -> pl.DataFrame:
 def _entrants(games: Iterable[Sequence[str]]) -> tuple[list[str], list[list[int]]]:
     """Everybody's name as first spelled, and each game's seats as places in that list."""
     places: dict[str, int] = {}
-    people, lineups = [], []
+    people: list[str] = []
+    lineups = []
     for names in games:
-        spelled = [" ".join(name.split()) or UNNAMED for name in names]
+        spelled = [re.sub(r"[\s\x00-\x1f]+", " ", name).strip() or UNNAMED for name in names]
         for name in spelled:
             if name.casefold() not in places:
                 places[name.casefold()] = len(people)

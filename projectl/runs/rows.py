@@ -22,12 +22,14 @@ LEFT, RECYCLED, OPPONENT, UNFINISHED, FINISHED = range(len(schema.FATES))
 OPENING_BITS = 4
 BLACK_KINDS = len(KINDS)
 
-Rows = Row = Tally = Any
+Rows = Any
+Row = Any
+Tally = Any
 
 
 def _blank(table: str, added_later: tuple[str, ...] = (), **extra: Any) -> Any:
     """An array of one row that is null where it may be, and 0 elsewhere."""
-    fields = {}
+    fields: dict[str, tuple[Any, float]] = {}
     for name, column in COLUMNS[table].items():
         if name in ("deal", "players", *added_later):
             continue

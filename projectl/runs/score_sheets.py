@@ -68,11 +68,11 @@ def read_scores(file: str | PathLike[str] | bytes, name: str) -> tuple[list[Scor
     used: list[str] = []
     if any(f"{word} {n}" in sheet.columns for word in ("seat", "score") for n in _NUMBERED):
         games = [_by_seat(sheet, row) for row in sheet.rows]
-    elif "score" in sheet.columns and sheet.columns.keys() & {"game", "seat"}:
-        games = _long(sheet)
-    elif "first" in sheet.columns:
+    elif "first" in sheet.columns and not sheet.columns.keys() & {"player", "seat"}:
         used = _people(sheet)
         games = [_by_person(sheet, row, used) for row in sheet.rows]
+    elif "score" in sheet.columns and sheet.columns.keys() & {"game", "seat"}:
+        games = _long(sheet)
     else:
         raise ProjectLError(
             f"{sheet.source} does not show who sat where and scored what. {LAYOUTS}"
@@ -142,18 +142,15 @@ def _by_seat(sheet: Sheet, row: Row) -> ScoredGame:
 
 
 def _people(sheet: Sheet) -> list[str]:
-    """The headings that are people: those who ever start, and other columns of mostly numbers."""
+    """The headings that are people: those who ever start, or have a number under them."""
     starters = {row["first"].casefold() for row in sheet.rows}
-    columns: dict[str, list[str]] = {}
-    for row in sheet.rows:
-        for heading, text in row.others:
-            columns.setdefault(heading, []).extend([] if _is_blank(text) else [text])
-    people = [
+    found = {
         heading
-        for heading, texts in columns.items()
-        if tidy(heading).casefold() in starters
-        or 2 * sum(text.lstrip("-−")[:1].isdigit() for text in texts) > len(texts)
-    ]
+        for row in sheet.rows
+        for heading, text in row.others
+        if tidy(heading).casefold() in starters or re.fullmatch(r"[-−+]?\d+([.,]\d+)?", tidy(text))
+    }
+    people = [heading for row in sheet.rows[:1] for heading, _ in row.others if heading in found]
     sheet.caveats.append(
         f"These columns were read as people, in seating order: {', '.join(people)}."
     )

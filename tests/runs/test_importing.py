@@ -165,6 +165,7 @@ def test_scores_by_seat_need_no_names(tmp_path):
         ("seat 1,seat 2,seat 3\n4,,5\n", r"column B \(seat 2\): is empty"),
         ("Ada,Ben\n21,18\n", "a column named first"),
         ("Ada,Ben,first\n21,18,Cleo\n", "'Cleo' should be one of this game's players"),
+        ("Ada,Ben,Cleo,first\n2,DNF,3,Ada\n4,5,6,Ada\n", "row 2: Ben's score 'DNF' should be"),
         ("game,seat,score\n", "no games"),
     ],
 )
