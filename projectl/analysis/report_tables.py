@@ -60,7 +60,7 @@ _OF_OTHER_RUNS = {
 # Every test that can raise a finding by differing from "no effect". They are one family.
 TESTS = {
     "seats": ("p",),
-    "cards": ("p", "length_effect_p", "seat_effect_p"),
+    "cards": ("p", "opening_effect_p", "length_effect_p", "seat_effect_p"),
     "ladder": ("p",),
     "restricted": ("p",),
     "styles": ("p",),

@@ -39,9 +39,11 @@ def plot_card_measure(cards: pl.DataFrame, measure: str = "effect", bots: str = 
     label = CARD_MEASURES[measure].label
     rows = cards.drop_nulls(measure).sort(measure, descending=True)
     figure = measure_figure(
-        f"Cards by {label[0].lower()}{label[1:]}", "Card", label, rows, _games(cards), bots, 330
+        f"Cards by {label[0].lower()}{label[1:]}", "Card", label, rows, _games(cards), bots, 350
     )
     _add_cards(figure, rows, "card", measure)
+    if measure in ("take_rate", "completion"):
+        figure.update_yaxes(range=[-0.04, 1.04])
     return figure.update_xaxes(
         type="category",
         categoryarray=[plain(card) for card in rows["card"]],
@@ -54,23 +56,38 @@ def plot_card_measure(cards: pl.DataFrame, measure: str = "effect", bots: str = 
 
 
 def plot_effect_against_cost(cards: pl.DataFrame, cost: str = "cells", bots: str = "") -> go.Figure:
-    """Effect against one of `COSTS`. The flagged cards that lie farthest out are named."""
+    """Effect against one of `COSTS`. The cards that stand out are named."""
     rows = cards.drop_nulls(["effect", cost])
     y = CARD_MEASURES["effect"].label
     title = f"Effect against {COSTS[cost].lower()}"
-    figure = measure_figure(title, COSTS[cost], y, rows, _games(cards), bots, 330)
+    figure = measure_figure(title, COSTS[cost], y, rows, _games(cards), bots, 350)
     # Cards of one cost are fanned out a little, or their intervals would hide one another.
     fan = (pl.int_range(pl.len()) + 0.5) / pl.len() - 0.5
     rows = rows.with_columns(cost=pl.col(cost) + 0.6 * fan.over(cost))
     _add_cards(figure, rows, "cost", "effect")
-    outliers = rows.filter("flagged") if "flagged" in rows.columns else rows
-    for card, x, effect in outliers.top_k(MOST_NAMED, by=pl.col("effect").abs())[
-        "card", "cost", "effect"
-    ].rows():
+    for card, x, effect in _outliers(rows):
         figure.add_annotation(
             x=x, y=effect, text=plain(card), showarrow=False, xanchor="left", xshift=4, font_size=11
         )
     return figure
+
+
+def _outliers(rows: pl.DataFrame) -> list[tuple[str, float, float]]:
+    """The cards farthest from no effect, less any whose name would cover another's."""
+    if rows.is_empty():
+        return []
+    wide, tall = rows.select(pl.col("cost", "effect").max() - pl.col("cost", "effect").min()).row(0)
+    apart = (
+        pl.col("strong") | pl.col("weak")
+        if "strong" in rows.columns
+        else pl.col("low") * pl.col("high") > 0
+    )
+    named: list[tuple[str, float, float]] = []
+    farthest = rows.filter(apart).sort(pl.col("effect").abs(), descending=True)
+    for card, x, y in farthest["card", "cost", "effect"].rows():
+        if all(abs(x - a) > wide / 15 or abs(y - b) > tall / 14 for _, a, b in named):
+            named.append((card, x, y))
+    return named[:MOST_NAMED]
 
 
 def _games(cards: pl.DataFrame) -> int:

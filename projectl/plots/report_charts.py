@@ -19,8 +19,15 @@ def charts(report: Report, topic: str, thresholds: Thresholds) -> Iterator[tuple
     tables, about = report.tables, report.about
     unofficial = " (unofficial)" * about.unofficial
     bots, several = about.played_by + unofficial, f"the bots shown{unofficial}"
+    stronger_bot = f"{about.stronger}{unofficial}"
     if topic == "seats":
         yield "seats", balance.plot_seat_wins(tables["seats"], bots)
+        if len(stronger := tables.get("stronger_seats", tables["seats"].clear())):
+            figure = balance.plot_seat_wins(stronger.sort("players", "seat"), stronger_bot)
+            yield (
+                "seats",
+                figure.update_layout(title_text="Games won by each seat, with a stronger bot"),
+            )
         yield "seats", balance.plot_seat_scores(tables["seats"], bots)
     elif topic == "cards":
         cards = report.cards(thresholds)
@@ -47,7 +54,7 @@ def charts(report: Report, topic: str, thresholds: Thresholds) -> Iterator[tuple
     elif topic == "actions":
         yield "match", matches.plot_restricted_play(tables["restricted"], bots)
         if len(stronger := tables["stronger_restricted"]):
-            yield "match", matches.plot_restricted_play(stronger, f"{about.stronger}{unofficial}")
+            yield "match", matches.plot_restricted_play(stronger, stronger_bot)
     elif topic == "pieces":
         for name in pieces.PIECE_MEASURES:
             yield "pieces", pieces.plot_piece_use(tables["pieces"], name, bots)

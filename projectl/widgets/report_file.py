@@ -29,12 +29,11 @@ def report_html(report: Report, thresholds: Thresholds | None = None) -> str:
     sections = [_section("Findings", reach + findings)]
     for topic, answer in report.answers().items():
         figures = "".join(
-            f'<div class="{"pl-whole" * (name == "cards")}">'
-            + figure.to_html(full_html=False, include_plotlyjs=False, config=PLOTLY_CONFIG)
-            + "</div>"
-            for name, figure in charts(report, topic, thresholds)
+            figure.to_html(full_html=False, include_plotlyjs=False, config=PLOTLY_CONFIG)
+            for _, figure in charts(report, topic, thresholds)
         )
-        body = f'<p class="pl-answer">{escape(answer)}</p><div class="pl-figures">{figures}</div>'
+        grid = f'<div class="pl-figures pl-about-{topic}">{figures}</div>'
+        body = f'<p class="pl-answer">{escape(answer)}</p>{grid}'
         sections.append(_section(QUESTIONS[topic], body))
     if report.tables["cards"]["offered"].sum():
         sections.append(_section("Every card, with 95% intervals", _card_table(report, thresholds)))

@@ -2,14 +2,16 @@
 
 from html import escape
 
+import polars as pl
+
 from projectl.analysis.findings.finding import Finding, Thresholds
 from projectl.analysis.reports import Report
 from projectl.game.svg import card_svg
 from projectl.model.cards import Card
+from projectl.plots.theme import ABOVE
 
 MOST_FACES = 24
 EMBLEMS = {
-    "seat": "Seats",
     "cut_short": "Stalls",
     "runaway": "Leads",
     "action": "Action",
@@ -20,6 +22,7 @@ EMBLEMS = {
 }
 BADGES = {
     "holds": ("Holds with stronger bots", "pl-success"),
+    "shrinks": ("Much smaller with stronger bots", "pl-warning"),
     "flips": ("Reverses with stronger bots", "pl-error"),
     "fades": ("Fades with stronger bots", "pl-warning"),
     "unclear": ("Unclear with stronger bots", "pl-info"),
@@ -41,7 +44,10 @@ def finding_html(report: Report, finding: Finding, links: str = "") -> str:
     label, tone = BADGES[finding.holds]
     check = "" if finding.holds == "unchecked" else f" {finding.check}"
     faces = [_face(report, card) for card in finding.cards[:MOST_FACES]]
-    emblem = faces.pop() if len(faces) == 1 else f"<span>{EMBLEMS[finding.kind]}</span>"
+    if finding.kind == "seat":
+        emblem = _seat_bars(report.tables["seats"].filter(players=finding.link["players"]))
+    else:
+        emblem = faces.pop() if len(faces) == 1 else f"<span>{EMBLEMS[finding.kind]}</span>"
     gallery = f'<div class="pl-faces">{"".join(faces)}</div>' if faces else ""
     return (
         f'<article class="pl-finding" data-finding="{escape(finding.key)}">'
@@ -51,6 +57,20 @@ def finding_html(report: Report, finding: Finding, links: str = "") -> str:
         f'<span class="pl-badge {tone}" title="{escape(finding.check)}">{label}</span>'
         "</footer></div></article>"
     )
+
+
+def _seat_bars(seats: pl.DataFrame) -> str:
+    """Each seat's wins as a tiny bar, with a line at the fair share."""
+    scale, step = 42 / max(seats["win"]), 44 / len(seats)
+    bars = "".join(
+        f'<rect x="{8 + seat * step:.1f}" y="{50 - win * scale:.1f}" width="{step - 2:.1f}" '
+        f'height="{win * scale:.1f}" rx="1.5" fill="currentColor"/>'
+        for seat, win in seats["seat", "win"].rows()
+    )
+    fair = (
+        f'<path d="M4 {50 - seats["fair"][0] * scale:.1f}h50" stroke="{ABOVE}" stroke-width="1.5"/>'
+    )
+    return f'<span><svg viewBox="0 0 58 58" width="58" aria-hidden="true">{bars}{fair}</svg></span>'
 
 
 def _face(report: Report, card: str) -> str:

@@ -141,6 +141,7 @@ class Questions(Stack):
             self._charts.append(Chart(on_click=click))
         for chart, (_, figure) in zip(self._charts, drawn, strict=False):
             chart.show(figure)
+        self._grid._dom_classes = ("pl", "pl-columns", f"pl-about-{self.topic}")
         self._grid.children = self._charts[: len(drawn)]
         visible(self._grid, bool(drawn))
 

@@ -48,14 +48,15 @@ def _main_rows(report: Report, table: str) -> list[Row]:
 
 
 def _seats(report: Report) -> Iterator[str]:
-    for row in _rows(report, "seats"):
-        if row["players"] == 1:
-            yield f"The solo player wins {percent(row)} and scores {amount(row, 'score')}."
-        elif row["seat"] == 0:
-            yield (
-                f"{with_players(row['players'])} the first seat wins {percent(row)}, "
-                f"where {row['fair']:.1%} is fair."
-            )
+    firsts = [row for row in _rows(report, "seats") if row["seat"] == 0]
+    if len(firsts) > 1:
+        shares = listed(f"{percent(row)} with {row['players']}" for row in firsts)
+        yield f"By player count, the first seat wins {shares}."
+    elif firsts and (row := firsts[0])["fair"]:
+        players = with_players(row["players"])
+        yield f"{players} the first seat wins {percent(row)}, where {row['fair']:.1%} is fair."
+    elif firsts:
+        yield f"The solo player wins {percent(firsts[0])} and scores {amount(firsts[0], 'score')}."
 
 
 def _cards(report: Report) -> Iterator[str]:

@@ -59,6 +59,8 @@ def card_findings(report: Report, thresholds: Thresholds) -> Iterator[Finding]:
                 finding = find(report, card, other, getattr(thresholds, kind))
                 unused[kind, finding.holds].append((card, finding))
         limits = {"length_effect": thresholds.rounds, "seat_effect": thresholds.win}
+        if not (card["strong"] or card["weak"]):  # or this would mostly say the same again
+            limits["opening_effect"] = thresholds.win
         for name, threshold in limits.items():
             chance = card[f"{name}_p_holm"]
             if chance is not None and chance < ALPHA and abs(card[name]) >= threshold:
@@ -79,24 +81,23 @@ def _together(report: Report, alike: list[tuple[Row, Finding]]) -> Finding:
     if worst.kind == "dead":
         best = max(cards, key=lambda card: card["take_rate"])
         claim = (
-            f"are dead: none is taken more than {percent(best, 'take_rate')} of the times it turns "
-            f"up, against {best['deck_take_rate']:.0%} for {best['deck']} cards as a whole."
+            f"are dead: the most wanted is taken {percent(best, 'take_rate')} of the times it "
+            f"turns up, against {best['deck_take_rate']:.0%} for {best['deck']} cards as a whole."
         )
     else:
         best = max(cards, key=lambda card: card["completion"])
-        claim = f"are traps: none is finished by more than {percent(best, 'completion')} of takers."
-    about = report.about
+        claim = f"are traps: at best, {percent(best, 'completion')} of takers finish one."
     named = listed([*names[:MOST_NAMED], *(["more"] if len(names) > MOST_NAMED else [])])
+    games = f"{count(report.about.games, 'game')} by {report.about.played_by}"
     unofficial = " Some are unofficial." * any(card["unofficial"] for card in cards)
+    example = "" if worst.holds == "unchecked" else f" That is {worst.cards[0]}; each was checked."
     return replace(
         worst,
         key=f"{worst.kind}:{worst.holds}",
         text=f"{len(names)} cards {claim}",
-        evidence=f"They are {named}, in {count(about.games, 'game')} by {about.played_by}.{unofficial}",
+        evidence=f"They are {named}, in {games}.{unofficial}",
         importance=worst.importance * len(names) ** 0.5,
-        check=worst.check
-        if worst.holds == "unchecked"
-        else f"{worst.check[:-1]}, for {worst.cards[0]}; the others agree.",
+        check=worst.check + example,
         cards=names,
     )
 
@@ -165,18 +166,19 @@ def _trap(report: Report, card: Row, other: Row | None, limit: float) -> Finding
 
 def _presence(report: Report, card: Row, other: Row | None, name: str, threshold: float) -> Finding:
     size = card[name]
-    if name == "length_effect":
+    who = "the solo player" if report.about.players == [1] else "the first seat"
+    does = f"{'helps' if size > 0 else 'hurts'} {who}"
+    kind, importance, claim = "tilt", abs(size) / 2, f"{does} in the games that include it:"
+    if name == "opening_effect":
+        kind, claim = "opening", f"{does} when it starts the game face up:"
+    elif name == "length_effect":
         kind, importance = "length", abs(size) * IMPORTANCE_OF_A_ROUND
         claim = f"{'lengthens' if size > 0 else 'shortens'} the games that include it:"
-    else:
-        kind, importance = "tilt", abs(size) / 2
-        who = "the solo player" if report.about.players == [1] else "the first seat"
-        claim = f"{'helps' if size > 0 else 'hurts'} {who} in the games that include it:"
     return _finding(
         report,
         card,
         kind,
-        "Measured against games with another black card in its place,",
+        f"Measured against games with another {card['deck']} card in its place,",
         "seen",
         text=f"{card['card']} {claim} {change(card, name)}.",
         importance=importance,

@@ -9,7 +9,13 @@ from projectl.analysis.reports import Report
 
 Judge = Callable[[float, float], Holds]  # of the ends of the stronger bot's interval
 
-OPENINGS = {"holds": "Holds", "flips": "Reverses", "fades": "Fades", "unclear": "Unclear"}
+OPENINGS = {
+    "holds": "Holds",
+    "shrinks": "Much smaller",
+    "flips": "Reverses",
+    "fades": "Fades",
+    "unclear": "Unclear",
+}
 
 
 class Check(TypedDict):
@@ -18,7 +24,10 @@ class Check(TypedDict):
 
 
 def same_way(size: float, threshold: float, centre: float = 0) -> Judge:
-    """For a difference of `size` from `centre`. It fades if it is surely under the threshold."""
+    """For a difference of `size` from `centre`.
+
+    It fades if it is surely under the threshold, and shrinks if it is surely under half as large.
+    """
 
     def judge(low: float, high: float) -> Holds:
         least, most = (low - centre, high - centre) if size > 0 else (centre - high, centre - low)
@@ -26,6 +35,8 @@ def same_way(size: float, threshold: float, centre: float = 0) -> Judge:
             return "flips"
         if most < threshold:
             return "fades"
+        if most < abs(size) / 2:
+            return "shrinks"
         return "holds" if least > 0 else "unclear"
 
     return judge

@@ -5,7 +5,7 @@ from typing import Literal
 
 from projectl.model.errors import ProjectLError
 
-Holds = Literal["holds", "flips", "fades", "unclear", "unchecked"]
+Holds = Literal["holds", "shrinks", "flips", "fades", "unclear", "unchecked"]
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from projectl.analysis.reports import Report
 
 
 def seat_findings(report: Report, thresholds: Thresholds) -> Iterator[Finding]:
-    """One for each player count with an unfair seat."""
+    """One for each player count with an unfair seat. That of the main run counts for most."""
     if report.about.mixed_seats:
         return
     gap = pl.col("win") - pl.col("fair")
@@ -42,7 +42,7 @@ def seat_findings(report: Report, thresholds: Thresholds) -> Iterator[Finding]:
             "fair share.",
             evidence=f"In turn order the seats win {shares}, and score {scores}, "
             f"in {_games(report, seat)}.",
-            importance=abs(size) * players,  # it touches every game, and a card only some
+            importance=abs(size) * (0.5 if seat["run"] else 2),
             link={"players": players, "winner": seats.sort("win")["seat"][-1]},
             run=seat["run"],
             **check(report, other, "win", same_way(size, thresholds.win, seat["fair"]), percent),

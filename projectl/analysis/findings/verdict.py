@@ -1,5 +1,6 @@
 """All of a report's findings in order, and what they add up to."""
 
+from collections import Counter
 from statistics import NormalDist
 
 import polars as pl
@@ -14,7 +15,8 @@ from projectl.analysis.reports import Report
 
 POWER = 0.8
 TOO_COARSE = 0.1  # games that could miss an effect of this size clear nothing
-DOUBTED = {"flips": 0.4, "fades": 0.4}  # what is left of the importance
+REPEATED = 0.6  # each further finding of a kind says less, and must not crowd out the others
+DOUBTED = {"shrinks": 0.5, "flips": 0.4, "fades": 0.3}  # what is left of the importance
 
 
 def findings(report: Report, thresholds: Thresholds) -> list[Finding]:
@@ -22,7 +24,12 @@ def findings(report: Report, thresholds: Thresholds) -> list[Finding]:
     if report.about.study:
         finders += [action_findings, style_findings, skill_findings]
     found = [finding for find in finders for finding in find(report, thresholds)]
-    return sorted(found, key=lambda finding: -finding.importance * DOUBTED.get(finding.holds, 1))
+    weights = {f.key: f.importance * DOUBTED.get(f.holds, 1) for f in found}
+    told: Counter[str] = Counter()
+    for finding in sorted(found, key=lambda finding: -weights[finding.key]):
+        weights[finding.key] *= REPEATED ** told[finding.kind]
+        told[finding.kind] += 1
+    return sorted(found, key=lambda finding: -weights[finding.key])
 
 
 def smallest_visible(report: Report) -> dict[str, float]:
@@ -35,7 +42,7 @@ def smallest_visible(report: Report) -> dict[str, float]:
     )
     normal = NormalDist()
     errors = normal.inv_cdf(1 - ALPHA / 2 / max(tests, 1)) + normal.inv_cdf(POWER)
-    seats = report.tables["seats"].drop_nulls("fair").filter(not report.about.mixed_seats)
+    seats = report.tables["seats"].drop_nulls("fair").filter(not report.about.mixed_seats, run="")
     size = (pl.col("high") - pl.col("low")) / (2 * Z) * errors
     sizes = {
         "a seat": seats.select(size.max()).item(),

@@ -7,7 +7,7 @@ no figure that is blind to the coming card can bias a card's effect.
 import numpy as np
 import polars as pl
 
-SAMPLE_ROWS = 150_000
+SAMPLE_ROWS = 100_000
 FEWEST_GAMES = 200
 STANDING = ("lead", "pending_lead", "piece_lead", "cell_lead", "actions_left")
 

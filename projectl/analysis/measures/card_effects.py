@@ -9,8 +9,10 @@ Each game adds a term for every card, seen or not. To stay sparse, that term is 
 that is `common` to the whole deck and an `own` one for the cards that turned up.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from projectl.analysis.intervals import p_value
@@ -29,164 +31,168 @@ KINDS = {
 BLACK_EFFECTS = ("length_effect", "seat_effect")
 
 
+class Terms(NamedTuple):
+    """For each reveal, what it adds to one measure's ratio."""
+
+    measure: str
+    common: np.ndarray  # to the top, for every card of the deck
+    own: np.ndarray  # to the top, for this card
+    weight: np.ndarray  # to the bottom, for this card
+
+
 def card_effects(run: Games) -> pl.DataFrame:
     """What each card's first turning up does for the win chance of the seat due to act.
 
     `effect` (with `low`, `high`, `p` and `reveals`) is for cards dealt into a row during play.
-    Opening rows and blind draws have their own columns. Cards never revealed have no row.
+    Opening rows and blind draws have their own columns.
     """
     games = select(run)
-    surprise = (pl.col("next_win") - win_chance_before(_reveals(games))).fill_null(0)
-    acts = pl.col("next_win").is_not_null()
-    parts = []
-    for batch in games.batches():
-        rows = _reveals(batch).select(
-            "game", "deal", "card", "colour", "how", acts=acts, y=surprise
-        )
-        drawn = rows.collect()
-        for colour in COLOURS:
-            copies = _copies(games, colour)
-            terms = _reveal_terms(drawn.filter(colour=colour), copies)
-            parts += _moments(games, terms, KINDS, copies)
+    surprise = surprise_in(games)
+    parts = [
+        part
+        for batch in games.batches()
+        for drawn, copies in reveals_by_colour(batch, surprise)
+        for part in _moments(games, drawn, copies, reveal_terms(drawn, copies))
+    ]
     found = _effects(parts, KINDS).with_columns(pl.col(with_interval(*KINDS)).clip(-1, 1))
     return found.select(
         "card",
         "effect",
-        *with_interval("opening_effect", "blind_effect"),
         low="effect_low",
         high="effect_high",
         p="effect_p",
-        reveals=pl.col("effect_deals").fill_null(0),
+        reveals="effect_deals",
+        **{name: name for name in (*with_interval(*list(KINDS)[1:]), "opening_effect_p")},
     )
+
+
+def surprise_in(games: Selection) -> pl.Expr:
+    """How much better than expected the seat due to act fares. It suits any later games too."""
+    return (pl.col("next_win") - win_chance_before(_reveals(games))).fill_null(0)
+
+
+def reveals_by_colour(
+    games: Selection, surprise: pl.Expr
+) -> Iterator[tuple[pl.DataFrame, np.ndarray]]:
+    """Each deck's first reveals, and its copies of each card. Cards are rows of `run.cards`."""
+    cards, acts = games.run.cards, pl.col("next_win").is_not_null()
+    counted = {name: pl.col("how").is_in(ways) & acts for name, ways in KINDS.items()}
+    columns = ("game", "deal", "colour", _number_in(cards))
+    reveals = _reveals(games).select(*columns, y=surprise, **counted).collect()
+    for colour in COLOURS:
+        yield reveals.filter(colour=colour), _copies(cards, colour)
+
+
+def reveal_terms(drawn: pl.DataFrame, copies: np.ndarray) -> Iterator[Terms]:
+    """`drawn` holds the first reveals of one colour, in the order of play."""
+    first, size = _game_spans(drawn)
+    unseen = copies.sum() - (np.arange(len(drawn)) - first)
+    alike = copies[drawn["card"].to_numpy()]
+    if copies.max() > 1:
+        alike = alike - drawn.select(pl.int_range(pl.len()).over("game", "card")).to_numpy()[:, 0]
+    for name in KINDS:
+        counts = drawn[name].to_numpy()
+        y = drawn["y"].to_numpy() * counts
+        expected = y / unseen
+        # A card that has turned up takes no part in its game's later draws.
+        running = expected.cumsum()
+        later = running[first + size - 1] - running
+        yield Terms(name, -expected, y + later, counts * (1 - alike / unseen))
+
+
+def black_card_effects(run: Games) -> pl.DataFrame:
+    """What a black card's being in the game does to its rounds and to the first seat's wins.
+
+    The columns are `length_effect` and `seat_effect`, each with `_low`, `_high` and `_p`. They
+    are null when every black card is always in play.
+    """
+    games = select(run)
+    cards, rules, deck = games.run.cards, games.run.rules, games.run.deck
+    copies = _copies(cards, "black")
+    counts = games.run.players if games.run.source != "scores" else ()
+    dealt = {players: set_up(players, rules, deck).count("black") for players in counts}
+    in_play = pl.col("players").replace_strict(dealt, default=None, return_dtype=pl.Int32)
+    usual = _outcomes(games).group_by("players").agg(pl.col(BLACK_EFFECTS).mean()).collect()
+    centred = {name: pl.col(name) - pl.col(f"{name}_usual") for name in BLACK_EFFECTS}
+    parts: list[pl.DataFrame] = []
+    for batch in games.batches():
+        outcomes = _outcomes(batch).join(usual.lazy(), on="players", suffix="_usual")
+        outcomes = outcomes.select("game", in_play=in_play, **centred)
+        black = _reveals(batch).filter(colour="black").select("game", "deal", _number_in(cards))
+        partial = outcomes.filter(pl.col("in_play") < copies.sum())
+        drawn = black.join(partial, on="game", maintain_order="left").collect()
+        parts += _moments(games, drawn, copies, _presence_terms(drawn, copies))
+    tests = [f"{name}_p" for name in BLACK_EFFECTS]
+    return _effects(parts, BLACK_EFFECTS).select("card", *with_interval(*BLACK_EFFECTS), *tests)
+
+
+def _presence_terms(drawn: pl.DataFrame, copies: np.ndarray) -> Iterator[Terms]:
+    total, in_play, (_, seen) = copies.sum(), drawn["in_play"].to_numpy(), _game_spans(drawn)
+    chance = in_play / total
+    # A game that ends early hides which other cards it held, so each counts for its chance.
+    hidden = (in_play - seen) / (total - seen)
+    weight = (1 - chance) * (total - copies[drawn["card"].to_numpy()]) / max(total - 1, 1)
+    for name in BLACK_EFFECTS:
+        y = drawn[name].to_numpy()
+        yield Terms(name, (hidden - chance) * y / seen, (1 - hidden) * y, weight)
 
 
 def _reveals(games: Selection) -> pl.LazyFrame:
     return games.table("puzzles").filter("first").drop_nulls("card")
 
 
-def _reveal_terms(drawn: pl.DataFrame, copies: dict[str, int]) -> pl.DataFrame:
-    """The terms of each reveal in `drawn`, which holds one colour's in the order of play."""
-    place = pl.int_range(pl.len())
-    starts_game = pl.col("game").ne_missing(pl.col("game").shift())
-    ends_game = pl.col("game").ne_missing(pl.col("game").shift(-1))
-    unseen = sum(copies.values()) - (place - pl.when(starts_game).then(place).forward_fill())
-    alike: pl.Expr = pl.lit(1)
-    if any(count > 1 for count in copies.values()):
-        alike = _copies_of_card(copies) - place.over("game", "card")
-    drawn = drawn.with_columns(unseen=unseen, alike=alike)
-    terms = {}
-    for name, ways in KINDS.items():
-        counts = pl.col("how").is_in(ways) & pl.col("acts")
-        y = pl.col("y") * counts
-        expected = y / pl.col("unseen")
-        running = expected.cum_sum()
-        # A card that has turned up takes no part in the game's later draws.
-        later = pl.when(ends_game).then(running).backward_fill() - running
-        terms[f"{name}.common"] = -expected
-        terms[f"{name}.own"] = y + later
-        terms[f"{name}.weight"] = counts * (1 - pl.col("alike") / pl.col("unseen"))
-    return drawn.select("deal", "card", **terms)
-
-
-def black_card_effects(run: Games) -> pl.DataFrame:
-    """What a black card's being in the game does to its rounds and to the first seat's wins.
-
-    The columns are `length_effect` and `seat_effect`, each with `_low`, `_high` and `_p`. There
-    are no rows when every black card is always in play.
-    """
-    games = select(run)
-    copies = _copies(games, "black")
-    total = sum(copies.values())
-    dealt = {
-        players: set_up(players, games.run.rules, games.run.deck).count("black")
-        for players in (games.run.players if games.run.source != "scores" else ())
-    }
-    usual = _outcomes(games).group_by("players").agg(pl.col(BLACK_EFFECTS).mean()).collect()
-    in_play = pl.col("players").replace_strict(dealt, default=total, return_dtype=pl.Int32)
-    seen = pl.len().over("game").cast(pl.Int32)
-
-    # A game that ends early hides which other cards it held, so each counts for its chance.
-    hidden, chance = (in_play - seen) / (total - seen), in_play / total
-    weight = (1 - chance) * (total - _copies_of_card(copies)) / max(total - 1, 1)
-    terms = {}
-    for name in BLACK_EFFECTS:
-        y = pl.col(name) - pl.col(f"{name}_usual")
-        terms[f"{name}.common"] = (hidden - chance) * y / seen
-        terms[f"{name}.own"] = (1 - hidden) * y
-        terms[f"{name}.weight"] = weight
-    parts = []
-    for batch in games.batches():
-        black = (
-            _reveals(batch).filter(in_play < total, colour="black").select("game", "deal", "card")
-        )
-        outcomes = _outcomes(batch).join(usual.lazy(), on="players", suffix="_usual")
-        drawn = black.join(outcomes, on="game").select("deal", "card", **terms).collect()
-        parts += _moments(games, drawn, BLACK_EFFECTS, copies)
-    tests = [f"{name}_p" for name in BLACK_EFFECTS]
-    return _effects(parts, BLACK_EFFECTS).select("card", *with_interval(*BLACK_EFFECTS), *tests)
-
-
 def _outcomes(games: Selection) -> pl.LazyFrame:
     first_seat = games.table("seats").filter(seat=0).select("game", seat_effect="win")
-    return (
-        games.table("games")
-        .select("game", "players", length_effect="rounds")
-        .join(first_seat, on="game")
-    )
+    lengths = games.table("games").select("game", "players", length_effect="rounds")
+    return lengths.join(first_seat, on="game")
 
 
-def _copies(games: Selection, colour: str) -> dict[str, int]:
-    return dict(games.run.cards.filter(colour=colour).select("card", "copies").iter_rows())
+def _number_in(cards: pl.DataFrame) -> pl.Expr:
+    """Each reveal's card as its row in `cards`."""
+    return pl.col("card").cast(pl.Enum(cards["card"].cast(pl.String))).to_physical().cast(pl.Int64)
 
 
-def _copies_of_card(copies: dict[str, int]) -> pl.Expr:
-    several = {card: count for card, count in copies.items() if count > 1}
-    if not several:
-        return pl.lit(1)
-    return pl.col("card").cast(pl.String).replace_strict(several, default=1, return_dtype=pl.Int32)
+def _copies(cards: pl.DataFrame, colour: str) -> np.ndarray:
+    """For each of `cards`; those of the other colour have none."""
+    return (cards["copies"] * (cards["colour"] == colour)).to_numpy()
+
+
+def _game_spans(drawn: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, where its game's rows start and how many they are."""
+    starts = np.flatnonzero(np.diff(drawn["game"].to_numpy(), prepend=-1))
+    sizes = np.diff(starts, append=len(drawn))
+    return starts.repeat(sizes), sizes.repeat(sizes)
 
 
 def _moments(
-    games: Selection, terms: pl.DataFrame, names: Iterable[str], copies: dict[str, int]
-) -> list[pl.DataFrame]:
+    games: Selection, drawn: pl.DataFrame, copies: np.ndarray, measures: Iterable[Terms]
+) -> Iterator[pl.DataFrame]:
     """Each card's moments, where a deal adds `copies * common + own` to the top of its ratio."""
-    commons = pl.col(f"{name}.common" for name in names)
-    per_deal = terms.group_by("deal").agg(commons.sum())
-    seen = terms.drop(commons)
-    if games.run.games_per_deal > 1 or any(count > 1 for count in copies.values()):
-        seen = seen.group_by("deal", "card").sum()
-    seen = seen.join(per_deal, on="deal")
-    # Cards that this batch never saw still take its common terms.
-    deck = pl.DataFrame(list(copies.items()), {"card": pl.String, "m": pl.Int64}, orient="row")
-    parts = []
-    for name in names:
-        common, own, weight = (pl.col(f"{name}.{term}") for term in ("common", "own", "weight"))
-        shared, shared2 = per_deal.select(common.sum(), squares=(common**2).sum()).row(0)
-        sums = seen.group_by("card").agg(
-            deals=(weight > 0).cast(pl.Int64).sum(),
-            bottom=weight.sum(),
-            own=own.sum(),
-            own2=(own**2).sum(),
-            both=(own * common).sum(),
-        )
-        m = pl.col("m")
-        parts.append(
-            deck.join(sums.cast({"card": pl.String}), on="card", how="left")
-            .fill_null(0)
-            .select(
-                "card",
-                "deals",
-                "bottom",
-                measure=pl.lit(name),
-                top=m * shared + pl.col("own"),
-                top2=m**2 * shared2 + 2 * m * pl.col("both") + pl.col("own2"),
+    deal_of_row, card = drawn["deal"].rle_id().to_numpy().astype(int), drawn["card"].to_numpy()
+    deal, cell = deal_of_row, None
+    if games.run.games_per_deal > 1 or copies.max() > 1:  # a deal may show a card more than once
+        cells, cell = np.unique(deal * len(copies) + card, return_inverse=True)
+        deal, card = np.divmod(cells, len(copies))
+    for name, common, own, weight in measures:
+        common = np.bincount(deal_of_row, common)
+        if cell is not None:
+            own, weight = np.bincount(cell, own), np.bincount(cell, weight)
+        terms = (weight > 0, weight, own, own * (own + 2 * copies[card] * common[deal]))
+        deals, bottom, top, top2 = (np.bincount(card, term, len(copies)) * 1.0 for term in terms)
+        yield pl.DataFrame(
+            {
+                "card": games.run.cards["card"],
+                "measure": name,
+                "deals": deals.astype(np.int64),
+                "top": top + copies * common.sum(),
+                "bottom": bottom,
+                "top2": top2 + copies**2 * (common**2).sum(),
                 # Scatter is taken about zero, not about the estimate, so that a few lucky
                 # reveals can never look certain.
-                cross=pl.lit(0.0),
-                bottom2=pl.lit(0.0),
-            )
+                "cross": 0.0,
+                "bottom2": 0.0,
+            }
         )
-    return parts
 
 
 def _effects(parts: list[pl.DataFrame], names: Iterable[str]) -> pl.DataFrame:

@@ -46,8 +46,8 @@ class OverviewPage(Page):
         found = panel(
             toolbar(heading("Findings"), self.thresholds_button),
             self._controls_place,
-            self._reach,
             self.findings,
+            self._reach,
         )
         self._top = toolbar(self._heading, self.download, self.study_button)
         self._body = columns(found, self.questions).add_class("pl-overview")
