@@ -22,6 +22,7 @@ __all__ = ["card_svg", "deck_svg", "game_svg", "piece_svg", "table_svg"]
 CARD_ASPECT = faces.CARD_HEIGHT / faces.CARD_WIDTH
 CELL_SHARE = 1 / faces.CARD_WIDTH
 DASHES = "4px,3px"
+_TABLE_WIDTH = 880  # fits a notebook's cell
 _CELL = 16  # faces are drawn at one size, and scaled
 
 
@@ -32,7 +33,7 @@ def game_svg(game: "Game") -> str:
 
 def table_svg(snapshot: "Snapshot", marks: Marks | None = None) -> str:
     scene = scene_of(snapshot, marks)
-    return _svg(scene, _fluid(scene.width), "The table")
+    return _svg(scene, _fluid(_TABLE_WIDTH), "The table")
 
 
 def card_svg(

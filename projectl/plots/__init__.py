@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         plot_seat_wins,
         plot_snowball,
     )
+    from projectl.plots.board import plot_board
     from projectl.plots.card_measures import (
         plot_card_measure,
         plot_card_timing,
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from projectl.plots.sweeps import plot_sweep
 
 __all__ = [
+    "plot_board",
     "plot_card_measure",
     "plot_card_timing",
     "plot_deal_share",
@@ -51,6 +53,7 @@ __all__ = [
 __getattr__ = exports(
     __name__,
     {
+        "plot_board": "board",
         "plot_card_measure": "card_measures",
         "plot_card_timing": "card_measures",
         "plot_deal_share": "balance",

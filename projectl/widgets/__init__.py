@@ -5,16 +5,34 @@ from typing import TYPE_CHECKING
 from projectl._lazy import exports
 
 if TYPE_CHECKING:
+    from projectl.widgets.board import Board
     from projectl.widgets.design.lab import DesignLab
     from projectl.widgets.design.verdict import Verdict
+    from projectl.widgets.replay import Replay
+    from projectl.widgets.replay.export import game_html
     from projectl.widgets.report_view import FindingList, Questions
     from projectl.widgets.rules_editor import RulesEditor
+    from projectl.widgets.side_by_side import SideBySide
 
-__all__ = ["DesignLab", "FindingList", "Questions", "RulesEditor", "Verdict"]
+__all__ = [
+    "Board",
+    "DesignLab",
+    "FindingList",
+    "Questions",
+    "Replay",
+    "RulesEditor",
+    "SideBySide",
+    "Verdict",
+    "game_html",
+]
 
 __getattr__ = exports(
     __name__,
     {
+        "Board": "board",
+        "Replay": "replay",
+        "SideBySide": "side_by_side",
+        "game_html": "replay.export",
         "DesignLab": "design.lab",
         "FindingList": "report_view",
         "Questions": "report_view",

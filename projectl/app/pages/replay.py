@@ -79,7 +79,7 @@ class ReplayPage(Page):
             self.notice.error(str(error))
             self.children = (self._head, self.notice)
         else:
-            self._actions.layout.display = None
+            self._actions.layout.display, self._ticker.running = None, True
             self.children = (self._head, self.viewer, self._ticker)
 
     def hide(self) -> None:

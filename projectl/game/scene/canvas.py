@@ -136,7 +136,7 @@ def _letter_width(letter: str) -> float:
 
 def shortened(text: str, size: float, room: float) -> str:
     """The text on one line, cut to fit `room`."""
-    text = " ".join(text.split())[:200]
+    text = "".join(filter(str.isprintable, " ".join(text.split())[:200]))
     if text_width(text, size) <= room:
         return text
     while len(text) > 1 and text_width(f"{text}…", size) > room:

@@ -28,7 +28,11 @@ function show(address) {
   row.classList.add("pl-current");
   const above = row.getBoundingClientRect().top - list.getBoundingClientRect().top;
   if (above < 0 || above + row.offsetHeight > list.clientHeight) list.scrollTop += above - 60;
-  if (location.hash !== `#${here}`) location.replace(`#${here}`);
+  try {
+    history.replaceState(null, "", `#${here}`);
+  } catch {
+    // A preview pane has no address of its own.
+  }
 }
 
 function endsA(unit, address) {
@@ -69,5 +73,5 @@ byId("chart").addEventListener("click", ({ clientX }) => {
   show(mainLine.at(Math.min(Math.floor(((clientX - left) / width) * mainLine.length), mainLine.length - 1)));
 });
 byId("slider").addEventListener("input", ({ target }) => show(lineThrough(here)[target.value]));
-window.addEventListener("hashchange", () => location.hash !== `#${here}` && show(location.hash.slice(1)));
+window.addEventListener("hashchange", () => show(location.hash.slice(1)));
 show(location.hash.slice(1));
