@@ -1,5 +1,6 @@
 """Doing one job. `python -m projectl.app.worker WORKSPACE` reads its id from standard input."""
 
+import os
 import sys
 import threading
 import time
@@ -27,7 +28,7 @@ class JobContext:
         self.queue = JobQueue(workspace, job.author)
         self._first: tuple[float, int, int] | None = None
         self._latest: tuple[int, int, float | None] | None = None
-        self._recorded = self._latest
+        self._recorded: object = None
 
     def progress(self, done: int, total: int) -> None:
         now = time.monotonic()
@@ -92,16 +93,19 @@ def drain(workspace: Workspace) -> None:
 
 
 def main() -> None:
+    # On Windows, loading a library hangs while a thread waits on standard input itself.
+    server = os.fdopen(os.dup(0), "rb", buffering=0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     workspace = Workspace(sys.argv[1])
     if "--warm" in sys.argv[2:]:
         warm_worker()
-    line = sys.stdin.readline()
+    line = server.readline()
     if not line:
         return
     shutdown = threading.Event()
 
     def watch_server() -> None:
-        sys.stdin.read()  # returns when the server closes the pipe, or dies
+        server.read()  # returns when the server closes the pipe, or dies
         shutdown.set()
 
     threading.Thread(target=watch_server, daemon=True).start()

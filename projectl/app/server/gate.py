@@ -6,7 +6,7 @@ import hmac
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from tornado.httputil import HTTPHeaders, HTTPMessageDelegate, HTTPServerRequest
+from tornado.httputil import HTTPHeaders, HTTPServerRequest
 from tornado.web import Application, OutputTransform, RequestHandler
 
 from projectl.app.server.notices import NoticeHandler, send_notice
@@ -102,7 +102,7 @@ class GatedApplication(Application):
 
         super().__init__(transforms=[AddHeaders], **settings)
 
-    def find_handler(self, request: HTTPServerRequest, **kwargs: Any) -> HTTPMessageDelegate:
+    def find_handler(self, request: HTTPServerRequest, **kwargs: Any) -> Any:
         if refusal := self._refusal(request):
             notice = {"status": 403, "title": "Not allowed", "advice": refusal}
             return self.get_handler_delegate(request, NoticeHandler, notice)

@@ -35,7 +35,7 @@ class PlotlyScript(StaticFileHandler):
     def get_content_type(self) -> str:
         return "text/javascript"  # Windows' registry may say otherwise
 
-    def get_cache_time(self, *_: Any) -> int:  # type: ignore[override]
+    def get_cache_time(self, *_: Any) -> int:
         return 3600
 
 
