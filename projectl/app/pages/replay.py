@@ -23,7 +23,7 @@ from projectl.widgets.text import Notice, Text
 
 
 class ReplayPage(Page):
-    """Links: `game=N` or `saved=NAME`, with `step=K`; or `view=library`, with `search=WORDS`."""
+    """Links: `game=N` or `saved=NAME`, with `step=K` and `tool=review`; or `view=library`."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -110,6 +110,10 @@ class ReplayPage(Page):
         except ProjectLError as error:
             toast(f"{error} Here is its end.", "warning")
             self.viewer.show(self.opened.annotated, "end")
+        if (title := params.get("tool", "").capitalize()) in self.viewer.tools.titles:
+            session.remember(tool=None)
+            if tool := self.viewer.tools.choose(title):
+                tool.linked_to()
 
     def _pick(self, number: int) -> None:
         if number != self._number:

@@ -19,6 +19,9 @@ class Tool(Stack):
     def leave(self) -> None:
         """Called before the viewer moves on, and on closing."""
 
+    def linked_to(self) -> None:
+        """Called when a link asked for this tool."""
+
     def marked(self, marks: Marks) -> Marks:
         return marks
 
@@ -44,6 +47,10 @@ class Toolbox(Stack):
     @property
     def current(self) -> Tool | None:
         return self._built.get(self._title)
+
+    @property
+    def titles(self) -> list[str]:
+        return list(self._builders)
 
     def add(self, title: str, build: Callable[[], Tool]) -> None:
         """Add a tab, or replace what an existing one opens."""
