@@ -33,12 +33,16 @@ if TYPE_CHECKING:
     from projectl.analysis.measures.seats import deal_share, seat_balance
     from projectl.analysis.new_shapes import suggest_shapes
     from projectl.analysis.reports import Report, report
+    from projectl.analysis.reviewing.continuations import what_if
+    from projectl.analysis.reviewing.main_line import review
+    from projectl.analysis.reviewing.summary import GameReview
     from projectl.analysis.selection import select
     from projectl.analysis.studies import Study, open_study, study
 
 __all__ = [
     "Comparison",
     "Finding",
+    "GameReview",
     "Report",
     "Study",
     "Sweep",
@@ -62,6 +66,7 @@ __all__ = [
     "piece_use",
     "report",
     "restricted_play",
+    "review",
     "seat_balance",
     "select",
     "skill_ladder",
@@ -74,6 +79,7 @@ __all__ = [
     "sweep",
     "tension",
     "tune",
+    "what_if",
 ]
 
 __getattr__ = exports(
@@ -81,6 +87,7 @@ __getattr__ = exports(
     {
         "Comparison": "experiments.comparison",
         "Finding": "findings.finding",
+        "GameReview": "reviewing.summary",
         "Report": "reports",
         "Study": "studies",
         "Sweep": "experiments.sweep",
@@ -104,6 +111,7 @@ __getattr__ = exports(
         "piece_use": "measures.pieces",
         "report": "reports",
         "restricted_play": "measures.matches",
+        "review": "reviewing.main_line",
         "seat_balance": "measures.seats",
         "select": "selection",
         "skill_ladder": "measures.matches",
@@ -116,5 +124,6 @@ __getattr__ = exports(
         "sweep": "experiments.sweep",
         "tension": "measures.pace",
         "tune": "experiments.tune",
+        "what_if": "reviewing.continuations",
     },
 )

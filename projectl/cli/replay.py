@@ -56,13 +56,13 @@ def _print_game(annotated: "AnnotatedGame", game: "Game", title: str) -> None:
 
     preset, settings = game.rules.as_settings()
     unofficial = ["with unofficial stand-ins"] if game.setup.unofficial else []
-    out.print(Text(_printable(title), style="bold"))
+    out.print(Text(printable(title), style="bold"))
     out.print(", ".join([f"Rules: {preset}", *settings, *unofficial]))
     _print_notes(annotated.root)
     _print_moves(annotated, len(game.history))
     out.print()
     _print_seats(game)
-    out.print(Text(_printable(outcome(game)), style="bold"))
+    out.print(Text(printable(outcome(game)), style="bold"))
 
 
 def _print_moves(annotated: "AnnotatedGame", count: int) -> None:
@@ -77,7 +77,7 @@ def _print_moves(annotated: "AnnotatedGame", count: int) -> None:
             out.print(Text(f"\n{heading}", style="bold"))
             shown = heading
         move = f"{node.step:>4}. {node.move}{node.mark}"
-        out.print(f"{move:<36}  {_printable(narrate(node.played, annotated))}")
+        out.print(f"{move:<36}  {printable(narrate(node.played, annotated))}")
         _print_notes(node)
 
 
@@ -88,14 +88,14 @@ def _print_notes(node: "Node") -> None:
     if node.parent:
         notes += [f"Variation: {other.move}{other.mark}" for other in node.parent.children[1:]]
     for note in filter(None, notes):
-        out.print(Text(indent(_printable(note), " " * 8), style="italic"))
+        out.print(Text(indent(printable(note), " " * 8), style="italic"))
 
 
 def _print_seats(game: "Game") -> None:
     now = game.snapshot()
     rows: list[list[object]] = [
         [
-            _printable(seat.name),
+            printable(seat.name),
             seat.score,
             seat.completed,
             " ".join(puzzle.card.id if puzzle.card else "?" for puzzle in seat.puzzles) or "none",
@@ -108,6 +108,6 @@ def _print_seats(game: "Game") -> None:
     print_table(["Player", "Score", "Completed", "Unfinished", "Supply"], rows)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Control characters in a file must not steer the terminal."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)

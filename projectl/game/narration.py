@@ -52,7 +52,7 @@ def outcome(game: Game) -> str:
     if now.phase == "play":
         return f"Round {now.round}, {name} to move, {counted(now.actions_left, 'action')} left."
     scores = sorted(game.scores, reverse=True)
-    winners = _joined([game.names[seat] for seat in now.winners])
+    winners = joined([game.names[seat] for seat in now.winners])
     if now.opponent and winners:
         result = f"{winners} beats the opponent, {scores[0]} to {now.opponent.score}."
     elif now.opponent:
@@ -61,7 +61,7 @@ def outcome(game: Game) -> str:
         result = f"{winners} share the win with {counted(scores[0], 'point')}."
     else:
         how = " on the tie-break" if scores[0] == scores[1] else ""
-        result = f"{winners} wins{how}, {scores[0]} to {_joined(list(map(str, scores[1:])))}."
+        result = f"{winners} wins{how}, {scores[0]} to {joined(list(map(str, scores[1:])))}."
     return f"{result} The game was cut short after round {now.round}." if now.cut_short else result
 
 
@@ -69,7 +69,7 @@ def counted(number: float, noun: str) -> str:
     return f"{number:g} {noun}{'' if number == 1 else 's'}"
 
 
-def _joined(words: Sequence[str]) -> str:
+def joined(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
@@ -79,7 +79,7 @@ def _face(card: Card) -> str:
 
 
 def _pieces(move: Move) -> str:
-    return _joined([f"a {piece.shape} on {piece.card}" for piece in move.placements])
+    return joined([f"a {piece.shape} on {piece.card}" for piece in move.placements])
 
 
 def _action(played: Played, setup: Setup) -> str:
@@ -124,10 +124,10 @@ def _effects(kind: str, events: list[Happening], played: Played, setup: Setup) -
             yield f"That completes {card.id} for {points}{_reward(card, played)}."
     elif kind == "revealed":
         cards = [card.id for card in named] + [counted(unnamed, "unnamed card")] * bool(unnamed)
-        yield f"{_joined(cards)} {'turns' if len(events) == 1 else 'turn'} up."
+        yield f"{joined(cards)} {'turns' if len(events) == 1 else 'turn'} up."
     elif kind == "opponent_took":
         cards = [f"{card.id} ({counted(card.points, 'point')})" for card in named]
-        yield f"The opponent takes {_joined(cards + ['an unnamed card'] * unnamed)}."
+        yield f"The opponent takes {joined(cards + ['an unnamed card'] * unnamed)}."
     elif kind == "unlocked":
         yield "Every column is locked, so the opponent takes no card and each loses a lock."
     elif kind == "reshuffled":
@@ -142,7 +142,7 @@ def _reward(card: Card, played: Played) -> str:
         return ""
     if card.reward in _REWARDS:
         piece = next(piece for piece in played.move.placements if piece.card == card.id)
-        used = _joined([f"a {given} into a {taken}" for given, taken in piece.level_ups])
+        used = joined([f"a {given} into a {taken}" for given, taken in piece.level_ups])
         return f" and {_REWARDS[card.reward]}" + (f", turning {used}" if used else "")
     got = next(e.shape for e in played.events if e.kind == "rewarded" and e.card == card.id)
     if got is None:

@@ -1,0 +1,1 @@
+"""Judging the moves of one game, and what might have happened instead."""

@@ -1,0 +1,127 @@
+"""What one move lost, and what the cards that it turned up were worth."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from projectl.analysis.reviewing.lines import Line, planned, position_of
+from projectl.bots.judge import best_lines, try_lines, win_chances
+from projectl.game.game import Game
+from projectl.game.moves import IllegalMove, Move
+from projectl.game.view import View
+from projectl.kernel.chance import key_of, mix
+
+THRESHOLDS = {"blunder": 0.15, "mistake": 0.10, "inaccuracy": 0.05}
+NOISE = 2.0  # standard errors
+WORTH_A_CLOSER_LOOK = 0.03
+
+# Playouts at the usual effort. A look has a sample to choose lines on, and one to score them on.
+SEARCH, STANDING = 1024, 512
+FIRST_LOOK, CLOSER_LOOK = (96, 192), (384, 768)
+OTHER_DEALS, PER_DEAL = 20, 24
+CANDIDATES = 4
+
+
+@dataclass(frozen=True)
+class Judgement:
+    best: Line
+    played: Line  # the move, and the best way on from it
+    best_win: float
+    played_win: float
+    error: float = 0.0  # the standard error of the loss
+
+    @property
+    def loss(self) -> float:
+        return max(0.0, self.best_win - self.played_win)
+
+    @property
+    def label(self) -> str:
+        loss = round(self.loss, 4)
+        labels = (label for label, least in THRESHOLDS.items() if loss >= least)
+        return next(labels, "") if loss > NOISE * self.error else ""
+
+
+class Judge:
+    """Every answer depends only on the seed, the effort and what the mover could see."""
+
+    def __init__(self, effort: float, seed: int) -> None:
+        self._effort, self._key = effort, key_of(seed)
+
+    def chances(self, game: Game) -> list[float]:
+        """Each seat's chance if `quick` plays on."""
+        seed = self._seed(game, 0)
+        game = game.dealt(seed) if holds_unnamed_puzzle(game) else game
+        return win_chances(game, self._playouts(STANDING), seed)
+
+    def promising_lines(self, game: Game) -> list[Line]:
+        if holds_unnamed_puzzle(game):
+            return []
+        found = best_lines(game, self._playouts(SEARCH), self._seed(game, 1), CANDIDATES)
+        return [line.moves for line in found]
+
+    def weigh(
+        self, game: Game, played: Line, promising: Sequence[Line], sequels: Sequence[Line]
+    ) -> Judgement:
+        """Judge the first move of `played` by the best way on from it, not by what followed.
+
+        `promising` are the promising lines before that move, and `sequels` those after it.
+        """
+        view, move = game.view(), played[0]
+        starts = [played, *((move, *line) for line in sequels[:2]), (move,)]
+        starts += [_led_by(move, line) for line in promising if move in line]
+        ours = _distinct(view, starts)
+        others = [line for place, line in _distinct(view, promising).items() if place not in ours]
+        judgement = self._look(game, list(ours.values()), others, FIRST_LOOK, 2)
+        if judgement.loss >= WORTH_A_CLOSER_LOOK:
+            return self._look(game, list(ours.values()), others, CLOSER_LOOK, 4)
+        return judgement
+
+    def expected(self, game: Game, move: Move) -> float | None:
+        """The mover's `chances` after a move, averaged over the cards that it might turn up."""
+        view, found = game.view(), []
+        for deal in range(self._playouts(OTHER_DEALS)):
+            seed = self._seed(game, 10 + deal)
+            with suppress(IllegalMove):  # a guess at an unnamed card may not suit the record
+                other = view.sample(seed)
+                other.play(move)
+                found.append(win_chances(other, PER_DEAL, seed)[game.seat])
+        return float(np.mean(found)) if found else None
+
+    def _look(
+        self, game: Game, ours: list[Line], others: list[Line], sizes: tuple[int, int], use: int
+    ) -> Judgement:
+        view, lines = game.view(), [*ours, *others]
+        to_choose, to_score = map(self._playouts, sizes)
+        worth = try_lines(view, lines, to_choose, self._seed(game, use)).mean(axis=1)
+        played, best = lines[worth[: len(ours)].argmax()], lines[worth.argmax()]
+        pair = list(dict.fromkeys([best, played]))
+        fresh = try_lines(view, pair, to_score, self._seed(game, use + 1))
+        error = (fresh[0] - fresh[-1]).std(ddof=1) / to_score**0.5
+        return Judgement(best, played, *map(float, (fresh[0].mean(), fresh[-1].mean(), error)))
+
+    def _playouts(self, usual: int) -> int:
+        return max(4, round(usual * self._effort))
+
+    def _seed(self, game: Game, use: int) -> int:
+        return int(mix(mix(self._key, len(game.history)), use))
+
+
+def holds_unnamed_puzzle(game: Game) -> bool:
+    """A card that was drawn blind and never entered: the players saw it, but we cannot."""
+    return any(not puzzle.card for seat in game.snapshot().seats for puzzle in seat.puzzles)
+
+
+def _led_by(move: Move, line: Line) -> Line:
+    index = line.index(move)
+    return (move, *line[:index], *line[index + 1 :])
+
+
+def _distinct(view: View, lines: Iterable[Line]) -> dict[Hashable, Line]:
+    found: dict[Hashable, Line] = {}
+    for line in dict.fromkeys(lines):
+        line, reached = planned(view._game, line)
+        recycled = [move for move in line if move.kind == "recycle"]  # its order is out of sight
+        found.setdefault((position_of(reached), *recycled), line)
+    return found

@@ -1,0 +1,127 @@
+"""Reviewing every move of a game."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from projectl.analysis.reviewing.judging import Judge, Judgement
+from projectl.analysis.reviewing.lines import Line, rest_of_turn
+from projectl.analysis.reviewing.sentences import sentence
+from projectl.analysis.reviewing.summary import GameReview
+from projectl.game.annotated import AnnotatedGame
+from projectl.game.game import Game
+from projectl.game.history import Played
+from projectl.game.tree import Review
+from projectl.model.errors import ProjectLError
+from projectl.runs.crew import usable_cores
+
+MAX_EFFORT = 100
+
+
+@dataclass
+class _Moment:
+    """What is known of a position, and of the move made there."""
+
+    chances: list[float]
+    judgement: Judgement | None = None
+    expected: float | None = None
+    sentence: str = ""
+
+
+def review(
+    game: Game | AnnotatedGame,
+    *,
+    effort: float = 1.0,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    stop: threading.Event | None = None,
+) -> GameReview:
+    """Judge each move of the main line from what its mover could see.
+
+    The result holds a copy of the game, in which only the engine's earlier review is replaced.
+    `effort` multiplies the playouts. After `stop`, it covers the moves judged so far.
+    """
+    if not isinstance(game, Game | AnnotatedGame):
+        raise ProjectLError(f"review takes a Game, such as run.game(0), not {game!r:.60}.")
+    if not 0 < effort <= MAX_EFFORT:
+        raise ProjectLError(f"The effort should be above 0 and at most {MAX_EFFORT}, not {effort}.")
+    annotated = AnnotatedGame(game) if isinstance(game, Game) else game.copy()
+    nodes, history = annotated.main_line(), annotated.game().history
+    judge = Judge(effort, seed)
+
+    def study(steps: range) -> list[_Moment]:
+        games = [annotated.game(node) for node in nodes[steps.start : steps.stop]]
+        return [] if stop and stop.is_set() else _study_turn(judge, games, history)
+
+    moments: list[_Moment] = []
+    with ThreadPoolExecutor(workers or usable_cores()) as pool:
+        for found in pool.map(study, _turns(history)):
+            if not found:
+                break
+            moments += found
+            if progress:
+                progress(len(moments), len(nodes))
+    if moments:
+        nodes[0].review = Review(wins=_wins(moments[0], annotated.game(nodes[0]).seat))
+    for played, node, before, after in zip(history, nodes[1:], moments, moments[1:], strict=False):
+        mover = history[node.step].seat if node.step < len(history) else 0
+        node.review = _review_of(played, before, after, _wins(after, mover))
+    return GameReview(annotated)
+
+
+def copy_review(source: AnnotatedGame, target: AnnotatedGame) -> None:
+    """Put a review on another version of its game, wherever that has the same moves."""
+    nodes = [target.root]
+    for reviewed in source.main_line():
+        if reviewed.move:
+            nodes = [child for n in nodes for child in n.children if child.move == reviewed.move]
+        for node in nodes:
+            node.review = reviewed.review
+
+
+def _turns(history: Sequence[Played]) -> Iterator[range]:
+    """The steps of each turn, and then the position at which the game stands."""
+    step = 0
+    while step < len(history):
+        yield (turn := range(step, step + len(rest_of_turn(history, step))))
+        step = turn.stop
+    yield range(step, step + 1)
+
+
+def _study_turn(judge: Judge, games: Sequence[Game], history: Sequence[Played]) -> list[_Moment]:
+    moments = []
+    sequels: list[Line] = []
+    for game in reversed(games):
+        step, moment = len(game.history), _Moment(judge.chances(game))
+        moments.append(moment)
+        if step == len(history):
+            continue
+        played, promising = history[step], judge.promising_lines(game)
+        if promising:
+            moment.judgement = judge.weigh(game, rest_of_turn(history, step), promising, sequels)
+            if moment.judgement.label:
+                moment.sentence = sentence(game, moment.judgement, history[step:])
+        if any(event.kind == "revealed" and event.card for event in played.events):
+            moment.expected = judge.expected(game, played.move)
+        sequels = promising
+    return moments[::-1]
+
+
+def _wins(moment: _Moment, mover: int) -> tuple[float, ...]:
+    """The chances if the mover finds the best line; the other seats share the rest."""
+    if not moment.judgement:
+        return tuple(moment.chances)
+    own = max(moment.judgement.best_win, moment.judgement.played_win)
+    others = [chance + 1e-9 for chance in moment.chances]
+    scale = (1 - own) / max(sum(others) - others[mover], 1e-9)
+    return tuple(own if seat == mover else chance * scale for seat, chance in enumerate(others))
+
+
+def _review_of(played: Played, before: _Moment, after: _Moment, wins: tuple[float, ...]) -> Review:
+    luck = 0.0 if before.expected is None else after.chances[played.seat] - before.expected
+    judgement = before.judgement
+    if not judgement or not round(judgement.loss, 4):
+        return Review(luck=luck, wins=wins)
+    return Review(judgement.label, judgement.loss, luck, wins, judgement.best, before.sentence)

@@ -1,0 +1,158 @@
+"""Why a line was better, told from what it and the line played leave on the table."""
+
+from collections.abc import Iterator, Sequence
+
+from projectl.analysis.reviewing.judging import Judgement
+from projectl.analysis.reviewing.lines import Line, planned
+from projectl.game.game import Game
+from projectl.game.history import Played
+from projectl.game.moves import Move
+from projectl.game.narration import counted, joined
+from projectl.model.cards import Card
+from projectl.model.shapes import LEVELS
+
+
+class _Result:
+    """What a line does for its mover."""
+
+    def __init__(self, blind: Game, line: Line) -> None:
+        self.moves, game = planned(blind, line)
+        events = [event for p in game.history[len(blind.history) :] for event in p.events]
+        cards = [(event.kind, game.setup.card(event.card)) for event in events if event.card]
+        self.finished = [card for kind, card in cards if kind == "completed"]
+        self.taken = [card for kind, card in cards if kind == "taken"]
+        self.triggers = any(event.kind == "triggered" for event in events)
+        self.cells_filled = sum(event.mask.bit_count() for event in events)
+        self.pieces_placed = sum(event.kind == "placed" for event in events)
+        self.placing_actions = sum(bool(move.placements) for move in self.moves)
+        self.seat = game.snapshot().seats[blind.seat]
+        owned = [piece.shape for puzzle in self.seat.puzzles for piece in puzzle.pieces]
+        self.cells_owned = sum(LEVELS[shape] for shape in owned) + sum(
+            LEVELS[shape] * count for shape, count in self.seat.supply.items()
+        )
+
+
+def sentence(game: Game, judgement: Judgement, later: Sequence[Played]) -> str:
+    """`game` stands before the move, and `later` is the game's history from that move on."""
+    blind = game.view()._game
+    best, played = _Result(blind, judgement.best), _Result(blind, judgement.played)
+    reason = next(_reasons(game, best, played, later), "")
+    chances = f"{judgement.best_win:.0%} to win instead of {judgement.played_win:.0%}"
+    return f"{reason} Better: {plan(judgement.best)} ({chances}).".strip()
+
+
+def plan(line: Sequence[Move]) -> str:
+    """Moves as advice: `take W3, then Master on W3 and B1`."""
+    steps = list(map(_advice, line))
+    return ", then ".join(filter(None, [", ".join(steps[:-1]), *steps[-1:]]))
+
+
+def _advice(move: Move) -> str:
+    cards = joined([piece.card for piece in move.placements])
+    match move.kind:
+        case "draw":
+            return f"draw {move.colour} blind"
+        case "gain":
+            return f"gain a {move.shapes[0]}"
+        case "exchange":
+            return f"exchange a {move.shapes[0]} for a {move.shapes[1]}"
+        case "place" | "touch":
+            return f"{move.kind} a {move.placements[0].shape} on {cards}"
+        case "master" | "ambassador":
+            return f"{move.kind.capitalize()} on {cards}"
+        case "ghost":
+            return f"split a {move.shapes[0]}" + (f" onto {cards}" if cards else "")
+        case "recycle":
+            return f"recycle the row of {move.cards[0]}"
+        case "insert":
+            return "buy an action"
+        case "done":
+            return "stop"
+    return str(move)
+
+
+def _reasons(game: Game, best: _Result, played: _Result, later: Sequence[Played]) -> Iterator[str]:
+    """The most telling first."""
+    now = game.snapshot()
+    if now.phase == "touches":
+        if (more := (best.seat.score or 0) - (played.seat.score or 0)) > 0:
+            yield f"The best finishing touches were worth {counted(more, 'point')} more."
+        return
+    missed = [card for card in best.finished if card not in played.finished]
+    if missed and _points(best.finished) >= _points(played.finished):
+        yield _finishing(best, missed)
+    if played.triggers and not best.triggers:
+        yield "This takes the last black card from the deck too soon, which triggers the end."
+    if best.triggers and not played.triggers:
+        yield "This was the moment to empty the black deck and trigger the end."
+    if later[0].move.kind == "pass" and now.actions_left:
+        yield f"Passing gave up {counted(now.actions_left, 'action')}."
+    saved = best.pieces_placed - best.placing_actions
+    if saved > max(0, played.pieces_placed - played.placing_actions):
+        yield (
+            f"{best.pieces_placed} pieces could have been placed in "
+            f"{counted(best.placing_actions, 'action')}, saving {saved}."
+        )
+    yield from _about_cards(game, best, played, later)
+    if best.cells_filled > played.cells_filled:
+        yield (
+            f"The turn could have filled {counted(best.cells_filled, 'cell')}; "
+            f"the best way on from this move fills {played.cells_filled or 'none'}."
+        )
+    if best.cells_owned > played.cells_owned:
+        yield (
+            f"The turn could have ended with pieces that cover {best.cells_owned} cells, "
+            f"not {played.cells_owned}."
+        )
+    for card in (piece.card for piece in later[0].move.placements):
+        if (left := _open(played, card)) and _open(best, card) not in (left, None):
+            yield f"This leaves {counted(left.bit_count(), 'open cell')} on {card}."
+
+
+def _finishing(best: _Result, missed: list[Card]) -> str:
+    worth = f"{_names(missed)}, for {counted(_points(missed), 'point')}"
+    if not _points(missed):
+        worth = f"{_names(missed)} and won back the pieces there"
+    for move in best.moves:
+        touched = {piece.card for piece in move.placements}
+        if move.kind == "master" and len(touched) > 1 and {c.id for c in missed} <= touched:
+            saved = counted(len(touched) - 1, "action")
+            return f"A Master action would have finished {worth}, saving {saved}."
+    return f"This turn could have finished {worth}."
+
+
+def _about_cards(
+    game: Game, best: _Result, played: _Result, later: Sequence[Played]
+) -> Iterator[str]:
+    wanted = [card for card in best.taken if card not in played.taken]
+    unwanted = [card for card in played.taken if card not in best.taken]
+    next_round = [p for p in later if p.turn < later[0].turn + max(2, game.players)]
+    for card in wanted:
+        for other in next_round:
+            if other.seat != game.seat and other.move == Move("take", (card.id,)):
+                yield f"This left {_face(card)} in the row, and {game.names[other.seat]} took it."
+    if unwanted and game.snapshot().triggered and game.rules.unfinished_penalty:
+        yield f"The end is near, and {_face(unwanted[0])} costs its points if left unfinished."
+    if wanted and unwanted:
+        yield f"{_face(wanted[0])} was the better card here than {_face(unwanted[0])}."
+    elif wanted:
+        yield f"{_face(wanted[0])} was there for the taking."
+    elif unwanted:
+        left = sum(puzzle.open.bit_count() for puzzle in played.seat.puzzles)
+        yield f"With {unwanted[0].id} there are {left} cells to fill, and fewer actions for them."
+
+
+def _open(result: _Result, card: str) -> int | None:
+    return next((p.open for p in result.seat.puzzles if p.card and p.card.id == card), None)
+
+
+def _points(cards: Sequence[Card]) -> int:
+    return sum(card.points for card in cards)
+
+
+def _names(cards: Sequence[Card]) -> str:
+    return joined([card.id for card in cards])
+
+
+def _face(card: Card) -> str:
+    return f"{card.id} ({counted(card.points, 'point')}, {counted(card.size, 'cell')})"

@@ -1,0 +1,14 @@
+"""Review a game of the library, and add the review to whatever has been written on it since."""
+
+from projectl.analysis.reviewing.main_line import copy_review, review
+from projectl.app.library import OpenGame
+from projectl.app.worker import JobContext
+
+
+def work(job: JobContext, saved: str) -> dict[str, str]:
+    game = OpenGame.saved(job.workspace, saved).annotated
+    found = review(game, progress=job.progress, stop=job.stop)
+    if not job.stop.is_set():
+        with OpenGame.saved(job.workspace, saved).editing() as newest:
+            copy_review(found.annotated, newest)
+    return {"saved": saved}

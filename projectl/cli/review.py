@@ -1,0 +1,104 @@
+"""`projectl review`: judge every move of a game file."""
+
+from dataclasses import asdict
+from pathlib import Path
+from textwrap import indent
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.text import Text
+
+from projectl.cli.common import (
+    JsonOption,
+    SeedOption,
+    WorkersOption,
+    err,
+    out,
+    print_json,
+    print_table,
+    progress_bar,
+    stop_on_interrupt,
+)
+from projectl.cli.replay import printable
+from projectl.model.errors import ProjectLError
+
+if TYPE_CHECKING:
+    from projectl.analysis import GameReview
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .plg game file.")],
+    target: Annotated[
+        Path | None,
+        typer.Option(
+            "--out",
+            metavar="FILE",
+            help="Write the reviewed game to a new file, or to FILE itself.",
+        ),
+    ] = None,
+    effort: Annotated[
+        float, typer.Option("--effort", help="Multiply the playouts, for less noise.")
+    ] = 1.0,
+    seed: SeedOption = 0,
+    workers: WorkersOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Find a game's inaccuracies, mistakes and blunders, its luck and its turning points."""
+    from projectl.analysis.reviewing.main_line import copy_review, review
+    from projectl.game.annotated import AnnotatedGame
+
+    game = AnnotatedGame.read(file)
+    if target and target.exists() and not target.samefile(file):
+        raise ProjectLError(f"{target} already exists. Choose another name, or remove it first.")
+    with progress_bar("Reviewing") as progress, stop_on_interrupt() as stop:
+        found = review(
+            game, effort=effort, seed=seed, workers=workers, progress=progress, stop=stop
+        )
+    if stop.is_set():
+        raise KeyboardInterrupt
+    if target:
+        newest = AnnotatedGame.read(file)  # its author may have gone on writing meanwhile
+        copy_review(found.annotated, newest)
+        newest.write(target)
+        err.print(f"Wrote {target}")
+    if json:
+        print_json(
+            {
+                "moves": found.moves,
+                "players": found.players,
+                "turning_points": [asdict(point) for point in found.turning_points],
+                "unofficial": game.setup.unofficial,
+            }
+        )
+    else:
+        _print_review(found, game.title or file.name)
+
+
+def _print_review(found: "GameReview", title: str) -> None:
+    from projectl.game.narration import outcome
+
+    game = found.annotated
+    names = [printable(name) for name in game.names]
+    unofficial = " (with unofficial stand-ins)" if game.setup.unofficial else ""
+    out.print(Text(printable(title) + unofficial, style="bold"))
+    out.print(printable(outcome(game.game())), end="\n\n")
+    rows = [
+        [names[seat], "–" if accuracy is None else f"{accuracy:.0%}", f"{100 * luck:+.0f}", *counts]
+        for seat, _, accuracy, _, luck, *counts in found.players.rows()
+    ]
+    print_table(["Player", "Accuracy", "Luck", "Inaccuracies", "Mistakes", "Blunders"], rows)
+    out.print("Luck and losses are in points of win chance.\n")
+    labelled = found.moves.drop_nulls("label").to_dicts()
+    for row in labelled:
+        verdict = f"{row['label']}, −{100 * row['loss']:.0f}"
+        out.print(f"{row['step'] + 1:>4}. {names[row['seat']]}: {row['move']} ({verdict})")
+        out.print(Text(indent(printable(row["sentence"]), " " * 6), style="italic"))
+    if not labelled:
+        out.print("No move clearly lost 5 points or more.")
+    if found.turning_points:
+        out.print()
+        points = [
+            [point.step + 1, names[point.seat], point.cause, f"{100 * point.change:+.0f}"]
+            for point in found.turning_points
+        ]
+        print_table(["Move", "Player", "Cause", "Change"], points, "Turning points")
