@@ -78,7 +78,8 @@ def install(*, development):
         too_old = sys.version_info < tuple(map(int, OLDEST_PYTHON.split(".")))
         uv("venv", "--quiet", "--clear", "--python", OLDEST_PYTHON if too_old else sys.executable)
     tools = ["--group", "dev"] if development else []
-    uv("pip", "install", "--quiet", "--python", PYTHON, "-c", "constraints.txt", "-e", ".", *tools)
+    options = ["--quiet", "--compile-bytecode", "--python", PYTHON, "-c", "constraints.txt"]
+    uv("pip", "install", *options, "-e", ".", *tools)
     for done in {stamp, VENV / "installed"}:
         done.write_text(wanted)
 
@@ -101,6 +102,7 @@ def become(*arguments):
 
 
 def main(command="--help", *arguments):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # every kernel and job would start slowly
     if command in ("-h", "--help"):
         print(__doc__)
     elif command == "lock":

@@ -53,8 +53,12 @@ def new_tab(browser):
             problems.append(f"Request to {request.url}")
 
     def note_message(message):
-        if message.type == "error" and not message.text.startswith(tuple(message.page.may_log)):
-            problems.append(f"{message.text} ({message.location['url']})")
+        if message.type == "error":
+            note(message.page, f"{message.text} ({message.location['url']})")
+
+    def note(tab, problem):
+        if not problem.startswith(tuple(tab.may_log)):
+            problems.append(problem)
 
     def open_tab(width=1366, height=768, may_log=()):
         context = browser.new_context(viewport={"width": width, "height": height})
@@ -63,7 +67,7 @@ def new_tab(browser):
         tab = context.new_page()
         tab.may_log = may_log
         tab.on("console", note_message)
-        tab.on("pageerror", lambda error: problems.append(str(error)))
+        tab.on("pageerror", lambda error: note(tab, str(error)))
         tabs.append(tab)
         return tab
 

@@ -72,7 +72,9 @@ class RunForm(Stack):
         self._mixed = Stack(self.lineup, self.rotate)
         super().__init__(
             columns(self.design, self.players, widths="2fr 1fr"),
-            toolbar(self._about.add_class("pl-grow"), button("Change rules", self._edit_rules)),
+            toolbar(
+                self._about.add_class("pl-grow"), button("Rules and variants…", self._edit_rules)
+            ),
             columns(self.bots, self.games, self.size, least=120),
             self._mixed,
             columns(self.name, self.seed, widths="2fr 1fr"),
@@ -170,5 +172,6 @@ class RunForm(Stack):
             **self._options(),
         )
         self.name.value = ""
+        visible(self.rules_panel, False)
         toast(f"Started {job.arguments['run']}. It goes on if you close this tab.", "success")
         self._on_start()

@@ -51,9 +51,14 @@ function watchKernel(model, lost) {
   let awaited = 0;
   let silentSince = null;
 
-  function ping() {
+  function ping(first) {
     silentSince ??= Date.now();
-    model.send({ event: "ping", number: ++asked });
+    try {
+      if (first) model.send(first);
+      model.send({ event: "ping", number: ++asked });
+    } catch {
+      lost.hidden = false; // Jupyter has given the kernel up
+    }
   }
 
   let pending;
@@ -79,12 +84,10 @@ function watchKernel(model, lost) {
   }
   setInterval(async () => {
     if (document.hidden) return;
-    if (silentSince === null) {
-      model.send({ event: "poll" });
-    } else if (lost.hidden && (Date.now() - silentSince > SILENT_MS || (await kernelIsGone()))) {
-      lost.hidden = false;
-    }
+    if (silentSince === null) return ping({ event: "poll" });
     ping();
+    if (!lost.hidden) return;
+    if (Date.now() - silentSince > SILENT_MS || (await kernelIsGone())) lost.hidden = false;
   }, POLL_MS);
   // Leaving ended the kernel, so a page that Back brings out of the cache must start again.
   window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
