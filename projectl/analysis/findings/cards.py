@@ -10,7 +10,7 @@ import polars as pl
 from projectl.analysis.findings.checks import below, check, same_way, stronger_row
 from projectl.analysis.findings.finding import Finding, Thresholds
 from projectl.analysis.findings.wording import Row, change, count, listed, percent
-from projectl.analysis.intervals import ALPHA, holm, share_p_value
+from projectl.analysis.intervals import ALPHA, holm
 from projectl.analysis.reports import Report
 
 # The importance of a card that wastes its place, beside those that move results.
@@ -22,7 +22,7 @@ MOST_NAMED = 24
 def judge_cards(cards: pl.DataFrame, thresholds: Thresholds) -> pl.DataFrame:
     """Add a flag for each fault, the gravest of them as `verdict`, and `flagged`."""
     dead = _chances_below(cards, "take_rate", thresholds.dead * pl.col("deck_take_rate"))
-    traps = _chances_below(cards, "completion", pl.lit(thresholds.trap))
+    traps = _chances_below(cards, "completion", pl.lit(float(thresholds.trap)))
     sure = pl.Series(holm(dead + traps), dtype=pl.Float64) < ALPHA
     effect = pl.col("effect")
     large = (pl.col("p_holm") < ALPHA) & (effect.abs() >= thresholds.win)
@@ -41,11 +41,11 @@ def judge_cards(cards: pl.DataFrame, thresholds: Thresholds) -> pl.DataFrame:
 
 
 def _chances_below(cards: pl.DataFrame, name: str, limit: pl.Expr) -> list[float]:
-    rows = cards.select(name, f"{name}_worth", limit=limit).iter_rows()
-    return [
-        share_p_value(share, worth, bar) if share is not None and share < bar else 1.0
-        for share, worth, bar in rows
-    ]
+    """Chernoff's bound on the chance of so low a share. Unlike the exact one, it needs no SciPy."""
+    share = pl.col(name).clip(1e-12, 1 - 1e-12)
+    gap = share * (share / limit).log() + (1 - share) * ((1 - share) / (1 - limit)).log()
+    chance = pl.when(share < limit).then((-gap * pl.col(f"{name}_worth")).exp()).otherwise(1.0)
+    return cards.select(chance).to_series().to_list()
 
 
 def card_findings(report: Report, thresholds: Thresholds) -> Iterator[Finding]:
