@@ -98,7 +98,7 @@ def measure(
     tables = {name: pl.concat(parts) for name, parts in found.items()}
     for name in _BY_PLAYERS:
         tables[name] = tables[name].sort("players", maintain_order=True)
-    return Report(_about(source, runs), _with_holm(tables))
+    return Report(about(source, runs), _with_holm(tables))
 
 
 Step = tuple[str, Callable[[], pl.DataFrame], int]
@@ -135,7 +135,7 @@ def _with_holm(tables: dict[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
     return tables
 
 
-def _about(source: "Run | Study", runs: Runs) -> About:
+def about(source: "Run | Study", runs: Runs) -> About:
     main = runs[""]
     preset, settings = main.rules.as_settings()
     study = source if isinstance(source, Study) else None
