@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from projectl import Deck, Game, IllegalMove, Move, ProjectLError
-from projectl.game import AnnotatedGame, Review
+from projectl import Deck, Game, IllegalMove, Move, ProjectLError, Rules
+from projectl.game import AnnotatedGame, Position, Review, SeatPosition
 from projectl.game.tree import LABELS, MARKS, MAX_DEPTH
 from tests.random_games import COMBINATIONS, REPEATS, play_randomly, random_game, random_move
 
@@ -98,6 +98,24 @@ def test_the_first_format_still_opens():
 )
 def test_a_deck_keeps_its_order(deck):
     assert Game.from_text(Game(deck=deck, seed=1).to_text()).deck == deck
+
+
+@pytest.mark.parametrize(
+    ("switches", "table"),
+    [
+        ({}, {}),
+        ({}, {"round": 7, "actions_left": 1, "masters_used": 1, "black_left": 2, "last_round": 7}),
+        ({}, {"touching": True, "seat": 1, "white_left": 0}),
+        ({"line_clear": True}, {"seat": 3, "side": 1}),
+        ({"solo": "hard"}, {"locks": (0, 0, 4), "lock_stock": 0, "opponent_points": 9}),
+    ],
+)
+def test_a_position_set_up_by_hand_survives_its_file(switches, table):
+    puzzles = {"w3": ["2 C2 b2", "1 b3"], "B3": []}
+    seat = SeatPosition(supply=["3l", "1"], puzzles=puzzles, done=["w9"], ambassadors=1)
+    seats = [seat] if "solo" in switches else [SeatPosition(), seat]
+    game = Game(rules=Rules(**switches), seed=1, position=Position(seats=seats, **table))
+    assert_round_trips(AnnotatedGame(play_randomly(random.Random(1), game, moves=5)))
 
 
 def tree(moves):

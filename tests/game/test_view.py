@@ -4,6 +4,7 @@ import random
 import pytest
 
 from projectl import Game, Rules
+from projectl.kernel.state import UNKNOWN, WHITE
 from tests.positions import card, game_with, play
 from tests.random_games import COMBINATIONS, play_randomly, random_game, random_move
 
@@ -48,6 +49,15 @@ def test_the_order_of_a_recycle_is_public():
     view = play(game, "recycle W3 W1 W4 W2").view()
     for seed in range(5):
         assert play(view.sample(seed), "draw white").to_dict()["seats"][0]["puzzles"] == ["W2"]
+
+
+def test_a_reshuffle_after_a_recycle_is_hidden():
+    things = ("2", [card("X")])
+    switches = {"endless_white": True, "actions_per_turn": 4}
+    game = game_with("revised", *things, switches=switches, position={"white_left": 5})
+    play(game, f"recycle {' '.join(game.to_dict()['white_row'])}", "draw white", "place X 2 a1 b1")
+    assert game.deal.reshuffles == (("X",),)
+    assert game.view()._table.decks[WHITE, 0] == UNKNOWN
 
 
 def test_a_sample_does_not_foretell_a_reshuffle():

@@ -3,7 +3,7 @@
 import pytest
 
 from projectl import Deck, Game, Rules
-from projectl.game import Position
+from projectl.game import Position, SeatPosition
 from projectl.model.expansions import bundled_tiles
 from tests.positions import (
     both_presets,
@@ -220,9 +220,17 @@ def test_credits_buy_actions_and_touches():
     assert play(game, "touch X 1 a1", "touch X 1 b1", "done").scores[0] == 4
 
 
-def test_an_empty_bank_takes_from_the_richest():
-    seat = play(finesse("revised", "upgrade", credits=35), "gain 1").snapshot().seats[0]
-    assert (seat.credits, seat.new_credits) == (34, 1)
+def test_an_empty_bank_takes_from_the_richest_and_new_credits_first():
+    game = finesse("revised", "upgrade", credits=35)
+    for _ in range(2):
+        seat = play(game, "gain 1").snapshot().seats[0]
+        assert (seat.credits, seat.new_credits) == (34, 1)
+
+
+def test_credits_break_a_tie_before_puzzles_do():
+    seats = [SeatPosition(done=["W24"]), SeatPosition(credits=1)]
+    game = Game(2, Rules(finesse=True), seed=1, position=Position(seats=seats, touching=True))
+    assert (play(game, "done", "done").scores, game.winners) == ([0, 0], [1])
 
 
 @both_presets
