@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from projectl.widgets.board import Board
     from projectl.widgets.design.lab import DesignLab
     from projectl.widgets.design.verdict import Verdict
+    from projectl.widgets.play.play import Play
     from projectl.widgets.replay import Replay
     from projectl.widgets.replay.export import game_html
     from projectl.widgets.report_view import FindingList, Questions
@@ -18,6 +19,7 @@ __all__ = [
     "Board",
     "DesignLab",
     "FindingList",
+    "Play",
     "Questions",
     "Replay",
     "RulesEditor",
@@ -30,6 +32,7 @@ __getattr__ = exports(
     __name__,
     {
         "Board": "board",
+        "Play": "play.play",
         "Replay": "replay",
         "SideBySide": "side_by_side",
         "game_html": "replay.export",

@@ -69,7 +69,7 @@ class Judge:
         `promising` are the promising lines before that move, and `sequels` those after it.
         """
         view, move = game.view(), played[0]
-        starts = [played, *((move, *line) for line in sequels[:2]), (move,)]
+        starts = [played, *((move, *line) for line in sequels[:3]), (move,)]
         starts += [_led_by(move, line) for line in promising if move in line]
         ours = _distinct(view, starts)
         others = [line for place, line in _distinct(view, promising).items() if place not in ours]

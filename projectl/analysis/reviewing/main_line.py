@@ -93,7 +93,7 @@ def _turns(history: Sequence[Played]) -> Iterator[range]:
 def _study_turn(judge: Judge, games: Sequence[Game], history: Sequence[Played]) -> list[_Moment]:
     moments = []
     sequels: list[Line] = []
-    for game in reversed(games):
+    for game in reversed(games):  # backwards, as a move is worth the best that can follow it
         step, moment = len(game.history), _Moment(judge.chances(game))
         moments.append(moment)
         if step == len(history):
@@ -101,6 +101,7 @@ def _study_turn(judge: Judge, games: Sequence[Game], history: Sequence[Played]) 
         played, promising = history[step], judge.promising_lines(game)
         if promising:
             moment.judgement = judge.weigh(game, rest_of_turn(history, step), promising, sequels)
+            promising.insert(0, moment.judgement.best)  # which the search may not have thought of
             if moment.judgement.label:
                 moment.sentence = sentence(game, moment.judgement, history[step:])
         if any(event.kind == "revealed" and event.card for event in played.events):

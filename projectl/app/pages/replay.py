@@ -7,6 +7,7 @@ import ipywidgets as widgets
 
 from projectl.app.library import OpenGame, position_keys
 from projectl.app.pages import Page
+from projectl.app.pages.replay_review import ReviewJobTool
 from projectl.app.pages.replay_tools import SaveTool, TeamTool
 from projectl.app.session import Params, Session
 from projectl.app.workspace import safe_name
@@ -36,9 +37,11 @@ class ReplayPage(Page):
 
         self.viewer = viewer = Replay(on_step=self._stepped)
         viewer.editing = self._editing
+        viewer.tools.add("Review", lambda: ReviewJobTool(session, viewer, lambda: self.opened))
         viewer.tools.add("Team", lambda: TeamTool(session, viewer))
         if session.read_only:
             viewer.tools.remove("Annotate")
+            viewer.tools.remove("What if")
         else:
             viewer.tools.add("Save", lambda: SaveTool(session, viewer, lambda: self.opened))
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from projectl.app.job_view import JobView
 from projectl.app.library import OpenGame
 from projectl.app.session import Session
-from projectl.widgets.play.review_tool import ReviewPanel
 from projectl.widgets.replay import Replay
+from projectl.widgets.replay.review_tool import ReviewPanel
 
 
 class ReviewJobTool(ReviewPanel):

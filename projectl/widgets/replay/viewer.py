@@ -18,9 +18,11 @@ from projectl.widgets.layout import Stack, columns
 from projectl.widgets.replay.annotator import Annotator
 from projectl.widgets.replay.edits import Edit
 from projectl.widgets.replay.markup import MoveList, story_html
+from projectl.widgets.replay.review_tool import ReviewTool
 from projectl.widgets.replay.stepper import Stepper
 from projectl.widgets.replay.timeline import Timeline
 from projectl.widgets.replay.tools import Toolbox
+from projectl.widgets.replay.what_if_tool import WhatIfTool
 
 ROWS_IN_REACH = 250
 
@@ -48,6 +50,8 @@ class Replay(Stack):
         self.moves = ClickArea(on_click=lambda data: self.go_to(data["node"]))
         self.tools = Toolbox(self._draw_tool_and_board)
         self.tools.add("Annotate", lambda: Annotator(self))
+        self.tools.add("Review", lambda: ReviewTool(self))
+        self.tools.add("What if", lambda: WhatIfTool(self))
         side = Stack(self.timeline, self.moves.add_class("pl-list"), self.tools, classes="pl-side")
         main = Stack(self.board, self.stepper, self.story, classes="pl-main")
         super().__init__(columns(main, side), self.stepper.keyboard, classes="pl-replay")

@@ -1,0 +1,135 @@
+"""Play: a game against bots or hot-seat, or the record of a real playtest."""
+
+from functools import cached_property
+from html import escape
+
+from projectl.app.comment_thread import age_text
+from projectl.app.designs import DesignStore
+from projectl.app.library import OpenGame
+from projectl.app.pages import Page
+from projectl.app.pages.play_room import Room
+from projectl.app.session import Params, Session
+from projectl.app.sittings import Keeper, MovedOn, unfinished_games
+from projectl.game.game import Game
+from projectl.model.errors import ProjectLError
+from projectl.widgets.dialog import Dialog
+from projectl.widgets.inputs import ClickArea
+from projectl.widgets.layout import Stack, columns, panel
+from projectl.widgets.play.form import MODES
+from projectl.widgets.play.play import Lobby
+from projectl.widgets.play.sitting import Sitting
+from projectl.widgets.replay.viewer import node_at
+from projectl.widgets.text import Notice
+
+LISTED = 30
+NONE_YET = "None. A game is kept after every move, and joins the library when it ends."
+
+
+class PlayPage(Page):
+    """Links: `unfinished=NAME` or `finished=NAME`; `game=N` or `saved=NAME`, with `step=K`, to play
+    on from there; `design=NAME` and `mode=record` to fill in the form.
+    """
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._designs, self._shelf = (
+            DesignStore(session.workspace),
+            unfinished_games(session.workspace),
+        )
+        self.keeper = Keeper(session.workspace)
+        self.lobby = Lobby(self._start, self._designs.open)
+        self.listing, self.dialog, self.notice = ClickArea(on_click=self._pick), Dialog(), Notice()
+        under_way = panel(self.listing, title="Games under way")
+        both = columns(self.lobby.form, under_way, widths="minmax(0, 3fr) minmax(0, 2fr)")
+        self.lobby.home = Stack(self.notice, both, self.dialog, classes="pl-lobby")
+
+    @cached_property
+    def room(self) -> Room:
+        return Room(self.session, self._keep)
+
+    def show(self, params: Params) -> None:
+        self.notice.clear()
+        try:
+            if "unfinished" in params or "finished" in params:
+                names = (params.get("unfinished", ""), params.get("finished", ""))
+                self.keeper = Keeper(self.session.workspace, *names)
+                self._sit_down(self.keeper.open())
+                return
+            self._fill_in(params)
+        except ProjectLError as error:
+            self.notice.error(str(error))
+        self._list()
+        self.lobby.go_home()
+        self.children = (self.lobby,)
+
+    def _fill_in(self, params: Params) -> None:
+        form = self.lobby.form
+        form.offer_designs(self._designs.names())
+        form.play_on_from(self._position(params))
+        if "design" in params:
+            form.design.value = self._designs.open(params["design"]).name
+        if params.get("mode") in MODES:
+            form.mode.value = params["mode"]
+        name, _ = form.seats[0]
+        name.value = name.value or self.session.name
+
+    def _position(self, params: Params) -> Game | None:
+        workspace = self.session.workspace
+        if "saved" in params:
+            opened = OpenGame.saved(workspace, params["saved"])
+        elif "game" in params:
+            opened = OpenGame.of_run(workspace, self.session.run_name, params.integer("game"))
+        else:
+            return None
+        game = opened.annotated.game(node_at(opened.annotated, params.get("step", "end")))
+        if game.over:
+            raise ProjectLError(
+                "That game is over. In Replay, step back to a move to play on from."
+            )
+        return game
+
+    def _start(self, sitting: Sitting) -> None:
+        self.keeper = Keeper(self.session.workspace)
+        self._keep(sitting)
+        self._sit_down(sitting)
+
+    def _sit_down(self, sitting: Sitting) -> None:
+        self.room.table.show(sitting)
+        self.room.show(sitting, self.keeper.saved)
+        self.children = (self.room,)
+
+    def _keep(self, sitting: Sitting, in_library: bool = False) -> None:
+        keeper = self.keeper
+        if not self.session.read_only:
+            try:
+                keeper.keep(sitting, in_library)
+            except MovedOn:
+                self.session.go("play", unfinished=keeper.name)
+                raise
+            link = {"unfinished": keeper.name} if keeper.name else {"finished": keeper.saved}
+            self.session.remember(**{**dict.fromkeys(self.session.params), **link})
+        self.room.show(sitting, keeper.saved)
+
+    def _list(self) -> None:
+        rows = []
+        for name in self._shelf.names()[:LISTED]:
+            age = age_text(self._shelf.path(name).stat().st_mtime)
+            discard = (
+                "" if self.session.read_only else '<a data-discard="1" tabindex="0">Discard</a>'
+            )
+            rows.append(
+                f'<tr data-row data-name="{escape(name)}"><td><a tabindex="0">{escape(name)}</a>'
+                f'</td><td class="pl-muted">{age}</td><td class="pl-number">{discard}</td></tr>'
+            )
+        table = f'<div class="pl-table"><table>{"".join(rows)}</table></div>'
+        self.listing.html = table if rows else f'<div class="pl-muted">{NONE_YET}</div>'
+
+    def _pick(self, data: dict[str, str]) -> None:
+        def discard(_: str) -> None:
+            self._shelf.delete(data["name"])
+            self._list()
+
+        if "discard" in data:
+            self.dialog.ask(f"Discard the game {data['name']}?", "Discard", discard)
+        else:
+            self.session.go("play", unfinished=data["name"])

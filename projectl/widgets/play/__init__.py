@@ -1,0 +1,1 @@
+"""Making moves by hand: playing, recording a playtest, and trying other moves in a replay."""

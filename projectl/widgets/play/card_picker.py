@@ -1,0 +1,29 @@
+"""Finding a card by its face, as printed cards carry no names."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from itertools import groupby
+
+from projectl.game.narration import counted
+from projectl.game.svg import card_svg
+from projectl.model.cards import Card
+from projectl.widgets.inputs import ClickArea
+
+
+class CardPicker(ClickArea):
+    """Faces in order of colour, points and size."""
+
+    def __init__(self, on_pick: Callable[[str], object]) -> None:
+        super().__init__(on_click=lambda data: on_pick(data["card"]))
+        self.add_class("pl-picker-area")
+
+    def show(self, cards: Sequence[Card]) -> None:
+        ordered = sorted(cards, key=lambda card: (card.deck != "white", card.points, card.size))
+        parts = []
+        for (colour, points), alike in groupby(ordered, lambda card: (card.deck, card.points)):
+            parts.append(f"<small>{colour.capitalize()}, {counted(points, 'point')}</small>")
+            parts += [
+                f'<button data-card="{escape(card.id)}">{card_svg(card, 56)}</button>'
+                for card in alike
+            ]
+        self.html = f'<div class="pl-faces">{"".join(parts)}</div>'

@@ -1,0 +1,147 @@
+"""The replay viewer's panel for trying other moves."""
+
+from functools import partial
+from html import escape
+from typing import TYPE_CHECKING
+
+import ipywidgets as widgets
+import polars as pl
+
+from projectl.game.game import Game
+from projectl.game.moves import Move
+from projectl.game.scene import Marks, Target
+from projectl.game.tree import Node
+from projectl.model.errors import ProjectLError
+from projectl.widgets.inputs import ClickArea
+from projectl.widgets.play.composer import Composer
+from projectl.widgets.play.controls import group, key
+from projectl.widgets.replay.markup import brief, seat_dot
+from projectl.widgets.replay.review_tool import points
+from projectl.widgets.replay.tools import Tool
+from projectl.widgets.task import Task
+
+if TYPE_CHECKING:
+    from projectl.widgets.replay import Replay
+
+CONTINUATIONS = {"quick": 4000, "search:16": 300}
+PLAYS_ON = "search:64"
+MOVES_SHOWN = 3
+
+
+class WhatIfTool(Tool):
+    """A move made here starts or continues a variation, which is compared with what it replaces."""
+
+    uses_board = True
+
+    def __init__(self, viewer: "Replay") -> None:
+        self._viewer = viewer
+        self._node: Node | None = None
+        self.composer = Composer(lambda move: self._add([move]), viewer.draw_board)
+        self.task = Task()
+        self.outcomes = widgets.HTML()
+        bots = [
+            key("Bot's turn", "turn", tip="A bot plays the rest of this turn"),
+            key("Play out", "game", tip="Bots play this game to its end, as a variation"),
+            key("Odds", "odds", "quick", tip="How thousands of continuations end"),
+            key("Stronger", "odds", "search:16", tip="The odds with a stronger, slower bot"),
+        ]
+        self.bots = ClickArea(group("Let bots play on", bots), self._clicked)
+        super().__init__(self.outcomes, self.task, self.composer, self.bots, self.composer.keyboard)
+
+    def show(self) -> None:
+        viewer = self._viewer
+        if viewer.node is not self._node:
+            self._node = viewer.node
+            self.task.stop()
+            self.outcomes.value = ""
+            self.composer.show(viewer.position)
+
+    def marked(self, marks: Marks) -> Marks:
+        return self.composer.marked(marks)
+
+    def click(self, target: Target) -> None:
+        self.composer.click(target)
+
+    def hover(self, target: Target | None) -> None:
+        self.composer.hover(target)
+
+    def measure(self, bot: str = "quick") -> None:
+        """Show how the game ends from here, beside the line that this variation replaces."""
+        from projectl.analysis.reviewing.continuations import what_if
+
+        game, node = self._viewer.annotated, self._viewer.node
+        fork, lines = _rivals(node)
+        work = partial(what_if, game.game(fork), *lines, bots=bot, games=CONTINUATIONS[bot])
+
+        def show(found: pl.DataFrame) -> None:
+            if node is self._node and len(found):
+                self.outcomes.value = _outcomes_html(found, lines, game.game(fork))
+
+        self.task.start("Playing on", work, show)
+
+    def _clicked(self, data: dict[str, str]) -> None:
+        if data["do"] == "odds":
+            self.measure(data["value"])
+        else:
+            self._add(_bot_moves(self._viewer.position, whole_game=data["do"] == "game"))
+
+    def _add(self, moves: list[Move]) -> None:
+        self._viewer.edit(lambda game, node: game.add_line(node, moves))
+        self._node = None
+        self.show()
+        if self._viewer.node.depth and not self._viewer.position.over:
+            self.measure()
+
+
+def _rivals(node: Node) -> tuple[Node, list[list[Move]]]:
+    """Where the node's variation forks; then the line replaced, if any, and the variation."""
+    line = node.line()[: node.step + 1]
+    firsts = [n for n in line if n.parent and n is not n.parent.children[0]]
+    if not firsts or not (fork := firsts[-1].parent):
+        return node, [[]]
+    replaced = fork.children[0].line()[fork.step + 1 : node.step + 1]
+    return fork, [[n.move for n in nodes if n.move] for nodes in (replaced, line[fork.step + 1 :])]
+
+
+def _bot_moves(position: Game, whole_game: bool) -> list[Move]:
+    from projectl.bots import bot
+
+    if position.over:
+        raise ProjectLError("The game is over here. Step back to let bots play on.")
+    game, player, moves = position.copy(), bot(PLAYS_ON), []
+    while not game.over and (whole_game or (game.seat, game.round) == _turn(position)):
+        moves.append(game.play(player.choose(game)))
+        if any(event.kind == "revealed" and not event.card for event in game.history[-1].events):
+            break  # the record does not say which card comes next
+    return moves
+
+
+def _turn(game: Game) -> tuple[int, int]:
+    return game.seat, game.round
+
+
+def _outcomes_html(found: pl.DataFrame, lines: list[list[Move]], fork: Game) -> str:
+    rows = []
+    for index, (line, seats) in enumerate(zip(lines, found.iter_slices(fork.players), strict=True)):
+        told = "; ".join(map(brief, line[:MOVES_SHOWN])) + "…" * (len(line) > MOVES_SHOWN)
+        title = f"{('Instead of', 'With')[index]}: {told}" if line else "From here"
+        rows.append(f'<tr><td colspan="3"><b>{escape(title)}</b></td></tr>')
+        for row in seats.to_dicts():
+            if not line or row["seat"] == fork.seat:
+                rows.append(
+                    f"<tr><td>{seat_dot(row['seat'])}{escape(fork.names[row['seat']])}</td>"
+                    f"<td>{row['win']:.0%} <small>({100 * row['low']:.0f}–{100 * row['high']:.0f})"
+                    f"</small></td><td>{row['score']:.1f} "
+                    f"<small>±{row['score_high'] - row['score']:.1f}</small></td></tr>"
+                )
+    mover = found.filter(seat=fork.seat).row(-1, named=True)
+    change = ""
+    if len(lines) > 1:
+        low, high = (points(mover[end], 1) for end in ("change_low", "change_high"))
+        unclear = ", so no clear change" * (mover["change_low"] <= 0 <= mover["change_high"])
+        change = f"<b>{points(mover['change'], 1)} points</b> ({low} to {high}){unclear}. "
+    return (
+        '<table class="pl-figures"><tr><th></th><th>Wins</th><th>Score</th></tr>'
+        f'{"".join(rows)}</table><div class="pl-muted">{change}{mover["games"]:,} games by '
+        f"{mover['bots']}{', unofficial' * fork.setup.unofficial}; 95% intervals.</div>"
+    )
