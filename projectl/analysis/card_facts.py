@@ -70,6 +70,12 @@ def deck_warnings(deck: Deck) -> list[str]:
     return twins + [warning for card in deck for warning in _own_warnings(card)]
 
 
+def own_cards(deck: Deck) -> list[str]:
+    """The cards that play like no printed one."""
+    printed = set(map(_face, Deck.base()))
+    return [card.id for card in deck if _face(card) not in printed]
+
+
 def _twin_warnings(ids: list[str]) -> list[str]:
     more = f" and {len(ids) - 6} more" * (len(ids) > 6)
     return [f"{ids[0]} plays exactly like {', '.join(ids[1:6])}{more}."] if ids[1:] else []

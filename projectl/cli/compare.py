@@ -64,7 +64,6 @@ def command(
     from projectl.analysis.experiments.sides import design_of_run
     from projectl.analysis.studies import is_study, open_study
     from projectl.model.designs import Design
-    from projectl.model.storage import write_whole
     from projectl.runs import Run, open_run
 
     def subject(text: str) -> Design | Run:
@@ -101,8 +100,8 @@ def command(
     if examples:
         examples.mkdir(parents=True, exist_ok=True)
         for divergence in comparison.divergences:
-            for side, text in zip("ab", divergence.texts, strict=True):
-                write_whole(examples / f"deal-{divergence.deal}-{side}.plg", text)
+            for side, game in zip("ab", comparison.replay(divergence), strict=True):
+                game.write(examples / f"deal-{divergence.deal}-{side}.plg")
     if json:
         print_json(comparison.to_dict())
     else:

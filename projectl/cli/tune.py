@@ -46,6 +46,10 @@ def command(
     card_effect: Annotated[
         float | None, typer.Option(metavar="POINTS", help="The effect that flags a card.")
     ] = None,
+    printed_too: Annotated[
+        bool,
+        typer.Option("--printed-too", help="In your own deck, count flagged printed cards too."),
+    ] = False,
     vary: Annotated[
         list[str] | None,
         typer.Option(
@@ -91,11 +95,15 @@ def command(
     if file and file.suffix.lower() not in (".json", ".csv", ".xlsx"):
         raise ProjectLError(f"{file} should end in .json, .csv or .xlsx.")
     start = altered(design_named(design, workspace), rules, settings, deck, card)
-    cards = no_flagged or card_effect is not None or (fair is None and rounds is None)
+    cards = (
+        no_flagged or printed_too or card_effect is not None or (fair is None and rounds is None)
+    )
     with progress_bar("Tuning") as progress, stop_on_interrupt() as stop:
         tuning = tune(
             start,
-            Targets(fair, None if rounds is None else _range(rounds), cards, card_effect),
+            Targets(
+                fair, None if rounds is None else _range(rounds), cards, card_effect, printed_too
+            ),
             vary or (),
             games,
             bot,

@@ -1,6 +1,5 @@
 """What a change does: two designs, or two runs, on the same deals."""
 
-import math
 import threading
 from collections.abc import Callable
 from contextlib import closing
@@ -11,7 +10,6 @@ import polars as pl
 from projectl.analysis.experiments.comparison import METRICS, Comparison
 from projectl.analysis.experiments.differences import (
     EARLY_ALPHA,
-    Difference,
     Tally,
     judge_early,
     judge_once,
@@ -19,16 +17,12 @@ from projectl.analysis.experiments.differences import (
 from projectl.analysis.experiments.divergence import divergences
 from projectl.analysis.experiments.endings import ending_warning, never_ends
 from projectl.analysis.experiments.matching import Match, Subject, changed_cards, match_of
-from projectl.analysis.experiments.metrics import Metric, metrics_for
-from projectl.analysis.experiments.sides import Side
-from projectl.analysis.intervals import ALPHA, Z
-from projectl.analysis.measures.card_effects import card_effects
+from projectl.analysis.experiments.metrics import metrics_for
+from projectl.analysis.intervals import ALPHA
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run
 from projectl.runs.plan import Bots
 from projectl.runs.progress import ProgressOption, reporting
-
-EFFECT_MATTERS = 0.01
 
 
 def compare(
@@ -83,9 +77,7 @@ class _Scales:
         self.sides = (match.a, match.b)
         a, b = match.a.design, match.b.design
         self.names = [a.name or "A", b.name or "B"]
-        self.changes = b.changes_from(a)
-        self.edited, self.new = changed_cards(a, b)
-        self.metrics = metrics_for(match.players, [a.rules, b.rules], self.edited)
+        self.metrics = metrics_for(match.players, [a.rules, b.rules], *changed_cards(a, b))
         self.tally = Tally(len(self.metrics), match.paired)
         self.planned = match.a.planned + match.b.planned
         self._cut_short = [metric.name for metric in self.metrics].index("cut_short")
@@ -115,7 +107,7 @@ class _Scales:
 
     def result(self, final: bool) -> Comparison:
         complete = self.played == self.planned
-        metrics = self._table(self._effects(final), complete)
+        metrics = self._table(complete)
         notes = list(self.match.notes)
         if final and not complete:
             notes.append("It ended early, so its intervals are wider than usual, and still valid.")
@@ -126,10 +118,13 @@ class _Scales:
         first_a, first_b = self.match.a.first, self.match.b.first
         examples = []
         if final and self.match.paired and first_a and first_b:
-            examples = divergences(first_a[0], first_b[0], first_a[1], first_b[1])
+            examples = divergences(first_a, first_b)
         return Comparison(
-            self.names,
-            self.changes,
+            [
+                side.design.replace(name=name)
+                for side, name in zip(self.sides, self.names, strict=True)
+            ],
+            first_a.run.seed if first_a and self.match.paired else None,
             self.games,
             self.match.bots,
             self.match.paired,
@@ -141,12 +136,9 @@ class _Scales:
             examples,
         )
 
-    def _table(self, effects: list[tuple[Metric, Difference]], complete: bool) -> pl.DataFrame:
-        found = [*zip(self.metrics, self.tally.differences(), strict=True)]
-        seats = sum(metric.name.startswith("seat_") for metric in self.metrics)
-        found[seats:seats] = effects
-        differences = [difference for _, difference in found]
-        matters = [metric.matters * self.threshold for metric, _ in found]
+    def _table(self, complete: bool) -> pl.DataFrame:
+        differences = self.tally.differences()
+        matters = [metric.matters * self.threshold for metric in self.metrics]
         if complete:
             judged = judge_once(differences, matters, ALPHA - EARLY_ALPHA * (not self.match.stored))
         else:
@@ -159,40 +151,13 @@ class _Scales:
                 "changed": judgement.status == "changed",
                 "matters": least,
             }
-            for (metric, difference), judgement, least in zip(found, judged, matters, strict=True)
+            for metric, difference, judgement, least in zip(
+                self.metrics, differences, judged, matters, strict=True
+            )
             if difference.diff is not None
         ]
         return pl.DataFrame(rows, METRICS)
 
-    def _effects(self, final: bool) -> list[tuple[Metric, Difference]]:
-        """Measured only at the end, but always counted in the family of tests.
-
-        The two sides are taken as independent, which can only widen the interval.
-        """
-        wanted = final and (self.edited or self.new)
-        before, after = (_effects_in(side) if wanted else {} for side in self.sides)
-        before |= dict.fromkeys(self.new, (0.0, 0.0, self.planned))
-        found = []
-        for card in (*self.edited, *self.new):
-            label = f"{card} effect{' (new, against 0)' * (card in self.new)}"
-            metric = Metric(f"{card}_effect", label, "puzzles", pl.lit(None), EFFECT_MATTERS, True)
-            difference = Difference(None, None, None, 0)
-            if card in before and card in after:
-                (a, se_a, reveals_a), (b, se_b, reveals_b) = before[card], after[card]
-                difference = Difference(a, b, math.hypot(se_a, se_b), min(reveals_a, reveals_b))
-            found.append((metric, difference))
-        return found
-
     def _shares_cut_short(self) -> list[float]:
         cut_short = self.tally.differences()[self._cut_short]
         return [cut_short.a or 0.0, cut_short.b or 0.0]
-
-
-def _effects_in(side: Side) -> dict[str, tuple[float, float, int]]:
-    """Each card's effect, its standard error and the reveals behind it."""
-    run = side.run_for_effects()
-    if run is None or run.source == "scores":
-        return {}
-    effects = card_effects(run).drop_nulls(["effect", "low", "high"])
-    se = (pl.col("high") - pl.col("low")) / (2 * Z)
-    return {row[0]: row[1:] for row in effects.select("card", "effect", se, "reveals").rows()}

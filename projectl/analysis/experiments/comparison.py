@@ -1,13 +1,18 @@
 """The result of a comparison, and its verdict in words."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
 
 import polars as pl
 
 from projectl.analysis.experiments.divergence import Divergence
 from projectl.analysis.experiments.figures import figure_text, range_text
+from projectl.model.designs import Design
 from projectl.model.storage import check_format
+
+if TYPE_CHECKING:
+    from projectl.game.game import Game
 
 FORMAT = 1
 METRICS = pl.Schema(
@@ -33,8 +38,8 @@ class Comparison:
     and at least `matters`; "same" if the whole interval is within `matters`; else "unclear".
     """
 
-    names: list[str]
-    changes: list[str]
+    designs: list[Design]
+    seed: int | None  # of the shared deals
     games: list[int]
     bots: list[str]
     paired: bool
@@ -44,6 +49,29 @@ class Comparison:
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     divergences: list[Divergence] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        return [design.name for design in self.designs]
+
+    @cached_property
+    def changes(self) -> list[str]:
+        return self.designs[1].changes_from(self.designs[0])
+
+    def replay(self, divergence: Divergence) -> "list[Game]":
+        """One of `divergences` as a game under each design."""
+        from projectl.game.game import Game
+
+        games = []
+        for design, scores, record in zip(
+            self.designs, divergence.scores, divergence.records, strict=True
+        ):
+            games.append(
+                Game(len(scores), design.rules, design.deck, self.seed, deal=divergence.deal)
+            )
+            for move in record.splitlines():
+                games[-1].play(move)
+        return games
 
     def with_status(self, status: str) -> list[dict[str, Any]]:
         return self.metrics.filter(status=status).to_dicts()
@@ -91,7 +119,9 @@ class Comparison:
         return {
             "format": FORMAT,
             "verdict": " ".join([*self.warnings, self.headline, self.basis]),
-            **vars(self),
+            "changes": self.changes,
+            **{name: getattr(self, name) for name in self.__dataclass_fields__},
+            "designs": [design.to_dict() for design in self.designs],
             "metrics": self.metrics.to_dicts(),
             "divergences": [asdict(divergence) for divergence in self.divergences],
         }
@@ -100,6 +130,7 @@ class Comparison:
     def from_dict(cls, stored: dict[str, Any]) -> "Comparison":
         check_format("The comparison", stored.get("format"), FORMAT)
         fields = {name: stored[name] for name in cls.__dataclass_fields__}
+        fields["designs"] = [Design.from_dict(design) for design in stored["designs"]]
         fields["metrics"] = pl.DataFrame(stored["metrics"], METRICS)
         fields["divergences"] = [Divergence(**values) for values in stored["divergences"]]
         return cls(**fields)

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from projectl.analysis.selection import Selection
+
 if TYPE_CHECKING:
     from projectl.game.game import Game
-    from projectl.runs import Run
 
-EXAMPLES = 8
+EXAMPLES = 6
 
 
 @dataclass(frozen=True)
@@ -21,12 +22,7 @@ class Divergence:
     round: int
     moves: list[str]  # the first that differ; empty if only the scoring did
     scores: list[list[float]]
-    texts: list[str]  # the games as `.plg` files
-
-    def games(self) -> "list[Game]":
-        from projectl.game.game import Game
-
-        return [Game.from_text(text) for text in self.texts]
+    records: list[str]  # every move, a line each
 
     @property
     def parting(self) -> str:
@@ -37,11 +33,9 @@ class Divergence:
         return " → ".join(":".join(f"{score:g}" for score in scores) for scores in self.scores)
 
 
-def divergences(
-    a: "Run", b: "Run", games_a: range | None, games_b: range | None
-) -> list[Divergence]:
+def divergences(a: Selection, b: Selection) -> list[Divergence]:
     """The shared deals among these games whose winner changed, or else whose length did."""
-    both = _first_games(a, games_a).join(_first_games(b, games_b), on="deal", suffix="_b")
+    both = _first_games(a).join(_first_games(b), on="deal", suffix="_b")
     chosen = (
         both.with_columns(
             upset=pl.col("winner").ne_missing(pl.col("winner_b")),
@@ -55,12 +49,14 @@ def divergences(
         .select("deal", "game", "game_b")
         .collect()
     )
-    return [_divergence(deal, a.game(one), b.game(other)) for deal, one, other in chosen.rows()]
+    return [
+        _divergence(deal, a.run.game(one), b.run.game(other)) for deal, one, other in chosen.rows()
+    ]
 
 
-def _first_games(run: "Run", games: range | None) -> pl.LazyFrame:
-    leads = run.table("seats", games).filter(seat=0).select("game", lead="margin")
-    rows = run.table("games", games).filter(pl.col("game") == pl.col("game").min().over("deal"))
+def _first_games(games: Selection) -> pl.LazyFrame:
+    leads = games.table("seats").filter(seat=0).select("game", lead="margin")
+    rows = games.table("games").filter(pl.col("game") == pl.col("game").min().over("deal"))
     return rows.select("game", "deal", "winner", "actions").join(leads, on="game")
 
 
@@ -74,5 +70,5 @@ def _divergence(deal: int, a: "Game", b: "Game") -> Divergence:
         a.history[min(step, len(a.history) - 1)].round,
         list(pairs[step]) if moves_a != moves_b else [],
         [a.scores, b.scores],
-        [a.to_text(), b.to_text()],
+        ["\n".join(moves[:-1]) for moves in (moves_a, moves_b)],
     )

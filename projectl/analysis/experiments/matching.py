@@ -82,9 +82,7 @@ def changed_cards(a: Design, b: Design) -> tuple[list[str], list[str]]:
 
 def _holds(run: Run, plan: Plan, games: int) -> bool:
     """Whether the run's first games are the very ones that `plan` would play."""
-    if run.source != "simulated" or len(run) < games:
-        return False
-    if run.path and read_manifest(run.path).bots_fingerprint != FINGERPRINT:
+    if run.source != "simulated" or len(run) < games or _release(run) != FINGERPRINT:
         return False
     dealing = ("seed", "bot_seed", "first_deal", "repeats", "rotate")
     return (
@@ -92,6 +90,10 @@ def _holds(run: Run, plan: Plan, games: int) -> bool:
         and list(run.bots) == [bot.name for bot in plan.bots]
         and all(getattr(run, name) == getattr(plan, name) for name in dealing)
     )
+
+
+def _release(run: Run) -> str:
+    return read_manifest(run.path).bots_fingerprint if run.path else FINGERPRINT
 
 
 def _opened(subject: Subject) -> Design | Run:
@@ -152,11 +154,8 @@ def _stored_match(a: Run, b: Run) -> Match:
         notes.append("A run is unfinished; its games so far are used.")
     if paired and a.bot_seed != b.bot_seed:
         notes.append("The bot seeds differ, so games part by chance as well as by design.")
-    if a.path and b.path and a.source == b.source == "simulated":
-        if len({read_manifest(path).bots_fingerprint for path in (a.path, b.path)}) > 1:
-            notes.append(
-                "Different releases of the bots played these runs, which may move figures."
-            )
+    if a.source == b.source == "simulated" and _release(a) != _release(b):
+        notes.append("Different releases of the bots played these runs, which may move figures.")
     players = _common(list(a.players), list(b.players))
     return Match(
         sides[0], sides[1], paired, True, players, bots, a.unofficial or b.unofficial, notes

@@ -1,13 +1,15 @@
 """The figures by which designs are told apart."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
 import polars as pl
 
+from projectl.analysis.measures.effect_terms import effect_terms
+from projectl.analysis.selection import Selection
 from projectl.model.rules import Rules
-from projectl.runs import Run
 
 MOST_CARDS = 6  # more would dilute every other test
 
@@ -22,6 +24,7 @@ class Metric:
     value: pl.Expr
     matters: float  # the smallest difference worth reporting
     share: bool = False
+    card: str = ""  # for a card's effect, which is no plain mean: `value` is then not used
 
 
 def _share(name: str, label: str, table: str, value: pl.Expr, matters: float = 0.01) -> Metric:
@@ -37,7 +40,10 @@ def _of_player(column: str, label: str, matters: float = 0.1) -> Metric:
 
 
 def metrics_for(
-    players: Iterable[int], rules: Sequence[Rules], cards: Iterable[str]
+    players: Iterable[int],
+    rules: Sequence[Rules],
+    cards: Iterable[str],
+    new_cards: Iterable[str] = (),
 ) -> list[Metric]:
     """The metrics for these player counts and changed cards, most telling first."""
     optional = {
@@ -50,6 +56,7 @@ def metrics_for(
     return [
         *_seat_metrics(list(players)),
         *(metric for card in cards for metric in _card_metrics(card)),
+        *(_effect(card, f"{card} effect (new, against 0)") for card in new_cards),
         _of_game("rounds", "Rounds", 0.1),
         _of_game("actions", "Actions in a game", 1),
         _share("cut_short", "Games cut short", "games", pl.col("cut_short"), 0.005),
@@ -88,21 +95,33 @@ def _card_metrics(card: str) -> list[Metric]:
     on_offer = pl.when(this, pl.col("how") != "blind").then(taken)
     finished = pl.when(this, taken).then(pl.col("fate") == "finished")
     return [
+        _effect(card, f"{card} effect"),
         _share(f"{card}_take_rate", f"{card} taken when offered", "puzzles", on_offer, 0.02),
         _share(f"{card}_completion", f"{card} finished when taken", "puzzles", finished, 0.02),
     ]
 
 
-def per_deal(run: Run, metrics: Sequence[Metric], games: range | None = None) -> pl.DataFrame:
-    """One row per deal, in order, with each metric's sum (`name.top`) and count (`name.bottom`)."""
-    frames = []
-    for table in dict.fromkeys(metric.table for metric in metrics):
-        terms = {}
-        for metric in metrics:
-            if metric.table == table:
-                terms[f"{metric.name}.top"] = metric.value.cast(pl.Float64)
-                terms[f"{metric.name}.bottom"] = metric.value.is_not_null().cast(pl.Float64)
-        frames.append(run.table(table, games).select("deal", **terms).group_by("deal").sum())
-    whole = reduce(lambda left, right: left.join(right, on="deal", how="left"), frames)
+def _effect(card: str, label: str) -> Metric:
+    return Metric(f"{card}_effect", label, "puzzles", pl.lit(None), 0.01, share=True, card=card)
+
+
+def per_deal(games: Selection, metrics: Sequence[Metric], surprise: pl.Expr) -> pl.DataFrame:
+    """One row per deal, in order, with each metric's sum (`name.top`) and count (`name.bottom`).
+
+    `surprise` is for card effects. A card that this design lacks has an effect of 0.
+    """
+    terms: dict[str, dict[str, pl.Expr]] = defaultdict(dict, games={})
+    in_play = games.run.cards["card"].to_list()
+    for metric in metrics:
+        if metric.card in in_play:
+            continue
+        table, value = ("games", pl.lit(0)) if metric.card else (metric.table, metric.value)
+        terms[table][f"{metric.name}.top"] = value.cast(pl.Float64)
+        terms[table][f"{metric.name}.bottom"] = value.is_not_null().cast(pl.Float64)
+    frames = [games.table(table).select("deal", **columns) for table, columns in terms.items()]
+    if cards := [metric.card for metric in metrics if metric.card]:
+        frames += effect_terms(games, cards, surprise)
+    sums = (frame.group_by("deal").sum() for frame in frames)
+    whole = reduce(lambda left, right: left.join(right, on="deal", how="left"), sums)
     columns = [f"{metric.name}.{part}" for metric in metrics for part in ("top", "bottom")]
     return whole.select("deal", pl.col(columns).fill_null(0)).sort("deal").collect()

@@ -1,52 +1,45 @@
 """One side of a comparison: a stored run or a design being played, handed over deal by deal."""
 
 from collections.abc import Generator, Sequence
+from contextlib import closing
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from projectl.analysis.experiments.metrics import Metric, per_deal
+from projectl.analysis.measures.card_effects import surprise_in
+from projectl.analysis.selection import Selection
 from projectl.model.designs import Design
 from projectl.runs import Run, stream
-from projectl.runs.joining import joined
 
 CHUNK_DEALS = 20_000
-# A card's effect needs its games all at once, so only this many are kept for it.
-EFFECT_GAMES = 50_000
-
-Part = tuple[Run, range | None]
 
 
 class Side:
-    def __init__(self, design: Design, parts: Generator[Part, None, None], planned: int) -> None:
+    def __init__(
+        self, design: Design, parts: Generator[Selection, None, None], planned: int
+    ) -> None:
         self.design, self.planned = design, planned
-        self.first: Part | None = None
+        self.first: Selection | None = None
         self.done = False
         self.reach = -1  # the last deal that has come in
         self._parts = parts
         self._waiting: list[pl.DataFrame] = []
-        self._kept: list[Run] = []
+        self._surprise = pl.lit(0.0)
 
     @classmethod
     def stored(cls, run: Run, games: range, design: Design | None = None) -> "Side":
         size = CHUNK_DEALS * run.games_per_deal
-        parts = ((run, range(start, min(start + size, games.stop))) for start in games[::size])
+        spans = (range(start, min(start + size, games.stop)) for start in games[::size])
+        parts = (Selection(run, span=span) for span in spans)
         return cls(design or design_of_run(run), parts, len(games))
 
     @classmethod
     def played(cls, design: Design, games: int, cards: bool, **options: Any) -> "Side":
         tables = ["games", "seats", "actions", *["puzzles"] * cards]
-
-        def parts() -> Generator[Part, None, None]:
-            rules, deck = design.rules, design.deck
-            for part in stream(games, rules=rules, deck=deck, tables=tables, **options):
-                if cards and sum(map(len, side._kept)) < EFFECT_GAMES:
-                    side._kept.append(joined([part], ["games", "puzzles"]))
-                yield part, None
-
-        side = cls(design, parts(), games)
-        return side
+        parts = stream(games, rules=design.rules, deck=design.deck, tables=tables, **options)
+        return cls(design, _selections(parts), games)
 
     def pull(self, metrics: Sequence[Metric]) -> None:
         """Wait for the next games."""
@@ -54,8 +47,11 @@ class Side:
         if part is None:
             self.done = True
             return
-        self.first = self.first or part
-        self._waiting.append(per_deal(part[0], metrics, part[1]))
+        if self.first is None:
+            self.first = part
+            if any(metric.card for metric in metrics):
+                self._surprise = surprise_in(part)
+        self._waiting.append(per_deal(part, metrics, self._surprise))
         self.reach = self._waiting[-1]["deal"][-1]
 
     def take(self, last_deal: int, metrics: int) -> np.ndarray:
@@ -67,13 +63,13 @@ class Side:
         taken = waiting.filter(pl.col("deal") <= last_deal).drop("deal")
         return taken.to_numpy(order="c").reshape(taken.height, metrics, 2)
 
-    def run_for_effects(self) -> Run | None:
-        if self._kept:
-            return joined(self._kept, ["games", "puzzles"])
-        return self.first[0] if self.first else None
-
     def close(self) -> None:
         self._parts.close()
+
+
+def _selections(parts: Generator[Run, None, None]) -> Generator[Selection, None, None]:
+    with closing(parts):
+        yield from map(Selection, parts)
 
 
 def design_of_run(run: Run) -> Design:

@@ -119,7 +119,7 @@ def sweep(
                 return result(complete=False)
             metrics = metrics_for(run.players, [one.setup.rules for one in plans.values()], cards)
             place = {**dict(zip("xy", values, strict=False)), "games": len(run)}
-            rows += [{**place, **row} for row in _measured(run, metrics, cards)]
+            rows += [{**place, **row} for row in _measured(run, metrics)]
             share = share_cut_short(run)
             warning = ending_warning(_text(names, values), share, len(run), run.rules.round_limit)
             warnings += [warning] * bool(warning)
@@ -152,16 +152,15 @@ def _text(names: list[str], values: tuple[str, ...]) -> str:
     return ", ".join(f"{name}={value}" for name, value in zip(names, values, strict=True))
 
 
-def _measured(run: Run, metrics: list[Metric], cards: list[str]) -> list[dict[str, Any]]:
+def _measured(run: Run, metrics: list[Metric]) -> list[dict[str, Any]]:
     rows = []
-    if cards:
-        effects = card_effects(run).filter(pl.col("card").is_in(cards)).drop_nulls("effect")
-        for card, mean, low, high in effects.select("card", "effect", "low", "high").rows():
-            about = {"name": f"{card}_effect", "label": f"{card} effect", "share": True}
-            rows.append({**about, "mean": mean, "low": low, "high": high})
     for metric in metrics:
+        if metric.card:
+            found = card_effects(run).filter(card=metric.card).rename({"effect": "mean"})
+        else:
+            value = metric.value.cast(pl.Float64)
+            found = mean_by(run.table(metric.table), value, share=metric.share)
         about = {"name": metric.name, "label": metric.label, "share": metric.share}
-        value = metric.value.cast(pl.Float64)
-        found = mean_by(run.table(metric.table), value, share=metric.share)
-        rows += [{**about, **row} for row in found.select("mean", "low", "high").to_dicts()]
+        figures = found.select("mean", "low", "high").drop_nulls("mean")
+        rows += [{**about, **row} for row in figures.to_dicts()]
     return rows

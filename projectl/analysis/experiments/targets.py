@@ -2,14 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import polars as pl
 
+from projectl.analysis.card_facts import own_cards
 from projectl.analysis.experiments.figures import figure_text, range_text
 from projectl.analysis.findings.cards import judge_cards
 from projectl.analysis.findings.finding import Thresholds
-from projectl.analysis.intervals import holm, mean_by
+from projectl.analysis.intervals import ALPHA, holm, mean_by
 from projectl.analysis.measures.card_effects import card_effects
 from projectl.analysis.measures.cards import card_use
 from projectl.model.errors import ProjectLError
@@ -23,12 +24,17 @@ Status = Literal["met", "unclear", "missed"]
 
 @dataclass(frozen=True)
 class Targets:
-    """Games must always end; the rest is asked for."""
+    """Games must always end; the rest is asked for.
+
+    In a deck with cards of its own, `no_flagged` takes the printed cards as the standard and
+    leaves them alone, flagged or not, unless `printed_too` is set.
+    """
 
     fair_within: float | None = None  # of an even win share, in percentage points
     rounds: tuple[float, float] | None = None  # the mean length
     no_flagged: bool = False
     card_effect: float | None = None  # flags a card, in percentage points; None as in reports
+    printed_too: bool = False
 
     def __post_init__(self) -> None:
         if self.fair_within is None and self.rounds is None and not self.no_flagged:
@@ -58,7 +64,7 @@ class Check:
 
 
 def checks_of(run: Run, targets: Targets, watched: Collection[str] = ()) -> list[Check]:
-    """A `watched` card fails on its estimate alone, or too few games would seem to cure it."""
+    """A `watched` card is already under suspicion, so it is tested alone, which is stricter."""
     cut_short = mean_by(run.games, pl.col("cut_short").cast(pl.Float64), share=True)
     checks = [_within("Games end", "cut short", cut_short, 0, MOST_CUT_SHORT, share=True)]
     if targets.fair_within is not None:
@@ -68,7 +74,7 @@ def checks_of(run: Run, targets: Targets, watched: Collection[str] = ()) -> list
         rounds = mean_by(run.games, "rounds")
         checks.append(_within(f"{least:g} to {most:g} rounds", "mean", rounds, least, most))
     if targets.no_flagged:
-        checks.append(_no_flagged_card(run, targets.thresholds, watched))
+        checks.append(_no_flagged_card(run, targets, watched))
     return checks
 
 
@@ -97,13 +103,20 @@ def _fair_seats(run: Run, points: float) -> Check:
     return max(seats, key=lambda check: ("met", "unclear", "missed").index(check.status))
 
 
-def _no_flagged_card(run: Run, thresholds: Thresholds, watched: Collection[str]) -> Check:
+def _no_flagged_card(run: Run, targets: Targets, watched: Collection[str]) -> Check:
+    thresholds = targets.thresholds
     table = card_use(run).join(card_effects(run), on="card", how="left", maintain_order="left")
     # A report's family of tests is larger, so it flags no card that passes here.
     chances = pl.Series("p_holm", holm(table["p"].fill_null(1).to_list()))
     cards = judge_cards(table.with_columns(chances), thresholds)
+    is_watched = pl.col("card").is_in(list(watched))
+    # A watched card that is back at its printed face is still worth showing.
+    shown = cards.filter(is_watched)
+    counts = pl.col("card").is_in(own_cards(run.deck)) | targets.printed_too
+    spared = cards.filter(~counts, "flagged").height
+    cards = cards.filter(counts)
     size = pl.col("effect").abs()
-    suspect = pl.col("card").is_in(list(watched)) & (size >= thresholds.win)
+    suspect = is_watched & (size >= thresholds.win) & (pl.col("p") < ALPHA)
     side = pl.when(pl.col("effect") > 0).then(pl.lit("strong")).otherwise(pl.lit("weak"))
     failing = cards.filter(pl.col("flagged") | suspect.fill_null(False)).with_columns(
         verdict=pl.col("verdict").fill_null(side),
@@ -111,17 +124,24 @@ def _no_flagged_card(run: Run, thresholds: Thresholds, watched: Collection[str])
     )
     settled = (pl.col("low") > -thresholds.win) & (pl.col("high") < thresholds.win)
     sure = cards.select(settled.fill_null(False).all()).item()
-    shown = failing if failing.height else cards.filter(pl.col("card").is_in(list(watched)))
-    named = [
-        f"{row['card']} {row['verdict'] or 'effect'} {figure_text(row['effect'], True, signed=True)}"
-        f" ({range_text(row['low'], row['high'], True, signed=True)})"
-        for row in shown.head(_CARDS_NAMED).to_dicts()
-    ]
+    shown = failing if failing.height else shown
+    named = [_card_text(row) for row in shown.head(_CARDS_NAMED).to_dicts()]
     named += [f"{shown.height - _CARDS_NAMED} more"] * (shown.height > _CARDS_NAMED)
+    named += [f"{spared} flagged among the printed cards, which are left alone"] * bool(spared)
     return Check(
-        "No flagged card",
+        "No flagged card" if targets.printed_too else "No new card flagged",
         "; ".join(named if failing.height else ["none flagged", *named]),
         "missed" if cards["flagged"].any() else "met" if sure else "unclear",
         float(failing["miss"].sum()),
         dict(failing.select("card", "verdict").rows()),
     )
+
+
+def _card_text(row: dict[str, Any]) -> str:
+    if row["verdict"] == "dead":
+        return f"{row['card']} dead, taken {figure_text(row['take_rate'], True)} of the time"
+    if row["verdict"] == "trap":
+        return f"{row['card']} a trap, finished {figure_text(row['completion'], True)} of the time"
+    effect = figure_text(row["effect"], True, signed=True)
+    interval = range_text(row["low"], row["high"], True, signed=True)
+    return f"{row['card']} {row['verdict'] or 'effect'} {effect} ({interval})"

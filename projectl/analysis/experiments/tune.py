@@ -3,11 +3,12 @@
 import json
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from os import PathLike
 from typing import Any
 
+from projectl.analysis.card_facts import own_cards
 from projectl.analysis.experiments.journal import Journal
 from projectl.analysis.experiments.playing import MAX_HELD_GAMES, counting_on, play_held
 from projectl.analysis.experiments.space import Candidate, Space
@@ -54,6 +55,8 @@ def tune(
     strong = Plan.of(stronger, design.rules, design.deck, seed, plan.setup.players)
     if targets.fair_within is not None and plan.setup.players == 1:
         raise ProjectLError("Solo has one seat, so fair seats cannot be a target.")
+    if not own_cards(design.deck):
+        targets = replace(targets, printed_too=True)
     games = whole_number("games", games, 1, MAX_HELD_GAMES // 2)
     whole_number("stronger_games", stronger_games, 1, MAX_HELD_GAMES)
     whole_number("trials", trials, 1, MAX_TRIALS)

@@ -40,10 +40,14 @@ class Tuning:
             return f"{fix} meets the targets on fresh deals, but not with the stronger bot."
         if self.outcome == "unreachable":
             return self._failure(tried)
-        unclear = any(c["stage"] == STAGES[3] and c["status"] == "unclear" for c in self.checks)
-        stronger = "does not contradict it, on too few games to be sure" if unclear else "agrees"
+        unclear = {check["stage"] for check in self.checks if check["status"] == "unclear"}
+        narrowly = " (by its estimates; an interval reaches past a target)" * (STAGES[2] in unclear)
+        stronger = "does not contradict it" if STAGES[3] in unclear else "agrees"
         smaller = "" if self.exhaustive else " More trials might find a smaller change."
-        return f"{fix} meets the targets on fresh deals, and the stronger bot {stronger}.{smaller}"
+        return (
+            f"{fix} meets the targets on fresh deals{narrowly}, "
+            f"and the stronger bot {stronger}.{smaller}"
+        )
 
     def _failure(self, tried: str) -> str:
         if not self.varied:

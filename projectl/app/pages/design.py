@@ -4,6 +4,7 @@ A link has `design` (a saved name) or `draft`, and may add `against`, `card` and
 """
 
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 
 import ipywidgets as widgets
@@ -21,10 +22,12 @@ from projectl.widgets.design.lab import KINDS, DesignLab
 from projectl.widgets.dialog import Dialog
 from projectl.widgets.feedback import toast
 from projectl.widgets.inputs import Ticker
-from projectl.widgets.layout import button, on_change, toolbar, visible
+from projectl.widgets.layout import button, offer, on_change, toolbar, visible
 from projectl.widgets.text import muted
 
-RUN = "run: "  # starts the name of a run's own design; no saved name can hold a colon
+# No saved name can hold a colon, so these two are never mistaken for one.
+RUN = "run: "
+DRAFT = "draft: not saved"
 
 
 class JobRunner(JobView):
@@ -86,7 +89,7 @@ class DesignPage(Page):
             baseline = self._open(params["against"]) if "against" in params else baseline
             if self._fresh:
                 editor.design = design  # so that there is nothing to undo
-            editor.open(design, baseline or self._parent_of(design))
+            editor.load(design, baseline or self._parent_of(design))
         self._fresh = False
         if job:
             panel = self.lab.panel(job.kind)
@@ -144,11 +147,8 @@ class DesignPage(Page):
         self._showing = True
         try:
             for menu, chosen in ((self.menu, design), (self.against, baseline)):
-                listed = dict.fromkeys([*names, chosen.name])
-                options = tuple((name or "draft (not saved)", name) for name in listed)
-                if menu.options != options:
-                    menu.options = options
-                menu.value = chosen.name
+                offer(menu, list(dict.fromkeys([*names, chosen.name or DRAFT])))
+                menu.value = chosen.name or DRAFT
         finally:
             self._showing = False
         origin = [
@@ -159,25 +159,27 @@ class DesignPage(Page):
         visible(self._delete, design.name in names and design.name not in PRESETS)
 
     def _choose(self, name: str) -> None:
-        if not self._showing and name:
+        if not self._showing and name != DRAFT:
             design = self._open(name)
             keep = name in PRESETS and self.lab.editor.baseline.name in PRESETS
-            self.lab.editor.open(design, None if keep else self._parent_of(design))
+            self.lab.editor.load(design, None if keep else self._parent_of(design))
 
     def _choose_baseline(self, name: str) -> None:
-        if not self._showing and name:
-            self.lab.editor.open(self.lab.design, self._open(name))
+        if not self._showing and name != DRAFT:
+            self.lab.editor.load(self.lab.design, self._open(name))
 
-    def _ask_name(self) -> None:
+    def _ask_name(self, then: Callable[[], object] = lambda: None) -> None:
         changes = self.lab.design.changes_from(self.lab.editor.baseline)
         first = changes[0].split()[0].rstrip(":") if changes else "my design"
         wanted = self.session.workspace.designs.free_name(first + " change" * bool(changes))
-        self.dialog.ask("Save this design for the team as", "Save", self._save, wanted)
 
-    def _save(self, name: str) -> None:
-        design = self.lab.design.changed({}, name).replace(author=self.session.name)
-        self.lab.editor.open(self._store.save(design))
-        toast(f"Saved {name}.", "success")
+        def save(name: str) -> None:
+            design = self.lab.design.changed({}, name).replace(author=self.session.name)
+            self.lab.editor.load(self._store.save(design))
+            toast(f"Saved {name}.", "success")
+            then()
+
+        self.dialog.ask("Save this design for the team as", "Save", save, wanted)
 
     def _ask_delete(self) -> None:
         design = self.lab.design
@@ -185,16 +187,14 @@ class DesignPage(Page):
         def delete(_: str) -> None:
             self._store.delete(design.name)
             self.lab.editor.design = design.replace(name="", author="")
-            self.lab.editor.open(self.lab.design, self._store.parent_of(design))
+            self.lab.editor.load(self.lab.design, self._store.parent_of(design))
 
         question = f"Delete {design.name} for everyone? You keep it as a draft."
         self.dialog.ask(question, "Delete", delete)
 
     def _simulate(self) -> None:
-        design = self.lab.design
-        name = self.session.workspace.runs.free_name(design.name or "draft")
-        rules, deck = design.rules.to_dict(), design.deck.to_dict()
-        self.session.jobs.submit(
-            "simulate", f"Simulate {name}", run=name, games=20_000, rules=rules, deck=deck
-        )
-        self.session.go("runs")
+        """A run is made from a saved design, so that the team can tell what it is."""
+        if self.lab.design.name in self._store.names():
+            self.session.go("runs", design=self.lab.design.name)
+        else:
+            self._ask_name(then=self._simulate)

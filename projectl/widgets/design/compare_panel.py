@@ -25,7 +25,7 @@ class ComparePanel(Experiment):
         self,
         editor: DesignEditor,
         runner: Callable[[], Runner],
-        on_deal: Callable[[Divergence, list[str]], object],
+        on_deal: Callable[[Comparison, Divergence], object],
     ) -> None:
         super().__init__(editor, runner, games=20_000, most_games=500_000)
         self.order: Order = {}

@@ -56,7 +56,7 @@ class DesignEditor(Stack):
     def can_undo(self) -> bool:
         return bool(self._earlier)
 
-    def open(self, design: Design, baseline: Design | None = None) -> None:
+    def load(self, design: Design, baseline: Design | None = None) -> None:
         """Work on another design. `undo` leads back to the present one."""
         if design != self.design:
             self._earlier = [*self._earlier[-UNDO_STEPS:], self.design]
@@ -67,12 +67,12 @@ class DesignEditor(Stack):
 
     def edit(self, design: Design) -> None:
         """Take the rules and deck of `design`, as an unnamed child of the present design."""
-        self.open(self.design.changed({}).replace(rules=design.rules, deck=design.deck))
+        self.load(self.design.changed({}).replace(rules=design.rules, deck=design.deck))
 
     def undo(self) -> None:
         if self._earlier:
             self.design = self._earlier.pop()
-            self.open(self.design)
+            self.load(self.design)
 
     def take_file(self, name: str, content: bytes) -> None:
         """A deck file replaces the deck, and a design file the rules too."""
@@ -108,9 +108,7 @@ class DesignEditor(Stack):
         )
         return [
             heading("The deck as a spreadsheet"),
-            muted(
-                "One row per card. Edit it anywhere and upload it again; Finesse tiles go in it too."
-            ),
+            muted("A row for each card or Finesse tile. Edit it anywhere, and upload it again."),
             toolbar(
                 Download("Deck as .xlsx", lambda: self.deck_file(".xlsx")),
                 Download("Deck as .csv", lambda: self.deck_file(".csv")),

@@ -5,6 +5,7 @@ from html import escape
 
 import ipywidgets as widgets
 
+from projectl.analysis.experiments.comparison import Comparison
 from projectl.analysis.experiments.divergence import Divergence
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
@@ -71,8 +72,8 @@ class DesignLab(Stack):
         self.tabs.selected_index = index
         return self._panels[kind]
 
-    def open_deal(self, divergence: Divergence, names: list[str]) -> None:
-        self.viewer.show(divergence, names)
+    def open_deal(self, comparison: Comparison, divergence: Divergence) -> None:
+        self.viewer.show(comparison, divergence)
         self.children = [self._deal]
 
     def close_deal(self) -> None:

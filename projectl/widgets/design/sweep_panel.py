@@ -14,7 +14,16 @@ from projectl.widgets.design.editor import DesignEditor
 from projectl.widgets.design.experiment import Experiment, Runner, title_of
 from projectl.widgets.design.verdict import notices_html
 from projectl.widgets.files import Download
-from projectl.widgets.layout import Stack, button, field, on_change, text_box, toolbar, visible
+from projectl.widgets.layout import (
+    Stack,
+    button,
+    field,
+    offer,
+    on_change,
+    text_box,
+    toolbar,
+    visible,
+)
 from projectl.widgets.text import muted
 
 if TYPE_CHECKING:
@@ -40,17 +49,10 @@ class _Axis(Stack):
         chosen = self.setting.value
         return [] if chosen == NOTHING else [f"{chosen}={self.values.value}"]
 
-    def offer(self, card: str) -> None:
+    def follow(self, card: str) -> None:
         """The card that is being edited comes first."""
         of_card = [f"{card}.{part}" for part in ("points", "reward", "copies")]
-        options = (*[NOTHING] * self._optional, *of_card, *_SWITCHES)
-        if options != self.setting.options:
-            index, values = self.setting.index or 0, self.values.value
-            kept = self.setting.value in options
-            self.setting.options = options
-            self.setting.index = index
-            if kept:
-                self.values.value = values
+        offer(self.setting, [*[NOTHING] * self._optional, *of_card, *_SWITCHES])
 
     def _suggest_values(self, name: str | None) -> None:
         self.values.disabled = name in (None, NOTHING)
@@ -67,6 +69,7 @@ class SweepPanel(Experiment):
     def __init__(self, editor: DesignEditor, runner: Callable[[], Runner]) -> None:
         super().__init__(editor, runner, games=5_000, most_games=100_000)
         self.sweep: Sweep | None = None
+        self._names: dict[str, str] = {}
         self.axes = (_Axis(editor, "Vary", False), _Axis(editor, "And also", True))
         self.start = button("Sweep", self.run_sweep, kind="primary")
         self.metric = on_change(field("Show", widgets.Dropdown()), lambda _: self._draw())
@@ -88,7 +91,7 @@ class SweepPanel(Experiment):
 
     def follow_design(self) -> None:
         for axis in self.axes:
-            axis.offer(self.editor.cards.card_id)
+            axis.follow(self.editor.cards.card_id)
 
     def run_sweep(self) -> None:
         design, vary = self.editor.design, [text for axis in self.axes for text in axis.vary]
@@ -99,14 +102,10 @@ class SweepPanel(Experiment):
         from projectl.analysis.experiments.sweep import Sweep
 
         self.sweep = Sweep.from_dict(result)
-        options = tuple((label, name) for name, label in self.sweep.labels.items())
-        if options != self.metric.options:
-            chosen = self.metric.value
-            self.metric.options = options
-            if options:
-                self.metric.value = chosen if chosen in self.sweep.labels else options[0][1]
+        self._names = {label: name for name, label in self.sweep.labels.items()}
+        offer(self.metric, list(self._names))
         self._warnings.value = notices_html(self.sweep.warnings[:8])
-        visible(self._result, bool(options))
+        visible(self._result, bool(self._names))
         self._draw()
 
     def result_file(self) -> tuple[str, bytes]:
@@ -119,8 +118,8 @@ class SweepPanel(Experiment):
     def _draw(self) -> None:
         from projectl.plots.sweeps import plot_sweep
 
-        if self.sweep and self.metric.value in self.sweep.labels:
-            self.chart.show(plot_sweep(self.sweep, self.metric.value))
+        if self.sweep and self.metric.value in self._names:
+            self.chart.show(plot_sweep(self.sweep, self._names[self.metric.value]))
 
     def _try_point(self, point: dict[str, Any]) -> None:
         if not self.sweep or not point.get("customdata"):

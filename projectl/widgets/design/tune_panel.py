@@ -25,6 +25,11 @@ class TunePanel(Experiment):
         super().__init__(editor, runner, games=20_000, most_games=50_000)
         self.tuning: Tuning | None = None
         self.want_cards = widgets.Checkbox(True, description="No card flagged at an effect of")
+        self.printed_too = widgets.Checkbox(
+            False,
+            description="printed cards too",
+            tooltip="Otherwise only your own cards count, if you have any",
+        )
         self.want_fair = widgets.Checkbox(False, description="Every seat within")
         self.want_rounds = widgets.Checkbox(False, description="Games last")
         self.effect = widgets.BoundedFloatText(2, min=0.5, max=50, step=0.5, tooltip="Card effect")
@@ -44,7 +49,7 @@ class TunePanel(Experiment):
         self.adopt = visible(button("Use this change", self._adopt, kind="primary"), False)
         self._report = widgets.HTML()
         targets = (
-            toolbar(self.want_cards, self.effect, muted("points of win chance")),
+            toolbar(self.want_cards, self.effect, muted("points,"), self.printed_too),
             toolbar(self.want_fair, self.fair, muted("points of a fair share")),
             toolbar(
                 self.want_rounds,
@@ -72,6 +77,7 @@ class TunePanel(Experiment):
                 "fair_within": self.fair.value if self.want_fair.value else None,
                 "rounds": [end.value for end in self.rounds] if self.want_rounds.value else None,
                 "no_flagged": self.want_cards.value,
+                "printed_too": self.printed_too.value,
                 "card_effect": self.effect.value,
             },
             vary=[text for text in self.vary.value.split(";") if text.strip()],
@@ -96,8 +102,7 @@ def tuning_html(tuning: Tuning) -> str:
     for (stage, games, bots), rows in groupby(
         tuning.checks, lambda c: (c["stage"], c["games"], c["bots"])
     ):
-        title = escape(f"{stage}: {games:,} games by {bots}")
-        checks += f'<tr class="pl-group"><th colspan="3">{title}</th></tr>' + "".join(
+        checks += _group(f"{stage}: {games:,} games by {bots}") + "".join(
             f"<tr><td>{escape(row['target'])}</td>"
             f'<td><span class="pl-badge pl-{_TONES[row["status"]]}">{row["status"]}</span></td>'
             f"<td>{escape(row['reading'])}</td></tr>"
@@ -112,6 +117,9 @@ def tuning_html(tuning: Tuning) -> str:
         f'<div class="pl-notice pl-{_OUTCOME_TONES.get(tuning.outcome, "info")}">'
         f"{escape(tuning.summary)}</div>"
         f'<div class="pl-table pl-checks"><table>{checks}</table></div>'
-        f'<div class="pl-table pl-checks"><table><tr class="pl-group"><th colspan="2">Every trial</th></tr>'
-        f"{trials}</table></div>"
+        f'<div class="pl-table pl-checks"><table>{_group("Every trial")}{trials}</table></div>'
     )
+
+
+def _group(title: str) -> str:
+    return f'<tr class="pl-group"><th colspan="3">{escape(title)}</th></tr>'

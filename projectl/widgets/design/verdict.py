@@ -25,7 +25,7 @@ class Verdict(Stack):
     def __init__(
         self,
         comparison: Comparison | None = None,
-        on_deal: Callable[[Divergence, list[str]], object] | None = None,
+        on_deal: Callable[[Comparison, Divergence], object] | None = None,
     ) -> None:
         use_styles(STATIC / "design.css")
         self.area = ClickArea(on_click=self._clicked)
@@ -42,7 +42,7 @@ class Verdict(Stack):
 
     def _clicked(self, data: dict[str, str]) -> None:
         if self.comparison and "example" in data:
-            self._open(self.comparison.divergences[int(data["example"])], self.comparison.names)
+            self._open(self.comparison, self.comparison.divergences[int(data["example"])])
 
 
 class DealViewer(Stack):
@@ -52,11 +52,11 @@ class DealViewer(Stack):
         super().__init__()
         self.boards: widgets.Widget | None = None
 
-    def show(self, divergence: Divergence, names: list[str]) -> None:
+    def show(self, comparison: Comparison, divergence: Divergence) -> None:
         from projectl.widgets.side_by_side import SideBySide
 
-        one, other = divergence.games()
-        titles = [f"{name}, deal {divergence.deal}" for name in names]
+        one, other = comparison.replay(divergence)
+        titles = [f"{name}, deal {divergence.deal}" for name in comparison.names]
         step = None if divergence.moves else divergence.step
         if self.boards is None:
             self.boards = SideBySide(one, other, titles, step)

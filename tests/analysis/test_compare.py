@@ -1,0 +1,124 @@
+import json
+import threading
+
+import polars as pl
+import pytest
+
+from projectl import Design, ProjectLError, Rules, simulate
+from projectl.analysis import Comparison, card_effects, compare
+from projectl.analysis.experiments import sides
+
+CLASSIC = Design.preset()
+BONUS = CLASSIC.changed({"seat_bonus.1": 3}, "bonus")
+
+
+@pytest.fixture(scope="module")
+def run():
+    return simulate(1000, seed=1)
+
+
+def metric(comparison, name):
+    return comparison.metrics.row(by_predicate=pl.col("name") == name, named=True)
+
+
+def test_a_planted_seat_bonus_is_found_with_the_right_sign():
+    seen = []
+    comparison = compare(CLASSIC, BONUS, 2000, on_update=seen.append)
+    wins = metric(comparison, "seat_0_win")
+    assert wins["changed"]
+    assert wins["low"] < wins["diff"] < wins["high"] < -0.05
+    assert metric(comparison, "cut_short")["status"] == "same"
+    assert (comparison.paired, comparison.state) == (True, "complete")
+
+    widths = [row["high"] - row["low"] for row in (metric(c, "seat_0_win") for c in seen)]
+    assert len(widths) > 1
+    assert [*widths, wins["high"] - wins["low"]] == sorted([*widths, wins["high"] - wins["low"]])[
+        ::-1
+    ]
+    stored = json.loads(json.dumps(comparison.to_dict(), allow_nan=False))
+    assert Comparison.from_dict(stored).verdict() == comparison.verdict()
+
+
+def test_an_edited_card_is_followed_and_its_deals_part_where_it_says(run):
+    design = CLASSIC.changed({"B13.points": 9})
+    comparison = compare(run, design)
+    effect = metric(comparison, "B13_effect")
+    assert effect["changed"]
+    assert effect["diff"] > 0
+    assert effect["a"] == pytest.approx(card_effects(run).filter(card="B13")["effect"].item())
+
+    assert comparison.divergences
+    for divergence in comparison.divergences[:2]:
+        a, b = comparison.replay(divergence)
+        assert [a.scores, b.scores] == divergence.scores
+        assert a.deal == b.deal
+        assert (a.deck["B13"].points, b.deck["B13"].points) == (3, 9)
+        assert a.moves[: divergence.step] == b.moves[: divergence.step]
+        parted = [str(game.moves[divergence.step]) for game in (a, b) if a.moves != b.moves]
+        assert parted == divergence.moves == list(dict.fromkeys(parted))
+
+
+def test_designs_give_the_figures_of_their_stored_runs(run):
+    played = compare(CLASSIC, BONUS, 1000, seed=1)
+    stored = compare(run, simulate(1000, rules=BONUS.rules, seed=1))
+    for name in ("a", "b", "low", "high"):
+        assert played.metrics[name].to_list() == pytest.approx(stored.metrics[name].to_list())
+
+
+def test_a_stored_run_is_reused_only_if_it_holds_the_very_games(run, monkeypatch):
+    streamed, stream = [], sides.stream
+    monkeypatch.setattr(sides, "stream", lambda *a, **k: streamed.append(1) or stream(*a, **k))
+    compare(CLASSIC, BONUS, 50, seed=1, reuse=run)
+    assert len(streamed) == 1
+    compare(CLASSIC, BONUS, 50, seed=2, reuse=run)
+    assert len(streamed) == 3
+
+
+def test_runs_are_paired_only_on_the_deals_that_they_share(run):
+    same = compare(run, simulate(400, seed=1, first_deal=100, bot_seed=9, repeats=2))
+    assert (same.paired, same.games) == (True, [200, 400])
+    assert "800 games on deals that only one run has" in same.verdict()
+    other = compare(run, simulate(400, seed=2))
+    assert (other.paired, other.games, other.divergences) == (False, [1000, 400], [])
+    assert "unpaired" in other.verdict()
+    assert not same.metrics["changed"].any()
+    assert not other.metrics["changed"].any()
+
+
+def test_games_that_cannot_end_are_reported_and_not_played_on():
+    endless = CLASSIC.changed({"actions_per_turn": 1, "round_limit": 3}, "stuck")
+    comparison = compare(CLASSIC, endless, 8_000)
+    assert comparison.warnings[0].startswith("Games of stuck cannot end")
+    assert comparison.games[1] < 8_000
+    assert metric(comparison, "cut_short")["b"] == 1
+
+
+def test_it_can_be_stopped_or_stop_once_all_is_clear():
+    stop = threading.Event()
+    stopped = compare(CLASSIC, BONUS, 4000, on_update=lambda _: stop.set(), stop=stop)
+    assert (stopped.state, stopped.games) == ("stopped", [500, 500])
+    assert compare(CLASSIC, BONUS, 4000, stop=stop).games == [0, 0]
+    clear = compare(CLASSIC, CLASSIC, 4000, threshold=10, until_clear=True)
+    assert clear.games[0] < 4000
+    assert set(clear.metrics["status"]) == {"same"}
+
+
+@pytest.mark.parametrize(
+    "switches", [{"solo": "hard"}, {"line_clear": True}, {"ghost": True, "finesse": True}]
+)
+def test_variants_compare_with_the_base_game(switches):
+    comparison = compare(CLASSIC, Design(Rules.preset("revised", **switches)), 20)
+    assert comparison.games == [20, 20]
+    assert ("Unofficial" in comparison.verdict()) == ("ghost" in switches)
+    assert ("seats are not compared" in comparison.verdict()) == ("solo" in switches)
+
+
+def test_one_game_gives_no_intervals_and_no_claims():
+    comparison = compare(CLASSIC, BONUS, 1)
+    assert set(comparison.metrics["status"]) == {"unclear"}
+    assert "nan" not in comparison.verdict().lower().split()
+
+
+def test_options_for_playing_are_refused_for_two_runs(run):
+    with pytest.raises(ProjectLError, match="leave out games"):
+        compare(run, run, 10)

@@ -1,0 +1,91 @@
+"""The statistics of a comparison, on made-up deals whose truth is known."""
+
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+from projectl.analysis.experiments.differences import (
+    EARLY_ALPHA,
+    Tally,
+    judge_early,
+    judge_once,
+)
+from projectl.analysis.intervals import ALPHA
+
+REPEATS = 400
+ANY_SIZE = [0.0] * 5
+TOO_MANY_ALARMS = binom.ppf(0.99, REPEATS, ALPHA)
+
+
+def side(rng, luck, edge=0.0):
+    """A win, a skewed length, a rare event, a rate of a varying count, and a score."""
+    n = len(luck)
+    offers = rng.poisson(0.7, n)
+    tops = [
+        luck + rng.normal(size=n) > 0,
+        10 + np.exp(luck / 2) + rng.poisson(1, n),
+        rng.random(n) < 0.004,
+        rng.binomial(offers, 1 / (1 + np.exp(-2 * luck))),
+        luck + rng.normal(edge, 0.3, n),
+    ]
+    bottoms = [np.ones(n), np.ones(n), np.ones(n), offers, np.ones(n)]
+    return np.stack([np.stack(tops, 1), np.stack(bottoms, 1)], 2).astype(float)
+
+
+def add_deals(tally, rng, deals, edge=0.0, deals_b=None):
+    luck = rng.normal(size=deals)
+    other = luck if tally.paired else rng.normal(size=deals_b or deals)
+    tally.add(side(rng, luck), side(rng, other, edge))
+    return tally.differences()
+
+
+@pytest.mark.parametrize(
+    ("paired", "deals", "deals_b"), [(True, 400, 400), (False, 400, 400), (False, 600, 15)]
+)
+def test_no_change_is_seldom_called_one_and_intervals_cover(paired, deals, deals_b):
+    rng = np.random.default_rng(1)
+    alarms, covered = 0, np.zeros(5)
+    for _ in range(REPEATS):
+        judged = judge_once(add_deals(Tally(5, paired), rng, deals, deals_b=deals_b), ANY_SIZE)
+        alarms += any(one.status == "changed" for one in judged)
+        covered += [one.low <= 0 <= one.high for one in judged]
+    assert alarms <= TOO_MANY_ALARMS
+    assert covered.min() >= binom.ppf(0.002, REPEATS, 0.95)
+    if deals == deals_b:  # nor are they needlessly wide
+        assert covered[[0, 1, 3, 4]].max() <= binom.ppf(0.999, REPEATS, 0.95)
+
+
+def test_looking_again_and_again_raises_no_more_false_alarms():
+    rng, looks = np.random.default_rng(2), 12
+    alarms = naive_alarms = 0
+    for _ in range(REPEATS):
+        tally, seen, naive = Tally(5, True), [], []
+        for look in range(1, looks + 1):
+            found = add_deals(tally, rng, 40)
+            seen += judge_early(found, ANY_SIZE, look / looks)
+            naive += judge_once(found, ANY_SIZE)
+        seen += judge_once(found, ANY_SIZE, ALPHA - EARLY_ALPHA)
+        alarms += any(one.status == "changed" for one in seen)
+        naive_alarms += any(one.status == "changed" for one in naive)
+    assert alarms <= TOO_MANY_ALARMS < naive_alarms
+
+
+def test_pairing_finds_a_planted_change_that_unpaired_deals_cannot():
+    scores = {}
+    for paired in (True, False):
+        found = add_deals(Tally(5, paired), np.random.default_rng(3), 2000, edge=-0.05)
+        scores[paired] = judge_once(found, ANY_SIZE)[4]
+    assert scores[True].status == "changed"
+    assert scores[True].low < -0.05 < scores[True].high < 0
+    assert scores[False].status == "unclear"
+
+
+def test_a_real_change_that_is_too_small_to_matter_is_the_same():
+    found = add_deals(Tally(5, True), np.random.default_rng(4), 5000, edge=0.05)
+    assert judge_once(found, [0.2] * 5)[4].status == "same"
+
+
+def test_a_few_games_that_agree_prove_nothing():
+    tally = Tally(1, True)
+    tally.add(np.tile([0.0, 1.0], (3, 1, 1)), np.ones((3, 1, 2)))
+    assert judge_once(tally.differences(), [0.01])[0].status == "unclear"

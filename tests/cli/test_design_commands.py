@@ -1,0 +1,91 @@
+import pytest
+
+from projectl import Deck, Design, Game, Rules, simulate
+
+
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_deck_is_exported_checked_and_never_overwritten(cli):
+    assert cli("deck", "export", "mine.xlsx", "--card", "W9.points=5").code == 0
+    again = cli("deck", "export", "mine.xlsx")
+    assert (again.code, "already exists" in again.err) == (2, True)
+    checked = cli("deck", "check", "mine.xlsx", "--json").json
+    assert len(checked["cards"]) == 52
+    face = {
+        "id": "W9",
+        "deck": "white",
+        "points": 5,
+        "reward": "1",
+        "shape": Deck.base()["W9"].shape,
+    }
+    assert checked["cards"][8].items() >= face.items()
+    assert "W9 pays 5, far above" in cli("deck", "check", "mine.xlsx").out
+
+
+def test_stand_ins_are_exported_for_owners_to_replace(cli):
+    exported = cli("deck", "export", "all.csv", "--stand-ins", "--json").json
+    assert (len(exported["cards"]), len(exported["tiles"])) == (86, 40)
+
+
+def test_the_sheet_holds_every_copy_of_the_changed_cards_at_true_size(cli, tmp_path):
+    assert "nothing to print" in cli("deck", "print", "sheet.html").err
+    assert cli("deck", "print", "sheet.html", "--card", "W9.copies=2", "--cell-mm", 12).code == 0
+    page = (tmp_path / "sheet.html").read_text(encoding="utf-8")
+    assert page.count("<svg") == page.count("width:69.600mm") == 2
+
+
+def test_saved_designs_keep_their_parents_and_can_be_compared(cli, tmp_path):
+    assert cli("design", "save", "late", "--set", "seat_bonus=0,4").code == 0
+    assert cli("design", "save", "later", "--design", "late", "--card", "W9=0").code == 0
+    assert "already a design" in cli("design", "save", "LATE").err
+    assert cli("design", "diff", "later", "--json").json["changes"] == ["W9: points 1 → 0"]
+    parents = {
+        row["name"]: row["parent"] for row in cli("design", "list", "--json").json["designs"]
+    }
+    assert parents == {"classic": "", "revised": "", "late": "classic", "later": "late"}
+
+    compared = cli("compare", "classic", "late", "--games", 200, "--examples", "deals")
+    assert "Changed:\n  Seat 0 wins" in compared.out
+    assert Game.read(next((tmp_path / "deals").glob("*-b.plg"))).rules.seat_bonus == (0, 4)
+
+
+def test_two_runs_are_compared_in_json(cli):
+    simulate(200, out="a")
+    simulate(200, rules=Rules(final_rounds=3), out="b")
+    result = cli("compare", "a", "b", "--json").json
+    rounds = next(metric for metric in result["metrics"] if metric["name"] == "rounds")
+    assert rounds["changed"] is True
+    assert 1 < rounds["low"] < rounds["diff"] < rounds["high"] < 3
+    assert rounds["diff"] == pytest.approx(rounds["b"] - rounds["a"])
+
+
+def test_sweep_and_tune(cli):
+    swept = cli("sweep", "final_rounds=0,2", "--games", 50, "--metric", "rounds")
+    assert swept.out.startswith("Rounds\nfinal_rounds")
+    options = ["--games", 200, "--stronger", "quick", "--stronger-games", 50, "--journal", "."]
+    options += ["--set", "seat_bonus=0,20", "--vary", "seat_bonus=0", "--out", "fair.json"]
+    assert cli("tune", "--fair", 30, *options, "--json").json["outcome"] == "confirmed"
+    assert Design.read("fair.json").rules.seat_bonus == ()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("compare classic", "Name a second"),
+        ("compare classic runs/none", "runs/none"),
+        ("compare classic nothing", "There is no 'nothing'"),
+        ("compare classic --card W9", "as W9.points=0"),
+        ("deck check none.csv", "Cannot read none.csv"),
+        ("deck export deck.txt", "end in .csv or .xlsx"),
+        ("sweep recycle may_pass tie_break", "one setting, or two"),
+        ("tune --rounds 12..10", "rising range"),
+        ("tune --vary colour", "no switch 'colour'"),
+    ],
+)
+def test_bad_input_exits_2_with_the_cause(cli, line, cause):
+    outcome = cli(*line.split())
+    assert outcome.code == 2
+    assert cause in outcome.err
