@@ -38,12 +38,12 @@ class Table(ClickArea):
         self.columns, self.formats, self.trusted = columns, formats or {}, trusted
         self._pick, self._sort = on_click, on_sort
         self._page_size, self._empty = page_size, empty
-        self._order: tuple[str, bool] | None = None
+        self.order: tuple[str, bool] | None = None
         self.show(pl.DataFrame() if frame is None else frame)
 
     def show(self, frame: pl.DataFrame) -> None:
-        if self._order and not self._sort and self._order[0] in frame.columns:
-            column, descending = self._order
+        if self.order and not self._sort and self.order[0] in frame.columns:
+            column, descending = self.order
             frame = frame.sort(column, descending=descending, nulls_last=True, maintain_order=True)
         self.frame = frame
         self._page = 0
@@ -57,9 +57,9 @@ class Table(ClickArea):
         if "sort" in data:
             column = list(self._headings())[int(data["sort"])]
             first = self.frame.schema[column].is_numeric()
-            self._order = (column, not first if self._order == (column, first) else first)
+            self.order = (column, not first if self.order == (column, first) else first)
             if self._sort:
-                self._sort(*self._order)
+                self._sort(*self.order)
             else:
                 self.show(self.frame)
         elif "page" in data:
@@ -92,8 +92,8 @@ class Table(ClickArea):
         if column in self.trusted or self.frame.schema[column].is_nested():
             return f"<th>{label}</th>"
         order = ""
-        if self._order and self._order[0] == column:
-            order = f' aria-sort="{"descending" if self._order[1] else "ascending"}"'
+        if self.order and self.order[0] == column:
+            order = f' aria-sort="{"descending" if self.order[1] else "ascending"}"'
         return f'<th{self._align(column)} data-sort="{position}" tabindex="0"{order}>{label}</th>'
 
     def _row(self, position: int, row: Row) -> str:
