@@ -19,6 +19,7 @@ from projectl.widgets.layout import Stack, button, dispose
 from projectl.widgets.styles import use_styles
 from projectl.widgets.text import empty_state
 
+MOST_THREADS = 4
 FIRST_RUN_ADVICE = (
     "Bots are playing games for you to look at. The very first time, the engine is also "
     "compiled for this computer, which takes a minute or two; after that it starts in seconds."
@@ -137,6 +138,9 @@ def open_dashboard() -> Shell:
     # Tracebacks go to the server's terminal; a kernel's usual streams reach the browser.
     log.addHandler(logging.StreamHandler(sys.__stderr__))
     log.propagate = False
+    # Each thread has buffers of its own, so a viewer would cost more on a larger server.
+    os.environ.setdefault("POLARS_MAX_THREADS", str(min(os.cpu_count() or 1, MOST_THREADS)))
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     workspace = Workspace(
         os.environ.get("PROJECTL_WORKSPACE", "workspace"),
         read_only=os.environ.get("PROJECTL_READ_ONLY") == "1",
