@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from projectl.analysis.experiments.targets import Targets
     from projectl.analysis.experiments.tune import tune
     from projectl.analysis.experiments.tuning import Tuning
+    from projectl.analysis.explore.filters import Filters
+    from projectl.analysis.explore.sql import query
     from projectl.analysis.findings.finding import Finding, Thresholds
     from projectl.analysis.measures.card_effects import black_card_effects, card_effects
     from projectl.analysis.measures.cards import card_table, card_tilings, card_timing, card_use
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Comparison",
+    "Filters",
     "Finding",
     "GameReview",
     "Report",
@@ -64,6 +67,7 @@ __all__ = [
     "leader_wins",
     "open_study",
     "piece_use",
+    "query",
     "report",
     "restricted_play",
     "review",
@@ -85,6 +89,8 @@ __all__ = [
 __getattr__ = exports(
     __name__,
     {
+        "query": "explore.sql",
+        "Filters": "explore.filters",
         "Comparison": "experiments.comparison",
         "Finding": "findings.finding",
         "GameReview": "reviewing.summary",

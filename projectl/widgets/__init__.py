@@ -6,8 +6,11 @@ from projectl._lazy import exports
 
 if TYPE_CHECKING:
     from projectl.widgets.board import Board
+    from projectl.widgets.cards.gallery import CardGallery
+    from projectl.widgets.cards.sheet import CardSheet
     from projectl.widgets.design.lab import DesignLab
     from projectl.widgets.design.verdict import Verdict
+    from projectl.widgets.explore.explorer import Explorer
     from projectl.widgets.play.play import Play
     from projectl.widgets.replay import Replay
     from projectl.widgets.replay.export import game_html
@@ -17,7 +20,10 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Board",
+    "CardGallery",
+    "CardSheet",
     "DesignLab",
+    "Explorer",
     "FindingList",
     "Play",
     "Questions",
@@ -31,6 +37,9 @@ __all__ = [
 __getattr__ = exports(
     __name__,
     {
+        "CardSheet": "cards.sheet",
+        "CardGallery": "cards.gallery",
+        "Explorer": "explore.explorer",
         "Board": "board",
         "Play": "play.play",
         "Replay": "replay",

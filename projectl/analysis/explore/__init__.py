@@ -1,0 +1,1 @@
+"""Choosing some of a run's games, and saying quickly what they are like."""

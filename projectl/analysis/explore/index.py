@@ -1,0 +1,183 @@
+"""The few facts that filters need, as small arrays, in blocks of games.
+
+Scanning the tables of a million games for each click takes over a second, and holding them takes
+more memory than a viewer has. So full blocks are kept as files in the run's `.index` folder, and
+read one at a time. They can always be made again.
+"""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zipfile import BadZipFile
+
+import numpy as np
+import polars as pl
+
+from projectl.analysis.explore.filters import GAME_RANGES, PLAYER_RANGES
+from projectl.model.errors import ProjectLError
+from projectl.model.storage import replacing
+from projectl.runs.manifest import read_manifest
+
+if TYPE_CHECKING:
+    from projectl.runs import Run
+
+FORMAT = 1
+FOLDER = ".index"
+BLOCK_GAMES = 50_000
+PART_GAMES = 10_000
+BLOCK_BITS = 32_000_000  # of card facts; a large deck gets shorter blocks
+OF_GAMES = ("players", "winner", "cut_short", "tied", "top_score", *GAME_RANGES)
+OF_SEATS = ("win", *PLAYER_RANGES)
+LABELLED = ("bot", "opening")
+
+Arrays = Mapping[str, np.ndarray]
+
+
+class Block:
+    """`block[name]` has a figure per game, or per seat and game. NaN stands for none.
+
+    A labelled column holds places in `block[f"{name}s"]`. The games of `seen` (by card), and of
+    `finished` and `unfinished` (by card and seat), are packed as bits.
+    """
+
+    def __init__(self, games: range, read: Callable[[str], np.ndarray]) -> None:
+        self.games, self._read = games, read
+        self._arrays: dict[str, np.ndarray] = {}
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        if name not in self._arrays:
+            array = self._read(name)
+            self._arrays[name] = array.astype(np.float32) if array.dtype == np.float16 else array
+        return self._arrays[name]
+
+
+class GameIndex:
+    def __init__(self, run: "Run") -> None:
+        self.run = run
+        self.cards: list[str] = run.cards["card"].to_list()
+        self.seats = max(run.players)
+        size = min(BLOCK_GAMES, BLOCK_BITS // (len(self.cards) * (2 * self.seats + 1)))
+        self._size = size = max(size // run.games_per_deal, 1) * run.games_per_deal
+        self._spans = [range(at, min(at + size, len(run))) for at in range(0, len(run), size)]
+        self._held: dict[range, Arrays] = {}
+        self._verified = False
+
+    @property
+    def missing(self) -> list[range]:
+        """The blocks that have yet to be made."""
+        return [span for span in self._spans if not self._has(span)]
+
+    @cached_property
+    def labels(self) -> dict[str, list[str]]:
+        """Every bot and every opening in the run."""
+        return {
+            name: sorted({label for block in self for label in block[f"{name}s"].tolist()})
+            for name in LABELLED
+        }
+
+    def build(
+        self,
+        progress: Callable[[int, int], None] | None = None,
+        stop: threading.Event | None = None,
+    ) -> bool:
+        """Make the missing blocks now instead of on first use. False if it was stopped."""
+        for span in self._spans:
+            if stop and stop.is_set():
+                return False
+            if not self._has(span):
+                self._make(span)
+            if progress:
+                progress(span.stop, len(self.run))
+        return True
+
+    def __iter__(self) -> Iterator[Block]:
+        for span in self._spans:
+            yield Block(span, lambda name, span=span: self._read(span, name))  # type: ignore[misc]
+
+    def _has(self, span: range) -> bool:
+        return span in self._held or (span in self._files and self._files[span].exists())
+
+    def _read(self, span: range, name: str) -> np.ndarray:
+        if span not in self._held and span in self._files:
+            with (
+                suppress(OSError, ValueError, EOFError, KeyError, BadZipFile),
+                self._files[span].open("rb") as file,
+            ):
+                return np.load(file)[name]
+        return (self._held.get(span) or self._make(span))[name]
+
+    @cached_property
+    def _files(self) -> dict[range, Path]:
+        """Named after the shards behind them, so that they outlive the extending of a run."""
+        if not self.run.path or len(self.run) < self._size:
+            return {}
+        shards, files = read_manifest(self.run.path).shards, {}
+        for span in self._spans[: len(self.run) // self._size]:
+            sums = [s.crc32 for s in shards if s.first < span.stop and s.numbers.stop > span.start]
+            key = hashlib.sha256(repr((FORMAT, span, sums)).encode()).hexdigest()[:16]
+            files[span] = self.run.path / FOLDER / f"{key}.npz"
+        return files
+
+    def _make(self, span: range) -> Arrays:
+        if not self._verified:
+            self.run.verify()
+            self._verified = True
+        arrays = self._of_games(span) | self._of_seats(span) | self._of_cards(span)
+        if path := self._files.get(span):
+            with suppress(OSError, ProjectLError):  # a read-only run is held in memory instead
+                path.parent.mkdir(exist_ok=True)
+                with replacing(path) as scratch, scratch.open("wb") as file:
+                    np.savez(file, allow_pickle=False, **arrays)
+                return arrays
+        self._held[span] = arrays
+        return arrays
+
+    def _of_games(self, span: range) -> dict[str, np.ndarray]:
+        games = self.run.table("games", span).select(pl.col(OF_GAMES).cast(pl.Float32)).collect()
+        return {column.name: _narrowed(column.to_numpy()) for column in games}
+
+    def _of_seats(self, span: range) -> dict[str, np.ndarray]:
+        seats = self.run.table("seats", span).select("game", "seat", *OF_SEATS, *LABELLED).collect()
+        places = seats["seat"].to_numpy(), seats["game"].to_numpy() - span.start
+        arrays = {}
+        for name in (*OF_SEATS, *LABELLED):
+            column = seats[name]
+            if name in LABELLED:
+                labels = column.drop_nulls().unique().sort()
+                arrays[f"{name}s"] = np.array(labels.to_list(), str)
+                column = column.cast(pl.Enum(labels)).to_physical()
+            grid = np.full((self.seats, len(span)), np.nan, np.float32)
+            grid[places] = column.cast(pl.Float32).to_numpy()
+            arrays[name] = _narrowed(grid)
+        return arrays
+
+    def _of_cards(self, span: range) -> dict[str, np.ndarray]:
+        fates = ("finished", "unfinished")
+        bits = np.zeros((len(self.cards), 1 + 2 * self.seats, (len(span) + 7) // 8), np.uint8)
+        second = (pl.col("fate") == fates[1]).cast(pl.Int32)
+        # A part at a time: the allocator is slow to give back what Polars has once needed.
+        for start in span[::PART_GAMES]:
+            part = range(start, min(start + PART_GAMES, span.stop))
+            rows = self.run.table("puzzles", part).drop_nulls("card")
+            card, game, plane = (
+                column.to_numpy()
+                for column in rows.select(
+                    pl.col("card").to_physical(),
+                    pl.col("game") - span.start,
+                    (pl.col("taker") + 1 + self.seats * second).fill_null(0),
+                ).collect()
+            )
+            for planes in (0, plane):
+                place = np.ravel_multi_index((card, planes, game >> 3), bits.shape)
+                np.bitwise_or.at(bits.reshape(-1), place, (128 >> (game & 7)).astype(np.uint8))
+        return {"seen": bits[:, 0], **dict(zip(fates, np.split(bits[:, 1:], 2, 1), strict=True))}
+
+
+def _narrowed(values: np.ndarray) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        narrow = values.astype(np.float16)
+    return narrow if np.array_equal(narrow, values, equal_nan=True) else values

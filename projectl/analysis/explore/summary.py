@@ -1,0 +1,169 @@
+"""What the games that pass some filters are like: counts, and shares with intervals."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from projectl.analysis.explore.filters import GAME_RANGES, Filters
+from projectl.analysis.explore.index import GameIndex
+from projectl.analysis.explore.matching import matches
+from projectl.analysis.intervals import MOMENTS, mean_of, moments
+from projectl.analysis.measures.batches import widen, win_columns, with_interval
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The rows of a chart, and the number of games behind them."""
+
+    rows: pl.DataFrame
+    games: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`seats` and each of `counts` leave out their own filter, so they show the rest as well."""
+
+    games: int
+    cut_short: int
+    win: dict[str, Any] | None  # of the players who pass: win, low and high
+    seats: Tally  # players, seat, games, win, low, high
+    counts: dict[str, Tally]  # value, count
+
+
+def summary(index: GameIndex, filters: Filters, counted: Iterable[str] = ()) -> Summary:
+    """`counted` names the ranges whose values are to be counted."""
+    per_deal = index.run.games_per_deal
+    games: Counter[str] = Counter()
+    counts: dict[str, Counter[float]] = {name: Counter() for name in counted}
+    wins: dict[tuple[int, int], Any] = defaultdict(int)
+    everybody = (0, 0)  # as a player count and seat
+    for match in matches(index, filters):
+        block, passing = match.block, match.players()
+        chosen, win = passing.any(axis=0), np.nan_to_num(block["win"])
+        games["chosen"] += np.count_nonzero(chosen)
+        games["cut_short"] += np.count_nonzero(chosen & (block["cut_short"] > 0))
+        if filters.about_a_player:
+            wins[everybody] += _moments((win * passing).sum(0), passing.sum(0), per_deal)
+        seated = match.players("seat", "winner")
+        games["seats"] += np.count_nonzero(seated.any(axis=0))
+        for players in index.run.players:
+            for seat, among in enumerate(seated[:players] & (block["players"] == players)):
+                wins[players, seat] += _moments(win[seat] * among, among, per_deal)
+        for name, tally in counts.items():
+            known = match.players(name) & ~np.isnan(block[name])
+            in_games = known.any(axis=0)
+            games[name] += np.count_nonzero(in_games)
+            values = np.extract(in_games if name in GAME_RANGES else known, block[name])
+            found = (part.tolist() for part in np.unique(values, return_counts=True))
+            tally.update(dict(zip(*found, strict=True)))
+    sums = {(*place, "win"): total for place, total in wins.items() if total[0]}
+    shares = _shares(sums, {"players": pl.Int64, "seat": pl.Int64}, ["win"])
+    shares = shares.select("players", "seat", **win_columns())
+    return Summary(
+        games=int(games["chosen"]),
+        cut_short=int(games["cut_short"]),
+        win=next(shares.filter(players=0).iter_rows(named=True), None),
+        seats=Tally(shares.filter(pl.col("players") > 0), int(games["seats"])),
+        counts={name: Tally(_counted(tally), int(games[name])) for name, tally in counts.items()},
+    )
+
+
+def win_shares(index: GameIndex, filters: Filters, by: str) -> pl.DataFrame:
+    """How the players who pass fared with each `opening` or `bot`, whatever its own filter is.
+
+    `games` counts a game once for each such player, and `share` is the part of all of them.
+    """
+    empty = pl.LazyFrame(schema={by: pl.String, "deal": pl.Int64, "win": pl.Float32})
+    ratios = {"win": mean_of(pl.col("win"))}
+    parts = [moments(empty, ratios, [by], "deal").collect()]
+    for match in matches(index, filters):
+        block = match.block
+        places = np.flatnonzero(match.players(by) & ~np.isnan(block[by]))
+        rows = {
+            by: block[by].take(places).astype(np.uint32),
+            "deal": places % len(block.games) // index.run.games_per_deal,
+            "win": block["win"].take(places),
+        }
+        sums = moments(pl.LazyFrame(rows), ratios, [by], "deal").collect()
+        labels = pl.Series(by, block[f"{by}s"].tolist(), pl.String)
+        parts.append(sums.with_columns(labels.gather(sums[by])))
+    return (
+        widen(parts, [by], ["win"], ["win"])
+        .select(by, **win_columns())
+        .with_columns(share=pl.col("games") / pl.col("games").sum())
+        .sort("games", descending=True, maintain_order=True)
+    )
+
+
+def card_shares(index: GameIndex, filters: Filters) -> pl.DataFrame:
+    """For each card, three shares with their intervals.
+
+    It was `seen` in a share of the games; a share of the passing players `took` it; and a share
+    of those `finished` it.
+    """
+    names = ("seen", "took", "finished")
+    totals = np.zeros((len(names), len(index.cards), len(MOMENTS)))
+    for match in matches(index, filters):
+        block, passing = match.block, np.packbits(match.players(), axis=-1)[None]
+        games = np.bitwise_or.reduce(passing, axis=1, keepdims=True)
+        finished = block["finished"] & passing
+        took = finished | block["unfinished"] & passing
+        ratios = ((block["seen"][:, None] & games, games), (took, passing), (finished, took))
+        totals += [_bit_moments(*ratio, index.run.games_per_deal) for ratio in ratios]
+    sums = {
+        (card, name): totals[row, place]
+        for row, name in enumerate(names)
+        for place, card in enumerate(index.cards)
+    }
+    shares = _shares(sums, {"card": pl.Enum(index.cards)}, names)
+    return shares.select("card", *with_interval(*names))
+
+
+def _moments(top: np.ndarray, bottom: np.ndarray, per_deal: int) -> np.ndarray:
+    """The `MOMENTS` of a ratio, from its two parts in each game."""
+    top, bottom = top.astype(float), bottom.astype(float)
+    if per_deal > 1:
+        starts = np.arange(0, len(top), per_deal)
+        top, bottom = np.add.reduceat(top, starts), np.add.reduceat(bottom, starts)
+    # Not `@`, which would wake the threads of the linear algebra library.
+    products = (np.einsum("i,i", *pair) for pair in ((top, top), (top, bottom), (bottom, bottom)))
+    return np.array([np.count_nonzero(bottom > 0), top.sum(), bottom.sum(), *products])
+
+
+def _bit_moments(top: np.ndarray, bottom: np.ndarray, per_deal: int) -> Any:
+    """The same for each card, from bits by card, seat and game. One `bottom` may serve all."""
+    if per_deal > 1:
+        return [
+            _moments(*(np.unpackbits(bits, axis=-1).sum(0, np.uint8) for bits in pair), per_deal)
+            for pair in zip(*np.broadcast_arrays(top, bottom), strict=True)
+        ]
+
+    def ones(bits: np.ndarray) -> np.ndarray:
+        return np.bitwise_count(bits).sum(axis=(1, 2), dtype=np.uint32)
+
+    def products(a: np.ndarray, b: np.ndarray) -> Any:
+        return sum(ones(a & b[:, [seat]]) for seat in range(b.shape[1]))
+
+    widths = ((0, 0), (0, 0), (0, -top.shape[-1] % 8))
+    top, bottom = (np.pad(bits, widths).view(np.uint64) for bits in (top, bottom))
+    deals = ones(np.bitwise_or.reduce(bottom, axis=1, keepdims=True))
+    squares = (products(*pair) for pair in ((top, top), (top, bottom), (bottom, bottom)))
+    return np.column_stack(np.broadcast_arrays(deals, ones(top), ones(bottom), *squares))
+
+
+def _shares(
+    sums: Mapping[Any, np.ndarray], keys: dict[str, Any], names: Iterable[str]
+) -> pl.DataFrame:
+    """Estimates from moments, which are keyed by the values of `keys` and then a share's name."""
+    schema = {**keys, "measure": pl.String, **dict.fromkeys(MOMENTS, pl.Float64)}
+    rows = [(*key, *total.tolist()) for key, total in sums.items()]
+    return widen([pl.DataFrame(rows, schema, orient="row")], list(keys), names, list(names))
+
+
+def _counted(tally: Counter[float]) -> pl.DataFrame:
+    rows = [(float(str(np.float32(value))), times) for value, times in sorted(tally.items())]
+    return pl.DataFrame(rows, {"value": pl.Float64, "count": pl.Int64}, orient="row")

@@ -1,0 +1,94 @@
+"""Cards: the gallery of the selected run's cards, and a sheet for each with the team's comments."""
+
+from functools import cached_property
+
+import ipywidgets as widgets
+
+from projectl.analysis.findings.wording import count
+from projectl.analysis.reports import Report
+from projectl.app.comment_thread import CommentThread
+from projectl.app.pages import Page
+from projectl.app.pages.overview_parts import thresholds_from
+from projectl.app.report_loader import ReportLoader
+from projectl.app.session import Params, Session
+from projectl.widgets.cards.gallery import CardGallery
+from projectl.widgets.cards.sheet import CardSheet
+from projectl.widgets.layout import Stack, button, panel, toolbar
+from projectl.widgets.text import Notice, Text, muted
+
+
+class CardsPage(Page):
+    """Links: `card=W12` for a sheet; the gallery's `MENUS`; and the Overview's thresholds."""
+
+    needs_run = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.loader, self.notice = ReportLoader(session), Notice()
+        self._title, self._about = Text("", "pl-title"), muted()
+        self._heading = toolbar(self._title, self._about)
+        self._body = Stack()
+        self.children = (self.loader, self._body)
+
+    @cached_property
+    def gallery(self) -> CardGallery:
+        return CardGallery(on_card=self._open, on_change=lambda link: self.session.remember(**link))
+
+    @cached_property
+    def sheet(self) -> CardSheet:
+        sheet = CardSheet(
+            on_game=lambda game, step: self.session.go("replay", game=game, step=step)
+        )
+        sheet.left.children += (panel(self.thread, title="Comments"),)
+        return sheet
+
+    @cached_property
+    def thread(self) -> CommentThread:
+        return CommentThread(self.session)
+
+    @cached_property
+    def _sheet_bar(self) -> widgets.Widget:
+        go = self.session.go
+        return toolbar(
+            button("All cards", lambda: self._open(None)),
+            button("‹", lambda: self._turn_by(-1), tooltip="Previous card"),
+            button("›", lambda: self._turn_by(1), tooltip="Next card"),
+            self._about,
+            button("See its games", self._explore).add_class("pl-push"),
+            button("Edit in Design", lambda: go("design", card=self.sheet.card), kind="primary"),
+        )
+
+    def show(self, params: Params) -> None:
+        self._thresholds = thresholds_from(params)
+        if not self.loader.load(self._show_report):
+            self._body.children = ()
+
+    def hide(self) -> None:
+        self.loader.forget()
+
+    def _show_report(self, report: Report) -> None:
+        self._report, session = report, self.session
+        self._about.text = str(report.about)
+        self.notice.show(" ".join(report.about.caveats), "warning")
+        if card := session.params.get("card"):
+            self.sheet.show(session.open_run(), report, card, self._thresholds)
+            self.thread.show(f"card:{self.sheet.card}", f"Card {self.sheet.card}")
+            self._body.children = (self._sheet_bar, self.notice, self.sheet)
+            return
+        counts = session.comments.counts("card:")
+        comments = {target.removeprefix("card:"): n for target, n in counts.items()}
+        self.gallery.show(report, self._thresholds, session.params, comments)
+        flags = report.cards(self._thresholds)["flagged"]
+        self._title.text = f"{count(len(flags), 'card')}, {flags.sum() or 'none'} flagged"
+        self._body.children = (self._heading, self.notice, self.gallery)
+
+    def _open(self, card: str | None) -> None:
+        self.session.go("cards", **self.session.params.changed({"card": card}))
+
+    def _turn_by(self, places: int) -> None:
+        names = self._report.tables["cards"]["card"].to_list()
+        self._open(names[(names.index(self.sheet.card) + places) % len(names)])
+
+    def _explore(self) -> None:
+        taken = self._report.tables["cards"].filter(card=self.sheet.card)["taken"].item()
+        self.session.go("explore", card=self.sheet.card, fate=None if taken else "seen")

@@ -1,0 +1,57 @@
+"""Explore: filter the selected run's games, and open any of them in Replay."""
+
+import ipywidgets as widgets
+
+from projectl.analysis.studies import open_study
+from projectl.app.pages import Page
+from projectl.app.session import Params, Session
+from projectl.widgets.explore.explorer import Explorer
+from projectl.widgets.layout import on_change, toolbar, visible
+
+
+class ExplorePage(Page):
+    """Links: any of `Filters`, and the explorer's `view`, `sort`, `more` and `sql`."""
+
+    needs_run = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.explorer = Explorer(
+            on_game=lambda game, step: session.go("replay", game=game, step=step),
+            on_change=lambda link: session.remember(**dict.fromkeys(session.params) | link),
+        )
+        self._offering = False
+        menu = widgets.Dropdown(description="Run of this study", layout={"width": "auto"})
+        self.study_runs = on_change(menu, self._choose_run)
+        self._study_bar = toolbar(menu)
+        self.children = (self._study_bar, self.explorer)
+
+    def show(self, params: Params) -> None:
+        self.explorer.show(self.session.run_path, params)
+        self._offer_runs()
+
+    def hide(self) -> None:
+        self.explorer.stop()
+
+    def _offer_runs(self) -> None:
+        workspace = self.session.workspace
+        name, _, member = self.session.run_name.partition("/")
+        visible(self._study_bar, workspace.is_study(name))
+        if not workspace.is_study(name):
+            return
+        study = open_study(workspace.runs.find(name))
+        self._offering = True
+        self.study_runs.options = [
+            (
+                f"{part.name}: {study.played(part):,} games by {', '.join(part.bots)}",
+                name if part.name == study.plan.main else f"{name}/{part.name}",
+            )
+            for part in study.plan.runs
+            if study.played(part) or part.name == member
+        ]
+        self.study_runs.value = name if member == study.plan.main else self.session.run_name
+        self._offering = False
+
+    def _choose_run(self, name: str) -> None:
+        if not self._offering:
+            self.session.go("explore", run=name, view=self.session.params.get("view"))

@@ -1,0 +1,1 @@
+"""The gallery of a deck, and the sheet of one card."""

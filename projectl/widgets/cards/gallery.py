@@ -1,0 +1,148 @@
+"""Every card's face, sorted and coloured by its measures, beside effect against cost."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import ipywidgets as widgets
+import polars as pl
+
+from projectl.analysis.findings.finding import Thresholds
+from projectl.analysis.report_tables import runs_of
+from projectl.analysis.reports import Report, Source, open_source, report
+from projectl.model.errors import ProjectLError
+from projectl.plots.card_measures import (
+    CARD_MEASURES,
+    COSTS,
+    plot_card_measure,
+    plot_effect_against_cost,
+)
+from projectl.widgets.cards.markup import MEANINGS, MEASURES, Scale, tile_html
+from projectl.widgets.cards.sheet import CardSheet
+from projectl.widgets.chart import Chart, Point
+from projectl.widgets.inputs import ClickArea
+from projectl.widgets.layout import Stack, columns, field, on_change, panel, toolbar
+from projectl.widgets.styles import STATIC, use_styles
+
+_LABELS = {name: measure.label for name, measure in MEASURES.items()}
+# Each menu's label, width and options. The first option is the default.
+MENUS = {
+    "sort": ("Sort by", 215, {**_LABELS, "card": "Place in the deck"}),
+    "order": ("Order", 125, {"down": "highest first", "up": "lowest first"}),
+    "colour": ("Colour by", 215, {"same": "the same", **_LABELS}),
+    "deck": (
+        "Show",
+        130,
+        {
+            "all": "all cards",
+            "white": "white cards",
+            "black": "black cards",
+            "flagged": "flagged cards",
+        },
+    ),
+    "cost": ("Cost", 150, COSTS),
+}
+
+
+class CardGallery(Stack):
+    """`CardGallery(run)` or `CardGallery(study, sort="take_rate", colour="effect")`.
+
+    A card that is clicked opens underneath, or goes to `on_card`. `on_change` gets the menus'
+    choices as parameters of a link, with None for a default.
+    """
+
+    def __init__(
+        self,
+        run: "Source | None" = None,
+        *,
+        on_card: Callable[[str], object] | None = None,
+        on_change: Callable[[dict[str, str | None]], object] | None = None,
+        **choices: str,
+    ) -> None:
+        use_styles(STATIC / "cards.css")
+        self._on_card, self._on_change = on_card or self._open_here, on_change
+        self._showing = False
+        self.sheet: CardSheet | None = None
+        self.menus = {name: self._menu(name) for name in MENUS}
+        self.faces = ClickArea(on_click=lambda data: self._on_card(data["card"]))
+        self.against_cost, self.ranked = (Chart(on_click=self._point_clicked) for _ in range(2))
+        *menus, cost = self.menus.values()
+        charts = panel(toolbar(cost), self.against_cost, self.ranked).add_class("pl-beside")
+        both = columns(panel(toolbar(*menus), self.faces), charts).add_class("pl-gallery")
+        super().__init__(both)
+        if run is not None:
+            self._source = open_source(run)
+            self.show(report(self._source), Thresholds(), choices)
+
+    def show(
+        self,
+        measured: Report,
+        thresholds: Thresholds,
+        link: Mapping[str, str],
+        comments: Mapping[str, int] | None = None,
+    ) -> None:
+        """`comments` counts them by card."""
+        chosen = {name: link.get(name) or _default(name) for name in MENUS}
+        for name, choice in chosen.items():
+            if choice not in (options := MENUS[name][2]):
+                raise ProjectLError(
+                    f"{name} should be one of {', '.join(options)}, not {choice[:40]!r}."
+                )
+        self._report, self._comments = measured, comments or {}
+        places = measured.tables["cards"].select("card").with_row_index("place")
+        self._cards = measured.cards(thresholds).join(places, on="card")
+        self._showing = True
+        for name, choice in chosen.items():
+            self.menus[name].value = choice
+        self._showing = False
+        self._draw()
+
+    def _menu(self, name: str) -> widgets.Widget:
+        label, width, options = MENUS[name]
+        pairs = [(text, key) for key, text in options.items()]
+        menu = widgets.Dropdown(options=pairs, layout={"width": f"{width}px"})
+        return on_change(field(label, menu), partial(self._chosen, name))
+
+    def _chosen(self, name: str, choice: str) -> None:
+        if not self._showing:
+            self._draw()
+            if self._on_change:
+                self._on_change({name: None if choice == _default(name) else choice})
+
+    def _draw(self) -> None:
+        sort, order, colour, deck, cost = (menu.value for menu in self.menus.values())
+        if colour == "same":
+            colour = sort if sort in MEASURES else "effect"
+        wanted = {"all": pl.lit(True), "flagged": pl.col("flagged")}
+        cards = self._cards.filter(wanted.get(deck, pl.col("deck") == deck))
+        key = pl.col(sort) if sort in MEASURES else -pl.col("place").cast(pl.Int64)
+        cards = cards.sort(key, "place", descending=[order == "down", False], nulls_last=True)
+        scale = Scale(cards[colour], colour)
+        tiles = "".join(
+            tile_html(row, sort, scale, self._comments.get(row["card"], 0))
+            for row in cards.iter_rows(named=True)
+        )
+        key_html = scale.legend() if cards[colour].count() else "These games do not measure that."
+        self.faces.html = (
+            f'<div class="pl-key">{key_html}<span>{MEANINGS.get(colour, "")}</span></div>'
+            f'<div class="pl-tiles">{tiles}</div>'
+            if tiles
+            else '<div class="pl-table-empty">There are no such cards.</div>'
+        )
+        plotted, bots = cards if tiles else self._cards, self._report.about.played_by
+        self.against_cost.show(plot_effect_against_cost(plotted, cost, bots))
+        ranked_by = next(name for name in (sort, colour, "effect") if name in CARD_MEASURES)
+        self.ranked.show(plot_card_measure(plotted, ranked_by, bots))
+
+    def _point_clicked(self, point: Point) -> None:
+        if point["customdata"]:
+            self._on_card(point["customdata"][0])
+
+    def _open_here(self, card: str) -> None:
+        if self.sheet is None:
+            self.sheet = CardSheet()
+            self.children = (*self.children, self.sheet)
+        self.sheet.show(runs_of(self._source)[""], self._report, card, Thresholds())
+
+
+def _default(menu: str) -> str:
+    return next(iter(MENUS[menu][2]))
