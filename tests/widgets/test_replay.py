@@ -10,7 +10,7 @@ from projectl.game.scene import Marks, Target, palette
 from projectl.plots import plot_board
 from projectl.widgets import Board, Replay, SideBySide, game_html
 from projectl.widgets.replay import export
-from projectl.widgets.replay.markup import MoveList
+from projectl.widgets.replay.markup import moves_html
 from tests.tables import SCRIPT, short_game
 
 
@@ -49,11 +49,11 @@ def test_every_way_of_stepping():
     for key in ("ArrowRight", "ArrowDown", "PageDown", "End", "ArrowUp", "ArrowLeft", "Home"):
         send(viewer.stepper.keyboard, "key", key=key)
     send(viewer.stepper.slider, "slide", step=99)
-    click(viewer.moves, node="4")
+    send(viewer.moves, "pick", address="4")
     click(viewer.timeline.children[-1], step="2")
     assert steps == [0, 1, 3, 6, 7, 6, 5, 0, 7, 4, 2]
     assert "That completes W9" in viewer.story.value
-    assert 'pl-current" data-node="2"' in viewer.moves.html
+    assert viewer.moves.current == "2"
 
 
 def test_autoplay_stops_at_the_end_and_starts_again_from_the_start():
@@ -110,7 +110,7 @@ def test_the_move_list_gives_each_node_its_address():
     game.add(inner.parent, "take B3")
     game.add(game.node(2), "take B3")
     game.add(game.root, "gain 1")
-    listed = re.findall(r'data-node="([^"]+)"', MoveList(game).html())
+    listed = re.findall(r'data-node="([^"]+)"', moves_html(game))
     assert sorted(listed) == sorted(node.address for node in game.nodes())
 
 

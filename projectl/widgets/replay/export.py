@@ -17,7 +17,7 @@ from projectl.game.svg import elements_of
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 from projectl.plots.timeline import Series
-from projectl.widgets.replay.markup import CONTROLS, MoveList, controls_html, story_html
+from projectl.widgets.replay.markup import CONTROLS, controls_html, moves_html, story_html
 from projectl.widgets.styles import STATIC
 
 MAX_POSITIONS = 4_000
@@ -45,7 +45,7 @@ def game_html(game: Game | AnnotatedGame) -> str:
         styles=_static("moves.css"),
         controls=controls_html(),
         chart=_chart(annotated),
-        moves=MoveList(annotated).html(),
+        moves=moves_html(annotated),
         source=b64encode(annotated.to_text().encode()).decode(),
         data=json.dumps(_frames(annotated, nodes), separators=(",", ":")).replace("<", "\\u003c"),
         script=script,

@@ -43,51 +43,38 @@ def story_html(annotated: AnnotatedGame, node: Node, game: Game) -> str:
     return story
 
 
-class MoveList:
-    """The whole tree as a list, with each variation indented under the move that it replaces."""
+def moves_html(game: AnnotatedGame, remarks: Mapping[Node, int] | None = None) -> str:
+    """The whole tree as a list, with each variation indented under the move that it replaces.
 
-    def __init__(self, game: AnnotatedGame, remarks: Mapping[Node, int] | None = None) -> None:
-        self._remarks = remarks or {}
-        self._rows = [
-            (game.root, self._row(game.root, "0", "start", 0)),
-            *self._line(game.root.children[0] if game.root.children else None, "", 0),
-        ]
-        self._places = {node: place for place, (node, _) in enumerate(self._rows) if node}
+    `remarks` counts the team's comments on each move.
+    """
+    counts = remarks or {}
 
-    def html(self, current: Node | None = None, around: int | None = None) -> str:
-        """With `around`, only that many rows on either side of the current one."""
-        rows = [row for _, row in self._rows]
-        if current:
-            place = self._places[current]
-            rows[place] = rows[place].replace("pl-move", "pl-move pl-current", 1)
-            if around:
-                start = max(0, place // around - 1) * around  # moves on in jumps, not at each step
-                rows = rows[start : start + 3 * around]
-        return f'<div class="pl-moves">{"".join(rows)}</div>'
-
-    def _line(self, node: Node | None, forks: str, depth: int) -> Iterator[tuple[Node | None, str]]:
+    def line(node: Node | None, forks: str, depth: int) -> Iterator[str]:
         heading = ""
-        while node and node.played and node.parent:
-            if not depth and heading != (heading := round_title(node.played)):
-                yield None, f'<div class="pl-round">{heading}</div>'
-            yield node, self._row(node, f"{node.step}{forks}", _move_html(node), depth)
-            first, *others = node.parent.children
+        while node:
+            if node.played and not depth and heading != (heading := round_title(node.played)):
+                yield f'<div class="pl-round">{heading}</div>'
+            yield _row(node, f"{node.step}{forks}", depth, counts.get(node, 0))
+            first, *others = node.parent.children if node.parent else [node]
             for branch, other in enumerate(others if node is first else (), start=1):
-                yield from self._line(other, f"{forks}-{node.step}.{branch}", depth + 1)
+                yield from line(other, f"{forks}-{node.step}.{branch}", depth + 1)
             node = node.children[0] if node.children else None
 
-    def _row(self, node: Node, address: str, move: str, depth: int) -> str:
-        if count := self._remarks.get(node):
-            move += f' <span class="pl-remarks" title="Team comments">{count}</span>'
-        comment = (
-            f'<div class="pl-note">{markdown_html(node.comment)}</div>' if node.comment else ""
-        )
-        opens = " pl-fork" if node.parent and node is not node.parent.children[0] else ""
-        nested = f' pl-variation{opens}" style="--depth:{min(depth, 8)}' if depth else ""
-        return (
-            f'<div class="pl-move{nested}" data-node="{address}">'
-            f'<span class="pl-step">{node.step or ""}</span>{move}{comment}</div>'
-        )
+    return f'<div class="pl-moves">{"".join(line(game.root, "", 0))}</div>'
+
+
+def _row(node: Node, address: str, depth: int, remarks: int) -> str:
+    move = _move_html(node) if node.played else "start"
+    if remarks:
+        move += f' <span class="pl-remarks" title="Team comments">{remarks}</span>'
+    comment = f'<div class="pl-note">{markdown_html(node.comment)}</div>' if node.comment else ""
+    opens = " pl-fork" if node.parent and node is not node.parent.children[0] else ""
+    nested = f' pl-variation{opens}" style="--depth:{min(depth, 8)}' if depth else ""
+    return (
+        f'<div class="pl-move{nested}" data-node="{address}">'
+        f'<span class="pl-step">{node.step or ""}</span>{move}{comment}</div>'
+    )
 
 
 def _move_html(node: Node) -> str:

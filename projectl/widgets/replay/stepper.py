@@ -14,7 +14,6 @@ from projectl.widgets.inputs import ClickArea, Keys, Ticker
 from projectl.widgets.layout import button
 from projectl.widgets.replay.markup import CONTROLS, controls_html
 from projectl.widgets.styles import STATIC, use_styles
-from projectl.widgets.text import muted
 
 SPEEDS = {"1×": 1.0, "2×": 0.5, "5×": 0.15, "½×": 2.0}  # seconds between moves
 
@@ -51,17 +50,10 @@ class Stepper(widgets.HBox):
         self.keyboard = Keys({key: partial(self.do, command) for command, _, key, _ in CONTROLS})
         self.slider = Slider(on_step)
         self._buttons = ClickArea(controls_html(), lambda data: self.do(data["do"]))
-        self._place = muted().add_class("pl-place")
         self._speed = button("1×", self._change_speed, tooltip="Speed of autoplay")
         self._ticker = Ticker(SPEEDS["1×"], self._tick, running=False)
         super().__init__(
-            [
-                self._buttons,
-                self._speed,
-                self.slider.add_class("pl-grow"),
-                self._place,
-                self._ticker,
-            ],
+            [self._buttons, self._speed, self.slider.add_class("pl-grow"), self._ticker],
             _dom_classes=("pl", "pl-toolbar", "pl-stepper"),
         )
 
@@ -69,7 +61,6 @@ class Stepper(widgets.HBox):
         self._line, self._step = line, step
         with self.slider.hold_sync():
             self.slider.last, self.slider.step = len(line) - 1, step
-        self._place.text = f"Move {step} of {len(line) - 1}"
 
     def do(self, command: str) -> None:
         """Carry out one of the commands in `CONTROLS`."""

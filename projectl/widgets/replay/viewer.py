@@ -13,18 +13,16 @@ from projectl.game.stepping import follow, moves_to
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 from projectl.widgets.board import Board
-from projectl.widgets.inputs import ClickArea
 from projectl.widgets.layout import Stack, columns
 from projectl.widgets.replay.annotator import Annotator
 from projectl.widgets.replay.edits import Edit
-from projectl.widgets.replay.markup import MoveList, story_html
+from projectl.widgets.replay.markup import moves_html, story_html
+from projectl.widgets.replay.move_list import MoveList
 from projectl.widgets.replay.review_tool import ReviewTool
 from projectl.widgets.replay.stepper import Stepper
 from projectl.widgets.replay.timeline import Timeline
 from projectl.widgets.replay.tools import Toolbox
 from projectl.widgets.replay.what_if_tool import WhatIfTool
-
-ROWS_IN_REACH = 250
 
 
 class Replay(Stack):
@@ -47,15 +45,14 @@ class Replay(Stack):
         self.stepper = Stepper(self._step_along)
         self.timeline = Timeline(self._step_along)
         self.story = widgets.HTML().add_class("pl-story")
-        self.moves = ClickArea(on_click=lambda data: self.go_to(data["node"]))
+        self.moves = MoveList(self.go_to)
         self.tools = Toolbox(self._draw_tool_and_board)
         self.tools.add("Annotate", lambda: Annotator(self))
         self.tools.add("Review", lambda: ReviewTool(self))
         self.tools.add("What if", lambda: WhatIfTool(self))
-        side = Stack(self.timeline, self.moves.add_class("pl-list"), self.tools, classes="pl-side")
+        side = Stack(self.timeline, self.moves, self.tools, classes="pl-side")
         main = Stack(self.board, self.stepper, self.story, classes="pl-main")
         super().__init__(columns(main, side), self.stepper.keyboard, classes="pl-replay")
-        self._list: MoveList | None = None
         if game is not None:
             self.show(game, step)
 
@@ -96,8 +93,7 @@ class Replay(Stack):
 
     def show_remarks(self, counts: Mapping[Node, int]) -> None:
         """Note in the move list how many team comments each move has."""
-        self._list = MoveList(self.annotated, counts)
-        self.moves.html = self._list.html(self.node, ROWS_IN_REACH)
+        self.moves.html = moves_html(self.annotated, counts)
 
     def draw_board(self) -> None:
         marks, tool = marks_at(self.node, self.position), self.tools.current
@@ -109,7 +105,7 @@ class Replay(Stack):
         yield self.annotated
 
     def _present(self, annotated: AnnotatedGame, node: Node) -> None:
-        self.annotated, self._list = annotated, MoveList(annotated)
+        self.annotated, self.moves.html = annotated, moves_html(annotated)
         self.timeline.forget()
         self._draw(node)
 
@@ -127,22 +123,20 @@ class Replay(Stack):
         self._draw(node)
 
     def _draw(self, node: Node) -> None:
-        assert self._list
         self.node, self.position = node, self.annotated.game(node)
         line = node.line()
         self._draw_tool_and_board()
         self.story.value = story_html(self.annotated, node, self.position)
         self.stepper.show(line, node.step)
         self.timeline.show(self.annotated, line, node.step)
-        self.moves.html = self._list.html(node, ROWS_IN_REACH)
+        self.moves.current = node.address
         if self.on_step:
             self.on_step(node.step)
 
     def _draw_tool_and_board(self) -> None:
-        if self._list:
-            if self.tools.current:
-                self.tools.current.show()
-            self.draw_board()
+        if self.tools.current:
+            self.tools.current.show()
+        self.draw_board()
 
     def _board_clicked(self, target: Target) -> None:
         if self.tools.current:

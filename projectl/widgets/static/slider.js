@@ -1,12 +1,14 @@
 function render({ model, el }) {
   el.classList.add("pl-slider");
   const input = Object.assign(document.createElement("input"), { type: "range", ariaLabel: "Move" });
-  el.append(input);
+  const place = document.createElement("span");
+  el.append(input, place);
   let dragging = false;
   let waiting = false;
   let wanted = null;
 
   function draw() {
+    place.textContent = `Move ${model.get("step")} of ${model.get("last")}`;
     if (dragging || waiting) return;
     input.max = model.get("last");
     input.value = model.get("step");
