@@ -16,6 +16,8 @@ def test_notebook_runs(path, tmp_path):
     assert code
     assert not any(cell.outputs or cell.execution_count for cell in code)
 
+    for cell in code:  # one that plays for minutes names a smaller size for here
+        cell.source = cell.metadata.get("in_tests", cell.source)
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
 
     # A widget's callback logs its fault instead of raising it.

@@ -4,8 +4,9 @@ import hashlib
 import threading
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 import polars.selectors as cs
@@ -13,9 +14,10 @@ import polars.selectors as cs
 from projectl.analysis.intervals import holm
 from projectl.analysis.measures import cards, matches, pace, pieces, seats
 from projectl.analysis.reports import About, Report
-from projectl.analysis.studies import Progress, Study
+from projectl.analysis.studies import Study
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
+from projectl.runs.progress import Progress
 
 if TYPE_CHECKING:
     from projectl.runs import Run
@@ -35,10 +37,10 @@ MEASURES: dict[str, tuple[Callable[["Run"], pl.DataFrame], int]] = {
     "distributions": (_distributions, 1),
     "leaders": (pace.leader_wins, 4),
     "deal_share": (seats.deal_share, 1),
-    "snowball": (pace.snowball, 10),
+    "snowball": (pace.snowball, 8),
     "pieces": (pieces.piece_use, 2),
     "exchanges": (pieces.exchange_flows, 2),
-    "cards": (cards.card_table, 30),
+    "cards": (cards.card_table, 25),
     "timing": (cards.card_timing, 3),
     "tilings": (cards.card_tilings, 3),
 }
@@ -87,30 +89,45 @@ def measure(
     steps = [_step(name, name, "", runs[""]) for name in MEASURES]
     if isinstance(source, Study):
         steps += _study_steps(source, runs)
-    found, done, total = defaultdict(list), 0, sum(work for _, _, work in steps)
-    for name, compute, work in steps:
+
+    def unless_stopped(step: Step) -> pl.DataFrame:
         if stop and stop.is_set():
             raise ProjectLError("The report was stopped before it was ready.")
-        found[name].append(_plain(compute()))
-        done += work
-        if progress:
-            progress(100 * done // total, 100)
+        return _plain(step.compute())
+
+    done, total = 0, sum(step.work for step in steps)
+    # A second measure keeps the cores busy while the first is in Python or NumPy.
+    with ThreadPoolExecutor(2) as pool:
+        longest_first = sorted(steps, key=lambda step: -step.work)
+        started = {step: pool.submit(unless_stopped, step) for step in longest_first}
+        work = {result: step.work for step, result in started.items()}
+        for result in as_completed(work):
+            done += work[result]
+            if progress and not result.exception():
+                progress(100 * done // total, 100)
+    found = defaultdict(list)
+    for step in steps:
+        found[step.table].append(started[step].result())
     tables = {name: pl.concat(parts) for name, parts in found.items()}
     for name in _BY_PLAYERS:
         tables[name] = tables[name].sort("players", maintain_order=True)
     return Report(about(source, runs), _with_holm(tables))
 
 
-Step = tuple[str, Callable[[], pl.DataFrame], int]
+class Step(NamedTuple):
+    table: str
+    compute: Callable[[], pl.DataFrame]
+    work: int
 
 
 def _step(table: str, name: str, run_name: str, run: "Run") -> Step:
     compute, weight = MEASURES[name]
-    return table, lambda: compute(run).with_columns(run=pl.lit(run_name)), weight * (len(run) + 1)
+    work = weight * (len(run) + 1)
+    return Step(table, lambda: compute(run).with_columns(run=pl.lit(run_name)), work)
 
 
 def _study_steps(study: Study, runs: Runs) -> list[Step]:
-    steps: list[Step] = [(name, partial(table, study), 1) for name, table in MATCHES.items()]
+    steps = [Step(name, partial(table, study), 1) for name, table in MATCHES.items()]
     for part in study.plan.runs:
         if (run := runs.get(part.name)) is None:
             continue

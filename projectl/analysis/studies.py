@@ -2,7 +2,6 @@
 
 import json
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -15,14 +14,13 @@ from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError, plain_problems
 from projectl.model.rules import Rules
 from projectl.model.storage import check_format, write_whole
+from projectl.runs.progress import Progress, ProgressOption, reporting
 
 if TYPE_CHECKING:
     from projectl.runs import Run
 
 PLAN_FILE = "study.json"
 MAX_PLAN_BYTES = 5_000_000
-
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -154,7 +152,7 @@ def study(
     stronger: str | None = None,
     resume: bool = False,
     workers: int | None = None,
-    progress: Progress | None = None,
+    progress: ProgressOption = None,
     stop: threading.Event | None = None,
 ) -> Study:
     """Play a full study into a folder. `size` is small, normal, large or a multiple of normal.
@@ -164,5 +162,6 @@ def study(
     """
     options = {"rules": rules, "deck": deck, "players": players, "seed": seed, "stronger": stronger}
     prepared = prepare_study(out, resume=resume, size=size, **options)
-    prepared.play(workers, progress, stop)
+    with reporting(progress, "hundredths") as shown:
+        prepared.play(workers, shown, stop)
     return prepared

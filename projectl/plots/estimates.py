@@ -12,13 +12,13 @@ LEGEND_BELOW = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yancho
 
 
 def measure_figure(
-    title: str, x: str, y: str, rows: pl.DataFrame, games: int, bots: str, height: int = 300
+    title: str, x: str, y: str, rows: pl.DataFrame, games: int, bots: str, height: int = 320
 ) -> go.Figure:
     """An empty figure for `rows`, which says so if there are none."""
     figure = new_figure(title, x, y, games=games, height=height)
     if bots:
         figure.layout.title.subtitle.text += f" by {plain(bots)}"
-    figure.update_layout(legend=LEGEND_BELOW, hovermode="closest")
+    figure.update_layout(legend=LEGEND_BELOW, hovermode="closest", margin_t=72)
     if rows.is_empty():
         figure.add_annotation(
             text="No games show this.",

@@ -15,7 +15,7 @@ QUIET_SECONDS = 0.5  # work that ends sooner shows nothing
 
 
 @contextmanager
-def reporting(progress: ProgressOption) -> Iterator[Progress]:
+def reporting(progress: ProgressOption, unit: str = "games") -> Iterator[Progress]:
     """Yield the caller's `progress`, or for None one that draws in a terminal or notebook."""
     in_notebook = "ipykernel" in sys.modules
     stream = sys.stdout if in_notebook else sys.stderr  # notebooks paint standard error red
@@ -30,7 +30,7 @@ def reporting(progress: ProgressOption) -> Iterator[Progress]:
         if time.monotonic() >= next_draw:
             next_draw = time.monotonic() + REDRAW_SECONDS
             filled = BAR_WIDTH * done // max(total, 1)
-            line = f"{'█' * filled}{'░' * (BAR_WIDTH - filled)} {done:,} of {total:,} games"
+            line = f"{'█' * filled}{'░' * (BAR_WIDTH - filled)} {done:,} of {total:,} {unit}"
             width = len(line)
             print(f"\r{line}", end="", file=stream, flush=True)
 

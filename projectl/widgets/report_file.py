@@ -14,11 +14,18 @@ from projectl.widgets.report_markup import finding_html, heading_html
 from projectl.widgets.styles import STATIC
 
 CARD_COLUMNS = ("effect", "take_rate", "completion", "points_per_action", "taker_win")
-PLOTLY_CONFIG = {
-    "displaylogo": False,
-    "showSendToCloud": False,
-    "modeBarButtons": [["toImage", "resetScale2d"]],
-}
+# One at a time and after the text, so that the findings can be read at once.
+DRAW_CHARTS = """
+const waiting = [...document.querySelectorAll("[data-figure]")];
+const config = { responsive: true, displaylogo: false, showSendToCloud: false,
+                 modeBarButtons: [["toImage", "resetScale2d"]] };
+(function drawNext() {
+  const place = waiting.shift();
+  if (!place) return;
+  Plotly.newPlot(place, { ...JSON.parse(place.dataset.figure), config });
+  setTimeout(drawNext);
+})();
+"""
 
 
 def report_html(report: Report, thresholds: Thresholds | None = None) -> str:
@@ -29,7 +36,8 @@ def report_html(report: Report, thresholds: Thresholds | None = None) -> str:
     sections = [_section("Findings", reach + findings)]
     for topic, answer in report.answers().items():
         figures = "".join(
-            figure.to_html(full_html=False, include_plotlyjs=False, config=PLOTLY_CONFIG)
+            f'<div data-figure="{escape(figure.to_json())}" '
+            f'style="height: {figure.layout.height}px"></div>'
             for _, figure in charts(report, topic, thresholds)
         )
         grid = f'<div class="pl-figures pl-about-{topic}">{figures}</div>'
@@ -45,10 +53,9 @@ def report_html(report: Report, thresholds: Thresholds | None = None) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{escape(report.about.name or 'Project L')}: balance report</title>"
         f"<style>{styles}body {{ margin: 0; background: var(--pl-page); }}</style>"
-        f'<script>{get_plotlyjs()}</script></head><body><main class="pl pl-report">'
+        '</head><body><main class="pl pl-report">'
         f"{heading_html(report, thresholds)}{''.join(sections)}</main>"
-        # Each chart was sized before its neighbours took their share of the row.
-        "<script>dispatchEvent(new Event('resize'))</script></body></html>"
+        f"<script>{get_plotlyjs()}</script><script>{DRAW_CHARTS}</script></body></html>"
     )
 
 

@@ -45,7 +45,7 @@ def measure_all(folders):
         found = json.loads(subprocess.check_output([sys.executable, __file__, "--one", folder]))
         results.append(found)
         print(
-            f"{found['games']:>10,} games: {found['seconds']:5.1f} s ({found['cpu']:.1f} s of CPU), "
+            f"{found['games']:>10,} games: {found['seconds']:5.1f} s ({found['cpu']:.1f} s CPU), "
             f"peak memory {found['peak'] / 2**20:,.0f} MB"
         )
     first, last = results[0], results[-1]

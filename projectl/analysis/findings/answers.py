@@ -131,7 +131,7 @@ def _deal(report: Report) -> Iterator[str]:
     if rows:
         shares = listed(f"{percent(row, 'share')} for {nouns[name]}" for name, row in rows.items())
         yield f"Over replays of the same deal, its share of the variance is {shares}."
-        yield "Bots vary their play less than people do, so expect less at a real table."
+        yield "The less that players vary their play, the higher this is, so people's may be lower."
 
 
 def _styles(report: Report) -> Iterator[str]:

@@ -54,8 +54,12 @@ def smallest_visible(report: Report) -> dict[str, float]:
 def verdict(report: Report, thresholds: Thresholds) -> str:
     if not report.about.games:
         return "There are no games to measure yet."
-    if found := len(findings(report, thresholds)):
-        return f"{count(found, 'thing')} {'is' if found == 1 else 'are'} out of line."
+    if found := findings(report, thresholds):
+        told = f"{count(len(found), 'thing')} {'is' if len(found) == 1 else 'are'} out of line"
+        if all(finding.holds == "unchecked" for finding in found):
+            return f"{told}."
+        held = sum(finding.holds == "holds" for finding in found)
+        return f"{told}; {held or 'none'} surely hold{'s' * (held < 2)} with a stronger bot."
     visible = smallest_visible(report).values()
     if min(visible, default=1) > TOO_COARSE:
         return "Nothing is surely out of line, but there are too few games to tell much."

@@ -6,7 +6,7 @@ from typing import Any
 Row = Mapping[str, Any]
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
-ACTION_NAMES = {"draw": "blind Take", "touch": "finishing touches", "level-up": "Level Up"}
+ACTION_NAMES = {"draw": "Blind Take", "level-up": "Level Up"}
 
 
 def figure(row: Row, name: str) -> tuple[Any, Any, Any]:
