@@ -28,6 +28,7 @@ class ReplayPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.children: tuple[widgets.Widget, ...]
         self.opened: OpenGame
         self._keyed: AnnotatedGame | None = None
         self._keys: dict[Node, str] = {}

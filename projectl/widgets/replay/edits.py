@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.scene import Target
-from projectl.game.stepping import moves_to
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 
@@ -73,7 +72,7 @@ def delete(seen: Node) -> Edit:
     """Delete a move and all after it, unless that would take more than the viewer has seen."""
 
     def edit(game: AnnotatedGame, node: Node) -> Node:
-        if not set(_contents(node)) <= set(_contents(seen)):
+        if _has_more(node, seen):
             raise ProjectLError(
                 "Somebody has just added to this line, so it was not deleted. Have another look."
             )
@@ -91,6 +90,17 @@ def moves_from(node: Node) -> Iterator[Node]:
         yield node
 
 
-def _contents(first: Node) -> Iterator[tuple[object, ...]]:
-    for node in moves_from(first):
-        yield tuple(moves_to(node)), node.comment, node.mark, node.cards, node.cells
+def _has_more(now: Node, seen: Node) -> bool:
+    """Whether there is a move or a note from here on that was not there before."""
+    pairs = [(now, seen)]
+    while pairs:
+        now, seen = pairs.pop()
+        known = {child.move: child for child in seen.children}
+        if _notes(now) != _notes(seen) or any(child.move not in known for child in now.children):
+            return True
+        pairs += [(child, known[child.move]) for child in now.children]
+    return False
+
+
+def _notes(node: Node) -> tuple[object, ...]:
+    return node.comment, node.mark, node.cards, node.cells
