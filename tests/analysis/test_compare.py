@@ -1,12 +1,17 @@
 import json
 import threading
 
+import numpy as np
 import polars as pl
 import pytest
+from scipy.stats import binom
 
 from projectl import Design, ProjectLError, Rules, simulate
 from projectl.analysis import Comparison, card_effects, compare
 from projectl.analysis.experiments import sides
+from projectl.analysis.experiments.differences import Tally, judge_once
+from projectl.analysis.experiments.metrics import metrics_for
+from projectl.runs import import_run
 
 CLASSIC = Design.preset()
 BONUS = CLASSIC.changed({"seat_bonus.1": 3}, "bonus")
@@ -83,6 +88,42 @@ def test_runs_are_paired_only_on_the_deals_that_they_share(run):
     assert "unpaired" in other.verdict()
     assert not same.metrics["changed"].any()
     assert not other.metrics["changed"].any()
+
+
+@pytest.fixture(scope="module")
+def replayed_deals(run):
+    """Every metric of each deal, as played twice with different bot seeds."""
+    metrics = metrics_for([2], [run.rules], ["W9", "B1"])
+    plays = []
+    for one in (run, simulate(1000, seed=1, bot_seed=2)):
+        side = sides.Side.stored(one, range(1000))
+        side.pull(metrics)
+        plays.append(side.take(1000, len(metrics)))
+    return np.stack(plays)
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_a_design_seldom_differs_from_itself(replayed_deals, paired):
+    rng, alarms, count = np.random.default_rng(1), 0, replayed_deals.shape[2]
+    for _ in range(400):
+        plays, (deals, others) = rng.integers(2, size=300), rng.integers(1000, size=(2, 300))
+        tally = Tally(count, paired)
+        tally.add(
+            replayed_deals[plays, deals], replayed_deals[1 - plays, deals if paired else others]
+        )
+        alarms += any(
+            one.status == "changed" for one in judge_once(tally.differences(), [0] * count)
+        )
+    assert alarms <= binom.ppf(0.99, 400, 0.05)
+
+
+def test_peoples_scores_compare_with_bots_games(run, tmp_path):
+    rows = [f"{game},{seat},{30 + game % 3 + seat}" for game in range(12) for seat in (0, 1)]
+    (tmp_path / "scores.csv").write_text("\n".join(["game,seat,score", *rows]))
+    comparison = compare(run, import_run(tmp_path / "scores.csv", tmp_path / "people"))
+    assert (comparison.paired, comparison.bots[1]) == (False, "people")
+    assert metric(comparison, "score")["changed"]
+    assert "rounds" not in comparison.metrics["name"]
 
 
 def test_games_that_cannot_end_are_reported_and_not_played_on():

@@ -37,7 +37,7 @@ def test_cards_are_edited_added_removed_and_brought_back():
     cards = lab.editor.cards
     cards.select("w9")
     cards.fields["points"].value = 4
-    cards.painter._on_paint(0b111)
+    cards.painter._on_stroke(1 << 7, opens=True)
     cards.copy_card()
     cards.fields["id"].value = "b1"  # taken, so it is refused
     assert cards.fields["id"].value == "W33"
@@ -151,4 +151,5 @@ def test_a_read_only_dashboard_edits_in_memory_only(tmp_path):
     before = set(tmp_path.rglob("*"))
     page.lab.editor.cards.fields["points"].value = 7
     assert page.lab.design.deck["W1"].points == 7
+    assert page.lab.panel("compare").start.disabled
     assert set(tmp_path.rglob("*")) == before

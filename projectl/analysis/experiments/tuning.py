@@ -51,7 +51,7 @@ class Tuning:
 
     def _failure(self, tried: str) -> str:
         if not self.varied:
-            return "The targets cannot be reached: nothing that may change bears on them."
+            return "The targets cannot be reached, as nothing may change. Name settings to vary."
         knobs = ", ".join(self.varied)
         if self.exhaustive:
             return f"The targets cannot be reached by changing {knobs}: none of {tried} held up."

@@ -1,11 +1,16 @@
 """Compare two designs."""
 
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from projectl.analysis.experiments.orders import carry_out
 from projectl.app.worker import JobContext
 from projectl.model.errors import ProjectLError
+
+# A spare worker imports this module while it waits, so the first verdict need not wait for these.
+for needed in ("projectl.analysis.experiments.compare", "scipy.special"):
+    import_module(needed)
 
 
 def work(job: JobContext, baseline: str = "", **order: Any) -> dict[str, Any]:

@@ -31,6 +31,10 @@ DRAFT = "draft: not saved"
 
 
 class JobRunner(JobView):
+    @property
+    def available(self) -> bool:
+        return not self._session.read_only
+
     def run(self, kind: str, title: str, order: Order, show: OnResult) -> None:
         session = self._session
         if kind == "compare":
@@ -152,7 +156,7 @@ class DesignPage(Page):
         finally:
             self._showing = False
         origin = [
-            f"from {design.parent}" * bool(design.parent),
+            f"from {design.parent}" * (design.parent not in ("", baseline.name)),
             f"by {design.author}" * bool(design.author),
         ]
         self._about.text = " · ".join(filter(None, [" ".join(origin).strip(), design.note[:200]]))

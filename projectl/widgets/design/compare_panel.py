@@ -12,7 +12,7 @@ from projectl.widgets.design.editor import DesignEditor
 from projectl.widgets.design.experiment import Experiment, Order, Runner, sent, title_of
 from projectl.widgets.design.verdict import Verdict
 from projectl.widgets.files import Download
-from projectl.widgets.layout import button, field, visible
+from projectl.widgets.layout import field, visible
 from projectl.widgets.text import Notice, muted
 
 THRESHOLDS = {"any size": 0.0, "small": 0.5, "usual": 1.0, "large": 2.0, "very large": 5.0}
@@ -30,18 +30,17 @@ class ComparePanel(Experiment):
         super().__init__(editor, runner, games=20_000, most_games=500_000)
         self.order: Order = {}
         self.threshold = field("What matters", widgets.Dropdown(options=THRESHOLDS, value=1.0))
-        self.start = button("Compare", self.compare, kind="primary")
-        self.download = visible(Download("Download result", self.result_file), False)
+        self.download = visible(Download("Download", self.result_file), False)
         self._advice = muted(
             "Change a card or a rule, then compare. Both designs are played on the same deals, "
             "and the intervals narrow as the games come in."
         )
         self._stale = Notice()
         self.verdict = Verdict(on_deal=on_deal)
-        controls = self.controls(self.start, self.threshold, self.download.add_class("pl-push"))
+        controls = self.controls(self.threshold, self.download.add_class("pl-push"))
         self.children = [controls, self.runner, self._advice, self._stale, self.verdict]
 
-    def compare(self) -> None:
+    def begin(self) -> None:
         design, baseline = self.editor.design, self.editor.baseline
         self.launch(
             f"Compare {title_of(design)} with {title_of(baseline)}",

@@ -10,7 +10,7 @@ from projectl.analysis.experiments.orders import OnResult, carry_out
 from projectl.model.designs import Design
 from projectl.model.rules import MAX_PLAYERS
 from projectl.widgets.design.editor import DesignEditor
-from projectl.widgets.layout import Stack, field, on_change, toolbar
+from projectl.widgets.layout import Stack, button, field, on_change, toolbar
 from projectl.widgets.task import Task
 
 Order = dict[str, Any]
@@ -31,11 +31,16 @@ GAMES = (100, 500, 2_000, 5_000, 20_000, 50_000, 100_000, 500_000)
 class Runner(Protocol):
     """A progress line that does an experiment somewhere, and shows each result as it comes."""
 
+    @property
+    def available(self) -> bool: ...
+
     def run(self, kind: str, title: str, order: Order, show: OnResult) -> None: ...
 
 
 class ThreadRunner(Task):
     """Does it in this process, for notebooks."""
+
+    available = True
 
     def run(self, kind: str, title: str, order: Order, show: OnResult) -> None:
         self.start(title, partial(carry_out, kind, order, show), show)
@@ -49,6 +54,9 @@ class Experiment(Stack):
     ) -> None:
         super().__init__()
         self.editor, self.runner = editor, runner()
+        self.start = button(
+            self.kind.title(), self.begin, kind="primary", disabled=not self.runner.available
+        )
         seats = [("usual", None), *((str(count), count) for count in range(2, MAX_PLAYERS + 1))]
         counts = [count for count in GAMES if count <= most_games]
         self.players = field("Players", widgets.Dropdown(options=seats))
@@ -63,9 +71,13 @@ class Experiment(Stack):
         on_change(self.bot, suit_games)
 
     def controls(self, *more: widgets.Widget) -> widgets.Widget:
-        return toolbar(*more[:1], self.players, self.bot, self.games, *more[1:]).add_class(
+        return toolbar(self.start, self.players, self.bot, self.games, *more).add_class(
             "pl-compact"
         )
+
+    def begin(self) -> None:
+        """Launch what the controls describe."""
+        raise NotImplementedError
 
     def launch(self, title: str, **order: Any) -> None:
         design = sent(self.editor.design)

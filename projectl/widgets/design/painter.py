@@ -19,9 +19,9 @@ class Painter(Component):
         super().__init__()
         self._paint = on_paint
 
-    def _on_paint(self, mask: int) -> None:
+    def _on_stroke(self, cells: int, opens: bool) -> None:
+        cells = int(cells) % (1 << CELLS)
         try:
-            self._paint(int(mask) % (1 << CELLS))
-        except Exception:
+            self._paint(self.mask | cells if opens else self.mask & ~cells)
+        finally:
             self.send("redraw")
-            raise

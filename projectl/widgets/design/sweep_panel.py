@@ -16,7 +16,7 @@ from projectl.widgets.design.verdict import notices_html
 from projectl.widgets.files import Download
 from projectl.widgets.layout import (
     Stack,
-    button,
+    columns,
     field,
     offer,
     on_change,
@@ -41,8 +41,10 @@ class _Axis(Stack):
     def __init__(self, editor: DesignEditor, label: str, optional: bool) -> None:
         self._editor, self._optional = editor, optional
         self.setting = on_change(field(label, widgets.Dropdown()), self._suggest_values)
-        self.values = field("Values, such as 0..4 or 2,3,5", text_box()).add_class("pl-grow")
-        super().__init__(toolbar(self.setting, self.values))
+        self.values = field("Values", text_box(tooltip="Such as 0..4 or 2,3,5")).add_class(
+            "pl-grow"
+        )
+        super().__init__(toolbar(self.setting, self.values).add_class("pl-axis"))
 
     @property
     def vary(self) -> list[str]:
@@ -71,19 +73,19 @@ class SweepPanel(Experiment):
         self.sweep: Sweep | None = None
         self._names: dict[str, str] = {}
         self.axes = (_Axis(editor, "Vary", False), _Axis(editor, "And also", True))
-        self.start = button("Sweep", self.run_sweep, kind="primary")
         self.metric = on_change(field("Show", widgets.Dropdown()), lambda _: self._draw())
         self.chart, self._warnings = Chart(on_click=self._try_point), widgets.HTML()
-        download = Download("Download result", self.result_file).add_class("pl-push")
         self._result = Stack(
-            toolbar(self.metric.add_class("pl-roomy"), download),
             self.chart,
-            muted("Click a point to put its values into the design."),
+            toolbar(
+                muted("Click a point to put its values into the design."),
+                Download("Download", self.result_file).add_class("pl-push"),
+            ),
             self._warnings,
         )
         self.children = [
-            *self.axes,
-            self.controls(self.start),
+            columns(*self.axes, least=260),
+            self.controls(visible(self.metric.add_class("pl-grow"), False)),
             self.runner,
             visible(self._result, False),
         ]
@@ -93,7 +95,7 @@ class SweepPanel(Experiment):
         for axis in self.axes:
             axis.follow(self.editor.cards.card_id)
 
-    def run_sweep(self) -> None:
+    def begin(self) -> None:
         design, vary = self.editor.design, [text for axis in self.axes for text in axis.vary]
         names = " and ".join(knob_of(design, text).name for text in vary)
         self.launch(f"Sweep {names} in {title_of(design)}", vary=vary, bots=self.bot.value)
@@ -105,7 +107,8 @@ class SweepPanel(Experiment):
         self._names = {label: name for name, label in self.sweep.labels.items()}
         offer(self.metric, list(self._names))
         self._warnings.value = notices_html(self.sweep.warnings[:8])
-        visible(self._result, bool(self._names))
+        for part in (self._result, self.metric):
+            visible(part, bool(self._names))
         self._draw()
 
     def result_file(self) -> tuple[str, bytes]:

@@ -45,7 +45,6 @@ class TunePanel(Experiment):
             text_box(placeholder=placeholder),
         )
         self.trials = field("Trials", widgets.Dropdown(options=(10, 20, 40, 100, 300), value=40))
-        self.start = button("Tune", self.tune, kind="primary")
         self.adopt = visible(button("Use this change", self._adopt, kind="primary"), False)
         self._report = widgets.HTML()
         targets = (
@@ -62,12 +61,12 @@ class TunePanel(Experiment):
         self.children = [
             *(line.add_class("pl-target") for line in targets),
             self.vary,
-            self.controls(self.start, self.trials, self.adopt.add_class("pl-push")),
+            self.controls(self.trials, self.adopt.add_class("pl-push")),
             self.runner,
             self._report,
         ]
 
-    def tune(self) -> None:
+    def begin(self) -> None:
         if not any(box.value for box in (self.want_cards, self.want_fair, self.want_rounds)):
             raise ProjectLError("Tick at least one target.")
         stronger = {"search:16": "search:64", "search:64": "search:256"}.get(self.bot.value)

@@ -8,38 +8,41 @@ function render({ model, el }) {
   });
   const isOpen = (cell) => cell.getAttribute("aria-pressed") === "true";
   const set = (cell, open) => cell.setAttribute("aria-pressed", open);
-  let painting = null;
+  let painting = null; // during a stroke: whether it opens or closes cells
+  let stroke = 0;
 
   function draw() {
     if (painting === null) cells.forEach((cell, index) => set(cell, Boolean((model.get("mask") >> index) & 1)));
   }
 
-  function report() {
-    const mask = cells.reduce((sum, cell, index) => sum | (isOpen(cell) << index), 0);
-    model.send({ event: "paint", mask });
+  function mark(cell) {
+    if (painting === null || !cells.includes(cell)) return;
+    set(cell, painting);
+    stroke |= 1 << cells.indexOf(cell);
   }
 
-  function paint({ clientX, clientY }) {
-    const cell = document.elementFromPoint(clientX, clientY);
-    if (painting !== null && cells.includes(cell)) set(cell, painting);
+  function begin(cell) {
+    [painting, stroke] = [!isOpen(cell), 0];
+    mark(cell);
   }
 
-  el.onpointerdown = (event) => {
-    if (event.button !== 0 || !cells.includes(event.target)) return;
-    painting = !isOpen(event.target);
-    el.setPointerCapture(event.pointerId);
-    paint(event);
-  };
-  el.onpointermove = paint;
-  el.onpointerup = el.onpointercancel = () => {
-    if (painting === null) return;
+  // Only the stroke is sent, so one made before the last was answered undoes nothing.
+  function end() {
+    if (painting !== null) model.send({ event: "stroke", cells: stroke, opens: painting });
     painting = null;
-    report();
+  }
+
+  el.onpointerdown = ({ button, target, pointerId }) => {
+    if (button !== 0 || !cells.includes(target)) return;
+    el.setPointerCapture(pointerId);
+    begin(target);
   };
+  el.onpointermove = ({ clientX, clientY }) => mark(document.elementFromPoint(clientX, clientY));
+  el.onpointerup = el.onpointercancel = end;
   el.onclick = ({ detail, target }) => {
     if (detail || !cells.includes(target)) return; // only the keyboard's clicks are left
-    set(target, !isOpen(target));
-    report();
+    begin(target);
+    end();
   };
   model.on("change:mask", draw);
   model.on("msg:custom", draw);
