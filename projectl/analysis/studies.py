@@ -107,6 +107,8 @@ def open_study(path: str | PathLike[str]) -> Study:
         raise ProjectLError(f"{file} is damaged: {' '.join(plain_problems(error)[0])}.") from None
     if plan.main not in {part.name for part in plan.runs}:
         raise ProjectLError(f"{file} is damaged: its main run is not among its runs.")
+    if not isinstance(plan.deck.get("cards"), list):
+        raise ProjectLError(f"{file} is damaged: its deck has no cards.")
     return Study(Path(path), plan)
 
 

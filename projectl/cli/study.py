@@ -46,7 +46,7 @@ def command(
     plan = study.plan
     minutes = max(round(plan.seconds(workers) / 60), 1)
     common.err.print(f"{len(plan.runs)} runs, {plan.games:,} games in all: roughly {minutes} min.")
-    with playing.watching("Study, in hundredths") as (progress, stop):
+    with playing.watching("Studying") as (progress, stop):
         study.play(workers, progress, stop)
     finished, played = not study.unfinished, sum(map(study.played, plan.runs))
     unofficial = any(run.unofficial for run in study.runs("main").values())

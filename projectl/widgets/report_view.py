@@ -35,7 +35,10 @@ class FindingList(Stack):
         use_styles(STATIC / "report.css")
         self._on_action, self._on_card = on_action, on_card
         # In two parts, so that a widget can open between them.
-        self._upper, self._lower = (ClickArea(on_click=self._clicked) for _ in range(2))
+        self._upper, self._lower = (
+            ClickArea(on_click=self._clicked),
+            ClickArea(on_click=self._clicked),
+        )
         super().__init__(self._upper, classes="pl-findings")
         self.findings: list[Finding] = []
         self._all = False
@@ -64,11 +67,9 @@ class FindingList(Stack):
             more = f'<button class="pl-button" data-action="all">Show {hidden} more</button>'
             parts.append(f'<div class="pl-more">{more}</div>')
         self._upper.html = "".join(parts[: split or None])
-        if split and self._opened:
-            self._lower.html = "".join(parts[split:])
-            self.children = (self._upper, self._opened[1], self._lower)
-        else:
-            self.children = (self._upper,)
+        self._lower.html = "".join(parts[split:]) if split else ""
+        below = [self._opened[1], self._lower] if split and self._opened else []
+        self.children = (self._upper, *below)
 
     def _links(self, finding: Finding) -> str:
         if not self._on_action:

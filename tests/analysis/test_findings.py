@@ -23,8 +23,7 @@ def only(made, thresholds=None, **wanted):
 
 def with_tables(made, **tables):
     about = replace(made.about, study=True, stronger="search:16")
-    matches = {"bot": "quick", "against": "quick", "win": 0.5, "low": 0.4, "high": 0.6}
-    none = pl.DataFrame({**matches, "fair": 0.5, "p": 1.0, "p_holm": 1.0}).clear()
+    none = matches(("quick", "quick", 0.5)).clear()
     empty = dict.fromkeys(("ladder", "restricted", "styles"), none)
     return Report(about, {**made.tables, **empty, **tables})
 
@@ -43,6 +42,8 @@ def matches(*rows):
     return frame.with_columns(
         low=pl.col("win") - 0.01,
         high=pl.col("win") + 0.01,
+        gap_low=pl.col("win") - 0.51,
+        gap_high=pl.col("win") - 0.49,
         p=chance,
         p_holm=chance,
         fair=0.5,
@@ -159,6 +160,8 @@ def test_matches_show_an_idle_action_a_best_plan_and_skill_that_does_not_pay(pla
     )
     keys = {f.key for f in made.findings() if f.kind in ("action", "style", "skill")}
     assert keys == {"action:ghost", "style:rusher", "skill:search:64"}
+    made.tables["stronger_restricted"] = matches(("search:16/no-ghost", "search:16", 0.4))
+    assert only(made, kind="action")[0].holds == "fades"
 
 
 def test_a_cycle_needs_every_link_to_be_sure():

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypedDict
 
 from projectl.analysis.findings.finding import Holds
-from projectl.analysis.findings.wording import Row, count, figure
+from projectl.analysis.findings.wording import Row, count, ends
 from projectl.analysis.reports import Report
 
 Judge = Callable[[float, float], Holds]  # of the ends of the stronger bot's interval
@@ -67,7 +67,7 @@ def check(
         else:
             advice = "Finish the study to see." if about.study else "A full study does that."
         return Check(holds="unchecked", check=f"Not checked with stronger bots. {advice}")
-    _, low, high = figure(row, name)
+    low, high = ends(row, name)
     holds = "unclear" if low is None else judge(low, high)
     found = "too few cases" if low is None else write(row, name)
     budget = f"a budget of {count(row['games'], 'game')}"

@@ -16,23 +16,20 @@ IDLE_IMPORTANCE = 0.02
 
 def action_findings(report: Report, thresholds: Thresholds) -> Iterator[Finding]:
     """Actions whose loss surely costs less than the threshold."""
-    idle = report.tables["restricted"].filter(pl.col("low") > pl.col("fair") - thresholds.win)
+    idle = report.tables["restricted"].filter(pl.col("gap_low") > -thresholds.win)
     for row in idle.iter_rows(named=True):
-        name, other = (
-            action_name(row["action"]),
-            stronger_row(report, "restricted", action=row["action"]),
-        )
+        name = action_name(row["action"])
+        other = stronger_row(report, "restricted", action=row["action"])
         harmful = row["p_holm"] < ALPHA and row["win"] - row["fair"] >= thresholds.win
-        limit = (other["fair"] or 0) - thresholds.win if other else 0
         yield Finding(
             key=f"action:{row['action']}",
             kind="action",
             text=f"These bots {'do better' if harmful else 'lose next to nothing'} without {name}: "
-            f"one that is denied it wins {percent(row)}, where {row['fair']:.1%} is even.",
+            f"one that is denied it wins {_against_even(row)}.",
             evidence=f"Either it is worth little, or they use it badly. {_match(row)}",
             importance=IDLE_IMPORTANCE,
             run=row["run"],
-            **check(report, other, "win", above(limit), percent),
+            **check(report, other, "gap", above(-thresholds.win), _against_even),
         )
 
 
@@ -47,28 +44,26 @@ def style_findings(report: Report, thresholds: Thresholds) -> Iterator[Finding]:
             continue
         row = wins.filter(against=BASE_BOT).row(0, named=True)
         size = row["win"] - row["fair"]
-        name = style.rpartition("/")[2]
         other = stronger_row(
             report, "styles", run=f"stronger-{row['run']}", against=report.about.stronger
         )
-        judge = same_way(size, thresholds.win, other["fair"] or 0 if other else 0)
         beaten = listed(f"{win:.0%} against {bot}" for bot, win in wins["against", "win"].rows())
         yield Finding(
-            key=f"style:{name}",
+            key=f"style:{style}",
             kind="style",
-            text=f"One plan is best: the {name} style wins {percent(row)} against all-round play, "
+            text=f"One plan is best: the {style} style wins {percent(row)} against all-round play, "
             f"where {row['fair']:.1%} is even.",
             evidence=f"It wins {beaten}. {_match(row)}",
             importance=size,
             run=row["run"],
-            **check(report, other, "win", judge, percent),
+            **check(report, other, "gap", same_way(size, thresholds.win), _against_even),
         )
 
 
 def skill_findings(report: Report, thresholds: Thresholds) -> Iterator[Finding]:
     """Rungs of the ladder that are surely not a step up."""
     flat = report.tables["ladder"].filter(
-        pl.col("high") < pl.col("fair") + thresholds.win, ~pl.col("bot").str.contains("error=")
+        pl.col("gap_high") < thresholds.win, ~pl.col("bot").str.contains("error=")
     )
     for row in flat.iter_rows(named=True):
         yield Finding(
@@ -82,6 +77,10 @@ def skill_findings(report: Report, thresholds: Thresholds) -> Iterator[Finding]:
             check="This is itself a test of stronger bots, and weakens checks that rely on them.",
             run=row["run"],
         )
+
+
+def _against_even(row: Row, _: str = "") -> str:
+    return f"{percent(row)}, where {row['fair']:.1%} is even"
 
 
 def _match(row: Row) -> str:

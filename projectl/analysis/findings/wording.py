@@ -9,21 +9,21 @@ ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 ACTION_NAMES = {"draw": "Blind Take", "level-up": "Level Up"}
 
 
-def figure(row: Row, name: str) -> tuple[Any, Any, Any]:
-    """An estimate and its interval. A table's main figure has plain `low` and `high`."""
+def ends(row: Row, name: str) -> tuple[Any, Any]:
+    """An estimate's interval. A table's main figure has plain `low` and `high`."""
     prefix = f"{name}_" if f"{name}_low" in row else ""
-    return row[name], row[f"{prefix}low"], row[f"{prefix}high"]
+    return row[f"{prefix}low"], row[f"{prefix}high"]
 
 
 def percent(row: Row, name: str = "win") -> str:
     """Such as `54.1% (53.8–54.4)`."""
-    value, low, high = figure(row, name)
+    value, (low, high) = row[name], ends(row, name)
     return f"{value:.1%} ({100 * low:.1f}–{100 * high:.1f})"
 
 
 def amount(row: Row, name: str, unit: str = "") -> str:
     """Such as `11.2 rounds (11.1–11.3)`. One deal gives no interval."""
-    value, low, high = figure(row, name)
+    value, (low, high) = row[name], ends(row, name)
     if low is None:
         return f"{value:.1f} {unit}".strip()
     digits = 2 if high - low < 0.2 else 1
@@ -37,7 +37,7 @@ def change(row: Row, name: str) -> str:
         "?"
         if end is None
         else (f"{end:+.2f}" if in_rounds else f"{100 * end:+.1f}").replace("-", "−")
-        for end in figure(row, name)
+        for end in (row[name], *ends(row, name))
     )
     return f"{value} {'rounds' if in_rounds else 'percentage points'} ({low} to {high})"
 

@@ -62,4 +62,6 @@ def win_columns() -> dict[str, pl.Expr]:
 def p_against_fair(table: pl.DataFrame) -> pl.Series:
     """For each row of a widened table, whether `win` differs from `fair`."""
     rows = table.select("win", "win_worth", "fair").iter_rows()
-    return pl.Series([None if None in row else share_p_value(*row) for row in rows], dtype=float)
+    return pl.Series(
+        [None if None in row else share_p_value(*row) for row in rows], dtype=pl.Float64
+    )

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from projectl.analysis.intervals import ALPHA, holm, mean_by, mean_of, p_value
+from projectl.analysis.intervals import ALPHA, Z, holm, mean_by, mean_of, p_value
 from projectl.analysis.measures.batches import p_against_fair, summarise, win_columns
 from projectl.analysis.selection import select
 from projectl.analysis.studies import Study
@@ -13,7 +13,7 @@ from projectl.analysis.studies import Study
 COLUMNS: dict[str, Any] = {
     **dict.fromkeys(("run", "bot", "against"), pl.String),
     **dict.fromkeys(("players", "games"), pl.Int64),
-    **dict.fromkeys(("win", "low", "high", "fair", "p"), pl.Float64),
+    **dict.fromkeys(("win", "low", "high", "fair", "gap_low", "gap_high", "p"), pl.Float64),
 }
 
 
@@ -40,6 +40,8 @@ def style_matrix(study: Study, strong: bool = False) -> pl.DataFrame:
         win=1 - pl.col("win"),
         low=1 - pl.col("high"),
         high=1 - pl.col("low"),
+        gap_low=-pl.col("gap_high"),
+        gap_high=-pl.col("gap_low"),
     )
     return pl.concat([played, mirrored])
 
@@ -72,7 +74,10 @@ def style_cycles(matrix: pl.DataFrame) -> list[tuple[str, ...]]:
 
 
 def _matches(study: Study, role: str, strong: bool = False) -> pl.DataFrame:
-    """One row per match. `p` tests `win` against `fair`, the share of a bot no better or worse."""
+    """One row per match. `fair` is the share of a bot no better or worse than its opponent.
+
+    `gap_low` and `gap_high` bound `win` less `fair`, and `p` tests that against zero.
+    """
     rows = []
     for part, run in study.runs(role, strong).items():
         wins = {"win": mean_of(pl.col("win"))}
@@ -82,6 +87,7 @@ def _matches(study: Study, role: str, strong: bool = False) -> pl.DataFrame:
         row |= {"run": part.name, "bot": part.bots[0], "against": part.bots[-1]}
         if len(part.bots) > 1:
             row["p"] = p_against_fair(found).item()
+            row |= {f"gap_{end}": row[end] - row["fair"] for end in ("low", "high")}
         else:
             row |= _against_usual_solo(study, strong, run.seats)
         rows.append(row)
@@ -100,7 +106,11 @@ def _against_usual_solo(study: Study, strong: bool, own: pl.LazyFrame) -> dict[s
     usual = mains[0].seats.select("deal", usual="win")
     paired = own.select("deal", "win").join(usual, on="deal").collect()
     gap = mean_by(paired, pl.col("win") - pl.col("usual")).row(0, named=True)
+    # Deals that all went the same way still leave room for a few that would not.
+    reach = max(Z * (gap["se"] or 0), 3 / gap["deals"])
     return {
+        "gap_low": gap["mean"] - reach,
+        "gap_high": gap["mean"] + reach,
         "against": mains[0].bots[0],
         "fair": paired["usual"].mean(),
         "p": p_value(gap["mean"], gap["se"], gap["deals"]),

@@ -13,6 +13,7 @@ from projectl.app.pages.overview_parts import ThresholdControls, games_behind, t
 from projectl.app.report_loader import ReportLoader
 from projectl.app.run_keeper import RunKeeper
 from projectl.app.session import Params, Session
+from projectl.model.errors import ProjectLError
 from projectl.widgets.files import Download
 from projectl.widgets.layout import Stack, button, columns, panel, toolbar, visible
 from projectl.widgets.report_markup import heading_html
@@ -31,6 +32,7 @@ class OverviewPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.report: Report | None = None
+        self._started = ""  # the study that this viewer asked for
         self.loader, self.study_job = ReportLoader(session), JobView(session)
         self.study_button = button("", self._study, kind="primary", tooltip=STUDY_ADVICE)
         self.download = Download("Download report", self._file)
@@ -122,22 +124,16 @@ class OverviewPage(Page):
 
     def _offer_study(self, report: Report) -> None:
         session, about = self.session, report.about
-        job = RunKeeper(session).writers().get(session.run_name)
-        if job and not self._studying():
+        writers = RunKeeper(session).writers()
+        if job := writers.get(session.run_name) or writers.get(self._started):
             self.study_job.follow(job, self._open_study)
+        else:
+            self.study_job.forget()
         member = "/" in session.run_name
-        self.study_button.description = (
-            "Back to the study"
-            if member
-            else "Finish the study"
-            if about.study
-            else "Run a full study"
-        )
+        label = "Finish the study" if about.study else "Run a full study"
+        self.study_button.description = "Back to the study" if member else label
         wanted = not (about.study and about.finished) and not session.read_only
-        visible(self.study_button, member or (wanted and not self._studying()))
-
-    def _studying(self) -> bool:
-        return bool(self.study_job.job and self.study_job.job.active)
+        visible(self.study_button, member or wanted)
 
     def _study(self) -> None:
         session, keeper = self.session, RunKeeper(self.session)
@@ -145,13 +141,15 @@ class OverviewPage(Page):
         if member:
             session.go("overview", run=name)
             return
+        if self._started in keeper.writers():
+            raise ProjectLError(f"The study {self._started} is already under way.")
         if session.workspace.is_study(name):
             job = keeper.resume(name)
         else:
             run = session.open_run()
             design = {"rules": run.rules.to_dict(), "deck": run.deck.to_dict()}
             job = keeper.start("study", "", f"{name}-study", players=run.players[0], **design)
-        visible(self.study_button, False)
+        self._started = job.arguments["run"]
         self.study_job.follow(job, self._open_study)
 
     def _open_study(self, result: dict[str, str]) -> None:

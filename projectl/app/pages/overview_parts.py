@@ -1,6 +1,7 @@
 """The Overview's thresholds, in links and as controls, and where its charts lead."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
@@ -55,9 +56,7 @@ class ThresholdControls(Stack):
             for name, dial in DIALS.items()
         }
         for name, box in self.boxes.items():
-            on_change(
-                field(DIALS[name].label, box), lambda value, name=name: self._set(name, value)
-            )
+            on_change(field(DIALS[name].label, box), partial(self._set, name))
         super().__init__(toolbar(*self.boxes.values()))
 
     def show(self, thresholds: Thresholds) -> None:
