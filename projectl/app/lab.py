@@ -43,9 +43,7 @@ def serve_lab(
 ) -> None:
     """Run JupyterLab on localhost until interrupted. `on_ready` gets its link."""
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # so that "Python 3" is the one with projectl
-    if not os.access(Path.home(), os.W_OK):
-        for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR", "PROJECTL_CACHE"):
-            os.environ.setdefault(name, str(workspace.private / name.lower()))
+    workspace.stand_in_for_home()
 
     from jupyterlab.labapp import LabApp
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import shutil
 import unicodedata
@@ -146,6 +147,12 @@ class Workspace:
         for shelf in (self.runs, self.games, self.decks, self.designs, self.results):
             shelf.folder.mkdir(parents=True, exist_ok=True)
         (self.private / "locks").mkdir(parents=True, exist_ok=True)
+
+    def stand_in_for_home(self) -> None:
+        """For an account without a writable home, keep caches and Jupyter's files here."""
+        if not os.access(Path.home(), os.W_OK):
+            for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR", "PROJECTL_CACHE"):
+                os.environ.setdefault(name, str(self.private / name.lower()))
 
     def require_writable(self) -> None:
         if self.read_only:

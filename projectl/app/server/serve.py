@@ -73,6 +73,7 @@ def _listen(options: Options) -> list[socket.socket]:
 def _set_environment(options: Options, workspace: Workspace, scratch: Path) -> None:
     """Kernels and job workers inherit this."""
     os.environ.pop("PROJECTL_TOKEN", None)
+    workspace.stand_in_for_home()
     search_path = [str(bundled("dashboards") / "jupyter"), os.environ.get("JUPYTER_PATH", "")]
     os.environ.update(
         PROJECTL_WORKSPACE=str(workspace.root),
