@@ -43,5 +43,9 @@ def watching(label: str) -> Iterator[tuple[Callable[[int, int], None], threading
         yield progress, stop
 
 
+def games_text(count: int) -> str:
+    return f"{count:,} game{'s' * (count != 1)}"
+
+
 def share_text(share: float, low: float, high: float) -> str:
     return f"{share:.1%} ({100 * low:.1f}–{100 * high:.1f})"

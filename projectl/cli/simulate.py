@@ -89,8 +89,8 @@ def command(
 def _print(summary: dict[str, Any]) -> None:
     out, games = summary["out"], summary["games"]
     console.print(
-        f"{out} holds {games:,} games of {', '.join(summary['bots'])}; "
-        f"{summary['cut_short']:,} were cut short. That took {summary['seconds']:.1f} s."
+        f"{out} holds {playing.games_text(games)} of {', '.join(summary['bots'])}; "
+        f"{summary['cut_short']:,} cut short. That took {summary['seconds']:.1f} s."
     )
     if summary["unofficial"]:
         console.print(playing.UNOFFICIAL)

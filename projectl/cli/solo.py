@@ -32,9 +32,9 @@ def command(
     elif found["games"]:
         out.print(
             f"{found['bot']} wins {playing.share_text(found['win'], found['low'], found['high'])} "
-            f"of {found['games']:,} games on {found['level'].title()}, scoring "
-            f"{found['score']:.1f} to the opponent's {found['opponent_score']:.1f} on average. "
-            f"{found['cut_short']:,} were cut short."
+            f"of {playing.games_text(found['games'])} on {found['level'].title()}, scoring "
+            f"{found['score']:.1f} to the opponent's {found['opponent_score']:.1f} on average; "
+            f"{found['cut_short']:,} cut short."
         )
         if found["unofficial"]:
             out.print(playing.UNOFFICIAL)

@@ -12,6 +12,7 @@ from projectl.runs.shards import Played, play_shard
 
 try:
     from distributed import Client, KilledWorker
+    from distributed.comm import get_address_host_port
 except ImportError:
     raise RunError(
         "Playing on a cluster needs Dask. Install it with: pip install 'projectl[cluster]'"
@@ -23,6 +24,7 @@ CARRY_ON = "Finished shards are kept: carry on with --resume."
 
 def connect(address: str) -> Client:
     try:
+        get_address_host_port(address)  # a client hangs for a while over a malformed address
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise RunError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
@@ -72,7 +74,10 @@ class Cluster:
             yield
         except KilledWorker:
             raise RunError(f"Several workers died while playing one shard. {CARRY_ON}") from None
-        except ImportError as error:
-            raise RunError(f"The cluster needs projectl and your bots installed: {error}") from None
+        except (ImportError, RuntimeError) as error:  # Dask's word for a task it cannot unpickle
+            raise RunError(
+                "The cluster could not load the work. The scheduler and every worker need this "
+                f"release of projectl, and the module of any Python bot. Dask said: {error}"
+            ) from None
         except (OSError, CancelledError):
             raise RunError(f"Lost the Dask scheduler at {self._address}. {CARRY_ON}") from None

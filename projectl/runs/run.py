@@ -89,7 +89,7 @@ class Run:
     @cached_property
     def signature(self) -> str:
         """Changes whenever the stored games do."""
-        content = self._manifest.model_dump_json(exclude={"created", "progress"})
+        content = self._manifest.model_dump_json(exclude={"progress"})
         return hashlib.sha256(content.encode()).hexdigest()[:16]
 
     def table(self, name: str, games: range | None = None) -> pl.LazyFrame:

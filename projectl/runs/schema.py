@@ -1,4 +1,4 @@
-"""The tables of a run and their columns. `docs/runs.md` says what each one means."""
+"""The tables of a run and their columns. `docs/tables.md` says what each one means."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

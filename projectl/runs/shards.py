@@ -1,7 +1,9 @@
 """Playing one shard. A thread and a Dask worker do exactly the same."""
 
+import os
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +14,9 @@ from projectl.runs.frames import Recording, as_parquet
 from projectl.runs.manifest import RunError
 from projectl.runs.plan import Plan
 from projectl.runs.schema import TABLES
+
+# Recording takes most of a shard's memory and little of its time, so only a few threads do it.
+_RECORDERS = ThreadPoolExecutor(max(4, (os.cpu_count() or 1) // 4), "projectl-recorder")
 
 
 class Played(NamedTuple):
@@ -39,11 +44,20 @@ def play_shard(
         count = max(count - (numbers.start + count) % plan.games_per_deal, 0)
     if count == 0:
         return Played(numbers[:0], {})
-    games, ends = games[:count], ends[:count]
+    played = (games[:count], steps[: ends[count - 1]], ends[:count])
+    return Played(numbers[:count], _RECORDERS.submit(_record, plan, tables, *played).result())
+
+
+def _record(
+    plan: Plan, tables: Sequence[str] | None, games: Any, steps: Any, ends: Any
+) -> dict[str, Any]:
     deals, names = plan.deals(games), [bot.name for bot in plan.bots]
-    recording = Recording.of_deals(plan.setup, plan.seed, deals, steps[: ends[-1]], ends)
-    frames = recording.tables(tables or TABLES, games, deals, names, plan.lineups(games))
-    return Played(numbers[:count], frames if tables else as_parquet(frames))
+    recording = Recording.of_deals(plan.setup, plan.seed, deals, steps, ends)
+    made: dict[str, Any] = {}
+    for table in tables or TABLES:  # one at a time, so that only one is ever unpacked
+        frame = recording.tables([table], games, deals, names, plan.lineups(games))
+        made |= frame if tables else as_parquet(frame)
+    return made
 
 
 def _play(

@@ -13,10 +13,22 @@ from pathlib import Path
 import numpy as np
 
 from projectl.runs import plan, simulate
-from projectl.runs.folder import faults
+from projectl.runs.folder import Writer, faults
 from projectl.runs.frames import Recording
 from projectl.runs.manifest import read_manifest
 from projectl.runs.shards import _play
+
+
+def announce_saves(pipe):
+    """A writer saves `run.json` as it starts, and then after new shards."""
+    save = Writer._save
+
+    def save_and_announce(writer):
+        save(writer)
+        os.write(pipe, b".")
+
+    Writer._save = save_and_announce
+
 
 folder, kills = Path(sys.argv[1]), int(sys.argv[2])
 plan.SHARD_GAMES = 20
@@ -28,15 +40,14 @@ for _ in range(kills):
     writer = os.fork()
     if not writer:
         try:
-            simulate(
-                10**6, out=folder, resume=True, progress=lambda *_, w=writing: os.write(w, b".")
-            )
+            announce_saves(writing)
+            simulate(10**6, out=folder, resume=True, progress=False)
         finally:
             os._exit(1)
     os.close(writing)
-    for _ in range(rng.randint(1, 4)):
+    for _ in range(rng.randint(1, 2)):
         os.read(reading, 1)
-    time.sleep(rng.uniform(0, 0.03))
+    time.sleep(rng.uniform(0, 0.1))
     os.kill(writer, signal.SIGKILL)
     assert os.WIFSIGNALED(os.waitpid(writer, 0)[1]), "the writer failed by itself"
     manifest = read_manifest(folder)

@@ -1,13 +1,9 @@
-import random
-
-import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from projectl import Game, ProjectLError, Rules, open_run
+from projectl import Card, Deck, Game, ProjectLError, Rules, open_run
 from projectl.runs import RunError, import_run
 from projectl.runs.schema import TABLES, schema_of
-from tests.random_games import play_randomly, random_game
 
 SHORT = """\
 set: round_limit=1
@@ -74,25 +70,19 @@ def test_every_bad_file_is_named_and_nothing_is_written(tmp_path, cli):
     assert not (tmp_path / "run").exists()
 
 
-def test_a_recorded_reshuffle_is_followed(tmp_path):
-    def endless(seed):
-        rng = random.Random(seed)
-        return play_randomly(rng, random_game(rng, ["endless_white"]))
-
-    def reversed_reshuffles(game):
-        decks = {"white": game.deal.white, "black": game.deal.black}
-        reshuffles = [order[::-1] for order in game.deal.reshuffles]
-        twin = Game(game.players, game.rules, game.deck, **decks, reshuffles=reshuffles)
-        for move in game.moves:
-            if any(len(order) > 1 for order in twin.deal.reshuffles[: twin._reshuffles]):
-                return play_randomly(random.Random(0), twin)
-            twin.play(move)
-
-    game = next(filter(None, (reversed_reshuffles(endless(seed)) for seed in range(100))))
+@pytest.mark.parametrize("reshuffle", [("W1", "W2"), ("W2", "W1")])
+def test_a_recorded_reshuffle_is_followed(tmp_path, reshuffle):
+    white = ["W1", "W2", "W3", "W4"]
+    dots = [Card(id=name, deck="white", points=1, reward="none", shape="#") for name in white]
+    deck = Deck([*dots, *Deck.base().of_colour("black")])
+    rules = Rules(endless_white=True, row_size=1, round_limit=1, actions_per_turn=10)
+    game = Game(2, rules, deck, white=white, reshuffles=[reshuffle])
+    opening = ["take W1", "place W1 1 a1", "take W2", "place W2 1 a1", "take W3", "take W4"]
+    for move in [*opening, f"take {reshuffle[0]}", "pass", "pass", "done", "done"]:
+        game.play(move)
     run = import_run(folder_of(tmp_path, a=game.to_text()))
-    revealed = [e.card for played in game.history for e in played.events if e.kind == "revealed"]
-    recorded = run.puzzles.filter(pl.col("how") != "opening").collect()["card"].to_list()
-    assert recorded == [card.partition(".")[0] for card in revealed]
+    cards = run.puzzles.filter(colour="white").select("card", "first").collect().rows()
+    assert cards == [(name, True) for name in white] + [(name, False) for name in reshuffle]
 
 
 CLEAN = """\

@@ -148,6 +148,7 @@ def test_the_commands_simulate_and_export(tmp_path, cli):
         (("--players", 6), "needs 24 black cards"),
         (("--games", 10**10), "games should be a whole number"),
         (("--workers", 10**6), "workers should be a whole number"),
+        (("--scheduler", "tpc://127.0.0.1"), "Dask"),
         (("--resume",), "is not a run"),
     ],
 )
