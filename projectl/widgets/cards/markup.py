@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 from plotly.colors import sample_colorscale, unlabel_rgb
 
-from projectl.analysis.findings.wording import count, figure
+from projectl.analysis.findings.wording import count, ends
 from projectl.game.svg import card_svg
 from projectl.model.cards import Card
 from projectl.plots.balance import SEATS
@@ -54,7 +54,7 @@ def value_text(value: float | None, measure: str) -> str:
 def interval_text(row: Row, measure: str) -> str:
     if measure not in CARD_MEASURES:
         return ""
-    _, low, high = figure(row, measure)
+    low, high = ends(row, measure)
     return "" if low is None else f"{value_text(low, measure)} to {value_text(high, measure)}"
 
 
