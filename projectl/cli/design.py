@@ -1,5 +1,6 @@
 """`projectl design`: named designs, shared with the dashboard through its workspace."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -46,9 +47,7 @@ def save(
 @command.command("list")
 def list_designs(workspace: WorkspaceOption = WORKSPACE, json: JsonOption = False) -> None:
     """List the presets and the saved designs."""
-    saved = (workspace / "designs").is_dir()
-    names = DesignStore(Workspace(workspace)).names() if saved else list(PRESETS)
-    rows = [_about(design_named(name, workspace)) for name in names]
+    rows = [_about(design_named(name, workspace)) for name in _names(workspace)]
     if json:
         print_json({"designs": rows})
     else:
@@ -66,11 +65,18 @@ def diff(
 ) -> None:
     """Say how a design differs from its parent, or from another."""
     new = design_named(design, workspace)
-    old = design_named(against or new.parent or "classic", workspace)
+    known = new.parent in _names(workspace)
+    old = design_named(against or (new.parent if known else new.rules.as_settings()[0]), workspace)
     if json:
         print_json({**_about(new), "against": old.name, "changes": new.changes_from(old)})
     else:
         _print_changes(new, old)
+
+
+def _names(workspace: Path) -> list[str]:
+    """Only saving may create a workspace."""
+    saved = (workspace / "designs").is_dir()
+    return DesignStore(Workspace(workspace)).names() if saved else list(PRESETS)
 
 
 def _about(design: Design) -> dict[str, Any]:

@@ -15,10 +15,10 @@ body { margin: 0; font: 10pt system-ui, sans-serif; color: #1c2430; print-color-
 @media screen { body { margin: 10mm } }
 h1 { margin: 0 0 1mm; font-size: 13pt }
 p, ul { margin: 0 0 2mm }
-.ruler { box-sizing: border-box; height: 3mm; margin-bottom: 3mm; border: solid; border-width: 0 0.3mm 0.3mm }
-.card { display: inline-block; margin: 0 2mm 2mm 0; break-inside: avoid; vertical-align: top }
+.ruler { height: 1.5mm; margin-bottom: 3mm; background: #1c2430 }
+.card { display: inline-block; padding: 1mm; break-inside: avoid; vertical-align: top }
 .card svg { display: block }
-"""  # noqa: E501
+"""
 
 
 def print_sheet(
@@ -36,7 +36,7 @@ def print_sheet(
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{heading}</title>'
         f"<style>{_STYLE}</style><h1>{heading}</h1>"
-        f"<p>Print at 100%, not “fit to page”. This line is then {4 * cell_mm:g} mm long, "
+        f"<p>Print at 100%, not “fit to page”. This bar is then {4 * cell_mm:g} mm long, "
         "and should be as long as your 4I piece.</p>"
         f'<div class="ruler" style="width: {4 * cell_mm:g}mm"></div>'
         f"{''.join(faces)}<ul>{listed}</ul></html>\n"

@@ -87,7 +87,8 @@ def _heat_map(figure: go.Figure, sweep: "Sweep", rows: pl.DataFrame) -> go.Figur
         texttemplate="%{text}" if len(across) * len(down) <= _MOST_LABELLED_CELLS else None,
         hovertemplate="%{text}<extra></extra>",
         hoverongaps=False,
-        colorscale=SEQUENTIAL,
+        colorscale=SEQUENTIAL[:3],  # light enough for dark text throughout
+        textfont={"color": INK},
         colorbar={"tickformat": ".1~%" if share else None, "thickness": 12, "outlinewidth": 0},
         xgap=2,
         ygap=2,

@@ -127,6 +127,8 @@ def test_a_swept_value_and_a_tuned_change_go_into_the_design(workspace):
     assert sweep.axes[0].setting.value == "B3.points"
     sweep.axes[0].values.value = "1, 9"
     finish(page, sweep)
+    reopened = visit(workspace, job=sweep.runner.job.id).lab.panel("sweep")
+    assert [axis.vary for axis in reopened.axes] == [["B3.points=1, 9"], []]
     sweep.chart._on_click({"customdata": sweep.chart.figure.data[0].customdata[1]})
     assert page.lab.design.deck["B3"].points == 9
 
@@ -135,6 +137,9 @@ def test_a_swept_value_and_a_tuned_change_go_into_the_design(workspace):
     tune.rounds[0].value, tune.rounds[1].value, tune.vary.value = 40, 50, "final_rounds=2"
     finish(page, tune)
     assert tune.tuning.outcome == "unreachable"
+    reopened = visit(workspace, job=tune.runner.job.id).lab.panel("tune")
+    reopened.start.click()
+    assert reopened.order == tune.order  # so pressing Tune there carries on
     tune.adopt.click()
     assert (page.lab.design.rules.final_rounds, page.lab.design.deck["B3"].points) == (2, 9)
 

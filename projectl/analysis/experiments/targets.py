@@ -72,7 +72,7 @@ def checks_of(run: Run, targets: Targets, watched: Collection[str] = ()) -> list
     if targets.rounds:
         least, most = targets.rounds
         rounds = mean_by(run.games, "rounds")
-        checks.append(_within(f"{least:g} to {most:g} rounds", "mean", rounds, least, most))
+        checks.append(_within(f"{least:g} to {most:g} rounds", "rounds", rounds, least, most))
     if targets.no_flagged:
         checks.append(_no_flagged_card(run, targets, watched))
     return checks
@@ -127,7 +127,7 @@ def _no_flagged_card(run: Run, targets: Targets, watched: Collection[str]) -> Ch
     shown = failing if failing.height else shown
     named = [_card_text(row) for row in shown.head(_CARDS_NAMED).to_dicts()]
     named += [f"{shown.height - _CARDS_NAMED} more"] * (shown.height > _CARDS_NAMED)
-    named += [f"{spared} flagged among the printed cards, which are left alone"] * bool(spared)
+    named += [f"flagged printed cards left alone: {spared}"] * bool(spared)
     return Check(
         "No flagged card" if targets.printed_too else "No new card flagged",
         "; ".join(named if failing.height else ["none flagged", *named]),

@@ -203,7 +203,7 @@ class _Search:
             "changes": [
                 f"{name}={value}" for name, value in self.space.settings(candidate).items()
             ],
-            "missed": [f"{check.target}: {check.reading}" for check in checks if check.miss],
+            "missed": [check.reading for check in checks if check.miss],
         }
 
 

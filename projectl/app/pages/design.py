@@ -86,7 +86,8 @@ class DesignPage(Page):
             design = self._open(params["design"])
         elif job:
             design = self._as_sent(job.arguments["design"])
-            baseline = self._as_sent(job.arguments.get("against", job.arguments["design"]))
+            if "against" in job.arguments:
+                baseline = self._as_sent(job.arguments["against"])
         elif self._fresh or ("card" in params and editor.design.name):
             design = baseline = self._design_of_selected_run()
         if design:
@@ -98,7 +99,7 @@ class DesignPage(Page):
         if job:
             panel = self.lab.panel(job.kind)
             assert isinstance(panel.runner, JobRunner)
-            panel.resume(job.arguments)
+            panel.restore(job.arguments)
             panel.runner.follow(job, panel.show, panel.show)
             panel.follow_design()
         if card := params.get("card"):
@@ -140,7 +141,9 @@ class DesignPage(Page):
     def _changed(self) -> None:
         design, baseline = self.lab.design, self.lab.editor.baseline
         draft = None
-        if not design.name and not self.session.read_only:
+        if design.name:
+            self._draft_key = secrets.token_hex(8)  # so that a link to the last draft stays good
+        elif not self.session.read_only:
             self._store.keep_draft(draft := self._draft_key, design)
         self.session.remember(design=design.name, draft=draft, against=baseline.name, card=None)
         self._draw()

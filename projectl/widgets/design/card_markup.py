@@ -44,7 +44,8 @@ def suggestions_html(card: Card, drawings: Sequence[str]) -> str:
         f"{thumbnail(card.replace(shape=shape))}</button>"
         for shape in drawings
     )
-    return f'<div class="pl-deck">{faces}</div>'
+    caption = '<div class="pl-muted">Click one to give it to this card.</div>'
+    return f'<div class="pl-suggested">{caption}<div class="pl-deck">{faces}</div></div>'
 
 
 def gallery_html(cards: Sequence[Card], chosen: str, changed: Collection[str], page: int) -> str:

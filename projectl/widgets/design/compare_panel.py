@@ -9,7 +9,7 @@ from projectl.analysis.experiments.comparison import Comparison
 from projectl.analysis.experiments.divergence import Divergence
 from projectl.model.sheet_writing import sheet_bytes
 from projectl.widgets.design.editor import DesignEditor
-from projectl.widgets.design.experiment import Experiment, Order, Runner, sent, title_of
+from projectl.widgets.design.experiment import Experiment, Order, Runner, choose, sent, title_of
 from projectl.widgets.design.verdict import Verdict
 from projectl.widgets.files import Download
 from projectl.widgets.layout import field, visible
@@ -49,8 +49,12 @@ class ComparePanel(Experiment):
             threshold=self.threshold.value,
         )
 
-    def resume(self, order: Order) -> None:
-        super().resume(order)
+    def restore(self, order: Order) -> None:
+        choose(self.threshold, order.get("threshold"))
+        super().restore(order)
+
+    def expect(self, order: Order) -> None:
+        super().expect(order)
         self._stale.clear()
         self.verdict.area.html = ""
         visible(self.download, False)

@@ -1,10 +1,12 @@
 """What the compare, sweep and tune panels share: who plays, and where the work is done."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar, Protocol
 
 import ipywidgets as widgets
+from traitlets import TraitError
 
 from projectl.analysis.experiments.orders import OnResult, carry_out
 from projectl.model.designs import Design
@@ -57,7 +59,7 @@ class Experiment(Stack):
         self.start = button(
             self.kind.title(), self.begin, kind="primary", disabled=not self.runner.available
         )
-        seats = [("usual", None), *((str(count), count) for count in range(2, MAX_PLAYERS + 1))]
+        seats = [("usual", 0), *((str(count), count) for count in range(2, MAX_PLAYERS + 1))]
         counts = [count for count in GAMES if count <= most_games]
         self.players = field("Players", widgets.Dropdown(options=seats))
         self.bot = field("Bots", widgets.Dropdown(options=list(BOTS)))
@@ -81,19 +83,36 @@ class Experiment(Stack):
 
     def launch(self, title: str, **order: Any) -> None:
         design = sent(self.editor.design)
-        order |= {"design": design, "games": self.games.value, "players": self.players.value}
-        self.resume(order)
+        order |= {
+            "design": design,
+            "games": self.games.value,
+            "players": self.players.value or None,
+        }
+        self.expect(order)
         self.runner.run(self.kind, title, order, self.show)
 
-    def resume(self, order: Order) -> None:
+    def expect(self, order: Order) -> None:
         """Get ready for the results of `order`."""
         self.order = order
+
+    def restore(self, order: Order) -> None:
+        """Set the controls as they were for an earlier `order`, so that it can be given again."""
+        choose(self.players, order.get("players") or 0)
+        choose(self.bot, order.get("bots") or order.get("bot"))
+        choose(self.games, order.get("games"))
+        self.expect(order)
 
     def show(self, result: dict[str, Any]) -> None:
         raise NotImplementedError
 
     def follow_design(self) -> None:
         """Called after each edit."""
+
+
+def choose(menu: widgets.Dropdown, value: object) -> None:
+    """Select a value if the menu offers it."""
+    with suppress(TraitError):
+        menu.value = menu.value if value is None else value
 
 
 def title_of(design: Design) -> str:

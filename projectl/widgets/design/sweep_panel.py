@@ -11,7 +11,7 @@ from projectl.model.rules import MAX_PLAYERS, Rules
 from projectl.model.sheet_writing import sheet_bytes
 from projectl.widgets.chart import Chart
 from projectl.widgets.design.editor import DesignEditor
-from projectl.widgets.design.experiment import Experiment, Runner, title_of
+from projectl.widgets.design.experiment import Experiment, Order, Runner, choose, title_of
 from projectl.widgets.design.verdict import notices_html
 from projectl.widgets.files import Download
 from projectl.widgets.layout import (
@@ -51,10 +51,13 @@ class _Axis(Stack):
         chosen = self.setting.value
         return [] if chosen == NOTHING else [f"{chosen}={self.values.value}"]
 
-    def follow(self, card: str) -> None:
-        """The card that is being edited comes first."""
+    def follow(self, card: str, keep: bool = False) -> None:
+        """The card that is being edited comes first. With `keep`, another card stays chosen."""
         of_card = [f"{card}.{part}" for part in ("points", "reward", "copies")]
-        offer(self.setting, [*[NOTHING] * self._optional, *of_card, *_SWITCHES])
+        card_before = (self.setting.value or "").partition(".")[0]
+        kept = [self.setting.value] * (card_before in self._editor.design.deck and keep)
+        options = [*[NOTHING] * self._optional, *of_card, *kept, *_SWITCHES]
+        offer(self.setting, list(dict.fromkeys(options)))
 
     def _suggest_values(self, name: str | None) -> None:
         self.values.disabled = name in (None, NOTHING)
@@ -93,12 +96,24 @@ class SweepPanel(Experiment):
 
     def follow_design(self) -> None:
         for axis in self.axes:
-            axis.follow(self.editor.cards.card_id)
+            axis.follow(self.editor.cards.card_id, keep=axis is self.axes[1])
 
     def begin(self) -> None:
         design, vary = self.editor.design, [text for axis in self.axes for text in axis.vary]
         names = " and ".join(knob_of(design, text).name for text in vary)
         self.launch(f"Sweep {names} in {title_of(design)}", vary=vary, bots=self.bot.value)
+
+    def restore(self, order: Order) -> None:
+        for axis, text in zip(self.axes, [*order["vary"], NOTHING], strict=False):
+            name, _, values = text.partition("=")
+            card = name.partition(".")[0]
+            if card in self.editor.design.deck:
+                axis.follow(card)
+                if axis is self.axes[0]:
+                    self.editor.cards.select(card)
+            choose(axis.setting, name)
+            axis.values.value = values
+        super().restore(order)
 
     def show(self, result: dict[str, Any]) -> None:
         from projectl.analysis.experiments.sweep import Sweep

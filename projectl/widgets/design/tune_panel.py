@@ -10,7 +10,7 @@ import ipywidgets as widgets
 from projectl.analysis.experiments.tuning import Tuning
 from projectl.model.errors import ProjectLError
 from projectl.widgets.design.editor import DesignEditor
-from projectl.widgets.design.experiment import Experiment, Runner, title_of
+from projectl.widgets.design.experiment import Experiment, Order, Runner, choose, title_of
 from projectl.widgets.layout import button, field, text_box, toolbar, visible
 from projectl.widgets.text import muted
 
@@ -79,11 +79,25 @@ class TunePanel(Experiment):
                 "printed_too": self.printed_too.value,
                 "card_effect": self.effect.value,
             },
-            vary=[text for text in self.vary.value.split(";") if text.strip()],
+            vary=[text.strip() for text in self.vary.value.split(";") if text.strip()],
             bot=self.bot.value,
             trials=self.trials.value,
             **({"stronger": stronger, "stronger_games": 500} if stronger else {}),
         )
+
+    def restore(self, order: Order) -> None:
+        from projectl.analysis.experiments.targets import Targets
+
+        targets = Targets(**order["targets"])
+        self.want_cards.value, self.printed_too.value = targets.no_flagged, targets.printed_too
+        self.want_fair.value = targets.fair_within is not None
+        self.want_rounds.value = targets.rounds is not None
+        numbers = (targets.card_effect, targets.fair_within, *(targets.rounds or ()))
+        for box, number in zip((self.effect, self.fair, *self.rounds), numbers, strict=False):
+            box.value = box.value if number is None else number
+        self.vary.value = "; ".join(order.get("vary", ()))
+        choose(self.trials, order.get("trials"))
+        super().restore(order)
 
     def show(self, result: dict[str, Any]) -> None:
         self.tuning = tuning = Tuning.from_dict(result)
