@@ -47,7 +47,7 @@ class SideBySide(Stack):
         self._difference = muted()
         self._jump = button("Go there", lambda: self.go_to(self.parting or 0))
         super().__init__(
-            columns(*self.halves, least=480),
+            columns(*self.halves, least=400),
             self.stepper,
             toolbar(self._difference, self._jump),
             self.stepper.keyboard,

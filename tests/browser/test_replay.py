@@ -43,8 +43,9 @@ def test_pick_a_game_step_to_its_end_and_see_each_variant(visit, workspace):
     tab.get_by_role("slider").fill("9")
     expect_move(tab, 9)
     tab.wait_for_url(re.compile("game=7.*step=9"))
-    for _ in range(game.round + 1):
-        press(tab, "Next round")
+    press(tab, "Next round")
+    for _ in range(game.round):
+        tab.keyboard.press("PageDown")
     expect_move(tab, len(game.history))
     expect(drawn(tab, "Game over")).to_be_visible()
     tab.keyboard.press("ArrowLeft")
