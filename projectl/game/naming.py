@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from projectl.game.deal import Order
 from projectl.game.game import Game
+from projectl.game.position import Position
 from projectl.model.cards import COLOURS, Card, Colour
 
 
@@ -28,7 +29,7 @@ def unseen_cards(game: Game, colour: Colour) -> list[Card]:
     unseen = [card for card in game.setup.cards if card.deck == colour and card.id not in named]
     if colour == "black" or not game._reshuffles or None in game.deal.white:
         return unseen
-    piles: list[str] = []
+    piles = [card for seat in (game.position or Position()).seats for card in seat.done]
     reshuffled: list[str] = []
     for event in (event for played in game.history for event in played.events):
         if event.kind == "completed" and event.card:

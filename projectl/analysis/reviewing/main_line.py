@@ -20,7 +20,7 @@ MAX_EFFORT = 100
 
 
 @dataclass
-class _Moment:
+class Moment:
     """What is known of a position, and of the move made there."""
 
     chances: list[float]
@@ -51,11 +51,11 @@ def review(
     nodes, history = annotated.main_line(), annotated.game().history
     judge = Judge(effort, seed)
 
-    def study(steps: range) -> list[_Moment]:
+    def study(steps: range) -> list[Moment]:
         games = [annotated.game(node) for node in nodes[steps.start : steps.stop]]
-        return [] if stop and stop.is_set() else _study_turn(judge, games, history)
+        return [] if stop and stop.is_set() else study_turn(judge, games, history)
 
-    moments: list[_Moment] = []
+    moments: list[Moment] = []
     with ThreadPoolExecutor(workers or usable_cores()) as pool:
         for found in pool.map(study, _turns(history)):
             if not found:
@@ -90,11 +90,11 @@ def _turns(history: Sequence[Played]) -> Iterator[range]:
     yield range(step, step + 1)
 
 
-def _study_turn(judge: Judge, games: Sequence[Game], history: Sequence[Played]) -> list[_Moment]:
+def study_turn(judge: Judge, games: Sequence[Game], history: Sequence[Played]) -> list[Moment]:
     moments = []
     sequels: list[Line] = []
     for game in reversed(games):  # backwards, as a move is worth the best that can follow it
-        step, moment = len(game.history), _Moment(judge.chances(game))
+        step, moment = len(game.history), Moment(judge.chances(game))
         moments.append(moment)
         if step == len(history):
             continue
@@ -110,7 +110,7 @@ def _study_turn(judge: Judge, games: Sequence[Game], history: Sequence[Played]) 
     return moments[::-1]
 
 
-def _wins(moment: _Moment, mover: int) -> tuple[float, ...]:
+def _wins(moment: Moment, mover: int) -> tuple[float, ...]:
     """The chances if the mover finds the best line; the other seats share the rest."""
     if not moment.judgement:
         return tuple(moment.chances)
@@ -120,7 +120,7 @@ def _wins(moment: _Moment, mover: int) -> tuple[float, ...]:
     return tuple(own if seat == mover else chance * scale for seat, chance in enumerate(others))
 
 
-def _review_of(played: Played, before: _Moment, after: _Moment, wins: tuple[float, ...]) -> Review:
+def _review_of(played: Played, before: Moment, after: Moment, wins: tuple[float, ...]) -> Review:
     luck = 0.0 if before.expected is None else after.chances[played.seat] - before.expected
     judgement = before.judgement
     if not judgement or not round(judgement.loss, 4):

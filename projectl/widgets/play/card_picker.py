@@ -23,7 +23,7 @@ class CardPicker(ClickArea):
         for (colour, points), alike in groupby(ordered, lambda card: (card.deck, card.points)):
             parts.append(f"<small>{colour.capitalize()}, {counted(points, 'point')}</small>")
             parts += [
-                f'<button data-card="{escape(card.id)}">{card_svg(card, 56)}</button>'
+                f'<button data-card="{escape(card.id)}">{card_svg(card, 46)}</button>'
                 for card in alike
             ]
         self.html = f'<div class="pl-faces">{"".join(parts)}</div>'

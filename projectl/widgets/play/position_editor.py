@@ -31,7 +31,7 @@ TABLE_FIELDS = (
     ("round", "Round", ""),
     ("seat", "Seat to move", ""),
     ("actions_left", "Actions left", ""),
-    ("black_left", "Black cards left", ""),
+    ("black_left", "Black left", ""),
     ("opponent_points", "Opponent's points", "solo"),
     ("lock_stock", "Stock of locks", "solo"),
     ("side", "Side (0 is left)", "line_clear"),

@@ -49,10 +49,10 @@ class PlayTable(Stack):
         self.undo_button = button("Undo", self.undo, icon="undo")
         self.hint_button = button("Hint", self.hint, icon="lightbulb-o")
         self.extras = Stack()  # for the owner's controls
-        self.log = widgets.HTML().add_class("pl-log")
+        self.story = widgets.HTML().add_class("pl-log")
         self.ticker = Ticker(BOT_PAUSE, self.let_bot_act, running=False)
         buttons = toolbar(self.undo_button, self.hint_button)
-        parts = (buttons, self.status, self._naming, composer, self.extras, self.log)
+        parts = (buttons, self.status, self._naming, composer, self.extras, self.story)
         side = Stack(*parts, classes="pl-panel pl-play-side")
         super().__init__(
             columns(self.board, side), composer.keyboard, self.ticker, classes="pl-play"
@@ -71,7 +71,7 @@ class PlayTable(Stack):
         visible(self.hint_button, not sitting.recording).disabled = not self.composer.draft
         self._heading = _heading(sitting, unnamed)
         self.status.html = self._heading
-        self.log.value = _log_html(game)
+        self.story.value = _log_html(game)
         self._draw_board()
 
     def play(self, move: Move | str) -> None:

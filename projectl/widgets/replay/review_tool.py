@@ -8,7 +8,6 @@ from projectl.game.annotated import AnnotatedGame
 from projectl.game.scene.palette import LABEL_COLOURS
 from projectl.game.tree import LABELS, Node
 from projectl.widgets.inputs import ClickArea, Ticker
-from projectl.widgets.layout import button, visible
 from projectl.widgets.play.controls import group, key
 from projectl.widgets.replay.markup import brief, label_badge, seat_dot
 from projectl.widgets.replay.tools import Tool
@@ -18,7 +17,7 @@ from projectl.widgets.task import ProgressLine, Task
 if TYPE_CHECKING:
     from projectl.widgets.replay import Replay
 
-ABOUT = "The engine judges each move from what its player could see, and draws the better line."
+NONE_YET = "No review yet. One judges each move by what its player could see, and shows better."
 
 
 class ReviewPanel(Tool):
@@ -29,23 +28,26 @@ class ReviewPanel(Tool):
         self.viewer, self._may_start = viewer, may_start
         self._shown: object = None
         self.summary = ClickArea(on_click=self._clicked)
-        self.better_button = button("Step through the better line", self._open_better_line)
-        super().__init__(progress, self.better_button, self.summary)
+        super().__init__(progress, self.summary)
 
     def start(self) -> None:
         raise NotImplementedError
 
     def linked_to(self) -> None:
-        if self._may_start and not GameReview(self.viewer.annotated).complete:
+        if self._may_start and not self._complete:
             self.start()
 
     def show(self) -> None:
         game, review = self.viewer.annotated, self.viewer.node.review
-        visible(self.better_button, bool(self._may_start and review and review.label))
         shown = (game, [node.review for node in game.main_line()])
         if shown != self._shown:
-            self._shown = shown
-            self.summary.html = _review_html(GameReview(game), self._may_start)
+            found = GameReview(game)
+            self._shown, self._complete, self._html = shown, found.complete, _review_html(found)
+        label = "Review again" if self._complete else "Review this game"
+        buttons = [key(label, "start", primary=not self._complete)]
+        if review and review.label:
+            buttons.append(key("Step through the better line", "better"))
+        self.summary.html = self._html + group("", buttons * self._may_start)
 
     def _open_better_line(self) -> None:
         def add(game: AnnotatedGame, node: Node) -> Node | None:
@@ -58,6 +60,8 @@ class ReviewPanel(Tool):
     def _clicked(self, data: dict[str, str]) -> None:
         if data["do"] == "start":
             self.start()
+        elif data["do"] == "better":
+            self._open_better_line()
         elif data["do"] == "go":
             self.viewer.go_to(data["value"])
         else:
@@ -107,18 +111,12 @@ class ReviewTool(ReviewPanel):
                 self.viewer.edit(lambda newest, _: copy_review(found.annotated, newest))
 
 
-def _review_html(found: GameReview, may_start: bool) -> str:
-    label = "Review again" if found.complete else "Review this game"
-    start = group("", [key(label, "start", primary=not found.complete)] * may_start)
+def _review_html(found: GameReview) -> str:
     if found.moves.is_empty():
-        return (
-            f'<p class="pl-muted">{ABOUT if may_start else "This game has no review."}</p>{start}'
-        )
+        return f'<div class="pl-muted">{NONE_YET}</div>'
     swings = "".join(_turning_point(found.annotated, point) for point in found.turning_points)
-    swings = swings or '<p class="pl-muted">None: no move or card clearly changed the odds.</p>'
-    return (
-        f'{_players(found)}<div class="pl-group"><small>Turning points</small></div>{swings}{start}'
-    )
+    swings = swings or '<div class="pl-muted">None: no move or card clearly changed the odds.</div>'
+    return f'{_players(found)}<div class="pl-group"><small>Turning points</small></div>{swings}'
 
 
 def _players(found: GameReview) -> str:

@@ -1,0 +1,160 @@
+import threading
+from itertools import islice
+
+import pytest
+
+from projectl import Deck, Game, ProjectLError, Rules
+from projectl.analysis import GameReview, review, what_if
+from projectl.analysis.reviewing.judging import Judgement
+from projectl.game import AnnotatedGame, Position, SeatPosition
+from projectl.game.tree import Review
+from tests.planted import labels_from, played_by, wasted_turns
+from tests.positions import card, play
+
+FAINT = 0.04
+FIVE = card("X1", "##/##", points=5, deck="black")
+FOUR = card("X2", "###", points=4, deck="black")
+
+
+def last_turn(behind, actions=1):
+    """Seat 1 ends the game. It can finish X1 and X2, and touches are too dear to help."""
+    seats = [SeatPosition(), SeatPosition(supply=["4O", "3I"], puzzles={"X1": (), "X2": ()})]
+    start = Position(seats=seats, round=9, last_round=9, seat=1, actions_left=actions, black_left=4)
+    rules = Rules(touch_cost=10, seat_bonus=[behind, 0])
+    return Game(2, rules, Deck.base().add(FIVE, FOUR), seed=1, position=start)
+
+
+def test_a_missed_master_is_a_blunder_with_its_line_and_reason():
+    found = review(play(last_turn(7), "place X1 4O a1 b1 a2 b2", "done", "done"), effort=0.2)
+    move = found.moves.row(0, named=True)
+    assert (move["step"], move["seat"], move["loss"], move["label"]) == (0, 1, 1, "blunder")
+    assert move["best"].startswith("master")
+    assert move["sentence"].startswith("A Master action would have finished X2, for 4 points, sav")
+    assert [node.review.wins for node in found.annotated.main_line()[:2]] == [(0, 1), (1, 0)]
+    assert [(point.step, point.change) for point in found.turning_points] == [(0, -1)]
+    assert found.players["accuracy"].round(2).to_list() == [1, 0.5]
+
+
+def test_the_blame_falls_on_the_action_that_throws_the_game():
+    game = play(last_turn(7, actions=3), "gain 1", "place X2 3I a1 b1 c1", "gain 1")
+    assert review(game, effort=0.2).moves["label"].to_list() == [None, None, "blunder"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_order_of_the_same_actions_costs_nothing(order):
+    moves = ["place X1 4O a1 b1 a2 b2", "place X2 3I a1 b1 c1"][::order]
+    assert review(play(last_turn(7, actions=2), *moves), effort=0.2).moves["loss"].sum() == 0
+
+
+def test_a_loss_within_its_noise_has_no_label():
+    labels = [Judgement((), (), 0.5 + loss, 0.5, 0.01).label for loss in (0.04, 0.05, 0.1, 0.15)]
+    assert labels == ["", "inaccuracy", "mistake", "blunder"]
+    assert Judgement((), (), 0.7, 0.5, error=0.11).label == ""
+
+
+def test_luck_is_kept_apart_from_loss_and_loss_ignores_hidden_cards():
+    """Only X3 can be finished in time, and it is the next card in one deal but not the other."""
+    deck = Deck.base().add(card("X3", "#", points=5))
+    seats = [SeatPosition(), SeatPosition(supply=["1"])]
+    start = Position(seats=seats, round=9, last_round=9, seat=1, black_left=4)
+    rules = Rules(touch_cost=10, seat_bonus=[4, 0])
+    rows = []
+    for following in ("X3", "W5"):
+        white = ["W1", "W2", "W3", "W4", following]
+        game = play(Game(2, rules, deck, seed=1, white=white, position=start), "take W1")
+        rows.append(review(game, effort=0.5).moves.row(0, named=True))
+    lucky, unlucky = rows
+    assert lucky["loss"] == unlucky["loss"]
+    assert lucky["luck"] > 0.5 > 0 >= unlucky["luck"]
+
+
+def test_planted_blunders_are_found_under_any_seed():
+    planted = list(islice(wasted_turns("quick"), 10))
+    for seed in (0, 1):
+        labels = [labels_from(game, step, effort=0.25, seed=seed) for game, step in planted]
+        assert sum(bool({"mistake", "blunder"} & set(turn)) for turn in labels) >= 9
+
+
+def test_a_strong_bot_seldom_blunders():
+    labels = review(played_by("search", 1), effort=0.25).moves["label"]
+    assert (labels == "blunder").sum() <= 0.05 * len(labels)
+
+
+def test_a_review_keeps_what_people_wrote_and_is_the_same_on_any_thread_count():
+    game = AnnotatedGame(played_by("quick/error=0.3", 2).at(9))
+    node = game.node(3)
+    node.comment, node.mark, node.cards = "Mine {really}.", "!", ("W1",)
+    node.review = Review("blunder", sentence="Stale.")
+    game.add(game.root, "pass").comment = "A variation."
+    before = game.to_text()
+
+    found = review(game, effort=FAINT, workers=1)
+    assert game.to_text() == before
+    assert found.annotated.to_text() == review(game, effort=FAINT, workers=3).annotated.to_text()
+    assert "Stale." not in found.annotated.to_text()
+    stored = AnnotatedGame.from_text(found.annotated.to_text())
+    assert GameReview(stored).moves.equals(found.moves)
+    stored.clear_review()
+    game.clear_review()
+    assert stored.to_text() == game.to_text()
+
+
+@pytest.mark.parametrize(
+    "switches",
+    [
+        {"solo": "hard", "finesse": True, "round_limit": 5},
+        {"line_clear": True, "endless_white": True, "round_limit": 1},
+        {"ghost": True, "ambassador": True, "phoenix": True, "black_cards": 6, "round_limit": 6},
+    ],
+    ids=str,
+)
+def test_every_variant_is_reviewed_with_lines_that_can_be_played(switches):
+    game = played_by("quick/error=0.2", 1, Rules.preset("revised", **switches))
+    found = review(game, effort=FAINT)
+    assert found.complete
+    for node in found.annotated.main_line()[1:]:
+        play(found.annotated.game(node.parent), *node.review.better)
+        assert game.rules.solo or sum(node.review.wins) == pytest.approx(1, abs=0.01)
+
+
+def test_a_typed_game_with_unseen_cards_is_judged_on_the_cards_that_were_seen():
+    text = "rules: revised\nwhite: W9 W1 W2\nblack: B1\ntake W9; take W1; gain 1; draw black; gain"
+    found = review(Game.from_text("players: 2\n" + text), effort=FAINT)
+    assert found.complete
+    assert found.moves["luck"].to_list() == [0] * 5
+    for node in found.annotated.main_line()[1:]:
+        play(found.annotated.game(node.parent), *node.review.better)
+
+
+def test_a_game_without_moves_and_a_stopped_review_have_no_rows():
+    assert review(Game(seed=1), effort=FAINT).players["accuracy"].to_list() == [None, None]
+    stop = threading.Event()
+    stop.set()
+    stopped = review(played_by("quick", 1), stop=stop)
+    assert stopped.moves.is_empty()
+    assert not stopped.complete
+
+
+def test_the_command_prints_json_and_writes_only_where_it_may(cli, tmp_path):
+    path, other = tmp_path / "game.plg", tmp_path / "other.plg"
+    play(last_turn(7), "pass").write(path)
+    before = path.read_text()
+    other.write_text("precious")
+    move = cli("review", path, "--json", "--effort", 0.1).json["moves"][0]
+    assert [move[key] for key in ("step", "seat", "move", "loss")] == [0, 1, "pass", 1]
+    assert path.read_text() == before
+    assert cli("review", path, "--out", other).code == cli("review", path, "--effort", 0).code == 2
+    assert other.read_text() == "precious"
+    assert "pass (blunder, −100)" in cli("review", path, "--out", path, "--effort", 0.1).out
+    assert AnnotatedGame.read(path).node(1).review.label == "blunder"
+
+
+def test_what_if_compares_each_line_with_the_first():
+    game = last_turn(7, actions=2)
+    winning = ["place X1 4O a1 b1 a2 b2", "place X2 3I a1 b1 c1"]
+    found = what_if(game, "pass", winning, games=100).filter(seat=1)
+    assert found.select("win", "score", "change").rows() == [(0, 0, 0), (1, 9, 1)]
+    assert 0.9 < found["low"][1] < 1
+    assert game.moves == []
+    with pytest.raises(ProjectLError, match="not in a row"):
+        what_if(game, "take X1")
