@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from projectl.kernel.chance import key_of
 from projectl.kernel.solo import GRID
-from projectl.kernel.state import DESIGN, NO_REWARD, NONE, UNKNOWN, Design, new
-from projectl.model.cards import COLOURS, REWARDS, TILE_KINDS
+from projectl.kernel.state import DESIGN, NO_REWARD, NONE, UNKNOWN, Design, TileKind, new
+from projectl.model.cards import COLOURS, REWARDS
 from projectl.model.rules import SOLO_LOCKS
 from projectl.model.setup import Setup
 from projectl.model.shapes import SHAPES
@@ -25,7 +25,7 @@ def design_of(setup: Setup) -> Design:
     cards[UNKNOWN] = (0, 0, 0, NONE, NO_REWARD)
     for number, tile in enumerate(setup.tiles):
         shapes = sum(1 << SHAPES.index(shape) for shape in tile.shapes)
-        kind = list(TILE_KINDS).index(tile.kind)
+        kind = TileKind[tile.kind.upper()]
         tiles[number] = (key_of(tile.id), "ABC".index(tile.group), kind, shapes, tile.pays)
     return design
 

@@ -18,6 +18,7 @@ from numba.core import caching, types
 from platformdirs import user_cache_path
 
 PACKAGE = Path(__file__).parent.parent
+SIGNS_OF_MACHINE_CODE = (b"@compiled", b"record(", b"llvmlite")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,7 +27,8 @@ def compiled(function: Function) -> Function:
     """Compile on first use, to run without the GIL. It may call its own layer and the kernel."""
     if numba.config.DISABLE_JIT:
         return function
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher: Any = numba.njit(**options)(function)
     _widen_integer_arguments(dispatcher)
     if cache_folder(_layer_of(function)) is not None:
         dispatcher._cache = _Cache(function)
@@ -63,8 +65,7 @@ def _source_hash(layer: str) -> str:
     for below in sorted({"kernel", layer}):
         for path in sorted((PACKAGE / below).rglob("*.py")):
             source = path.read_bytes()
-            # Record layouts and constants are frozen into machine code too.
-            if below == "kernel" or b"@compiled" in source or b"record(" in source:
+            if below == "kernel" or any(sign in source for sign in SIGNS_OF_MACHINE_CODE):
                 digest.update(source)
     return digest.hexdigest()[:16]
 
@@ -101,7 +102,7 @@ class _Locator(caching._CacheLocator):
 
 class _Cache(caching.FunctionCache):
     class _impl_class(caching.CompileResultCacheImpl):
-        _locator_classes = (_Locator,)
+        _locator_classes = [_Locator]  # noqa: RUF012
 
     def save_overload(self, sig: Any, data: Any) -> None:
         try:

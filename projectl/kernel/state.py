@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from projectl.kernel.geometry import N_SHAPES
-from projectl.model.cards import REWARDS, TILE_KINDS
+from projectl.model.cards import REWARDS
 from projectl.model.shapes import CELLS
 
 MAX_SEATS = 6
@@ -34,9 +34,24 @@ AMBASSADOR_REWARD = REWARDS.index("ambassador")
 ONE_ARROW = REWARDS.index("up1")
 TWO_ARROWS = REWARDS.index("up2")
 
-TileKind: Any = IntEnum(  # type: ignore[misc]
-    "TileKind", [kind.upper() for kind in TILE_KINDS], start=0, module=__name__
-)
+
+class TileKind(IntEnum):
+    """What a Finesse tile pays for: see `model.cards.TILE_KINDS`."""
+
+    PLACE = 0
+    MASTER = 1
+    COMPLETE = 2
+    TAKE = 3
+    UPGRADE = 4
+    RECYCLE = 5
+    INSERT = 6
+    OWN = 7
+    OWN_DIFFERENT = 8
+    OWN_NONE = 9
+    PUZZLES = 10
+    NO_PUZZLES = 11
+    ALL_LEVELS = 12
+    NO_TWINS = 13
 
 
 class Stage(IntEnum):
@@ -99,7 +114,10 @@ def copy_of(original: Any) -> Any:
 
 
 # NumPy records have no static type; these names say which layout is meant.
-Design = Table = Player = Puzzle = Any
+Design = Any
+Table = Any
+Player = Any
+Puzzle = Any
 
 INT = np.int32
 

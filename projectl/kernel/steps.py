@@ -1,7 +1,7 @@
 """Steps: the small choices that actions are made of, each packed into one integer.
 
-Most actions are one step. A Master is MASTER, an ADD per piece, then FINISH, so its choices are never
-multiplied out. Runs store these numbers: they must keep their meaning.
+Most actions are one step. A Master is MASTER, an ADD per piece, then FINISH, so its choices are
+never multiplied out. Runs store these numbers: they must keep their meaning.
 """
 
 from enum import IntEnum
