@@ -15,10 +15,12 @@ from projectl.kernel.jit import compiled
 ROOM = np.array([15, 8, 5, 5, 5, 5, 5, 5, 5, 1, 1, 1], dtype=np.int64)
 _FIRST_BIT = np.cumsum(ROOM) - ROOM
 ONE = 1 << _FIRST_BIT
+ONE_OF_EACH = int(ONE.sum())
 ALL = ((1 << ROOM) - 1) << _FIRST_BIT
 FROM_LEVEL_2, FROM_LEVEL_3, FROM_LEVEL_4, GHOST_PIECES = (
     int(ALL[level <= LEVEL].sum()) for level in range(2, GHOST_LEVEL + 1)
 )
+SHAPE_AT_BIT = np.repeat(np.arange(N_SHAPES), ROOM)
 FIRST_GHOST_BIT = int(_FIRST_BIT[N_BASE_SHAPES])
 
 
@@ -26,8 +28,14 @@ FIRST_GHOST_BIT = int(_FIRST_BIT[N_BASE_SHAPES])
 def bag_of(counts: Any) -> int:
     bag = 0
     for shape in range(N_SHAPES):
-        bag |= (ONE[shape] << min(counts[shape], ROOM[shape])) - ONE[shape]
+        bag |= run_of(shape, counts[shape])
     return bag
+
+
+@compiled
+def run_of(shape: int, count: int) -> int:
+    """A bag of one shape."""
+    return (ONE[shape] << min(count, ROOM[shape])) - ONE[shape]
 
 
 @compiled
@@ -57,3 +65,14 @@ def count_of(bag: int, shape: int) -> int:
 def cells_in(bag: int) -> int:
     small = count_bits(bag) + count_bits(bag & FROM_LEVEL_2) + count_bits(bag & FROM_LEVEL_3)
     return small + count_bits(bag & FROM_LEVEL_4) + count_bits(bag & GHOST_PIECES)
+
+
+@compiled
+def lowest_bit(bits: int) -> int:
+    return count_bits((bits & -bits) - 1)
+
+
+@compiled
+def first_shape(bag: int) -> int:
+    """The smallest shape in a bag that is not empty."""
+    return SHAPE_AT_BIT[lowest_bit(bag)]

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from projectl.bots.aimless import random_step
 from projectl.bots.dice import happens
 from projectl.bots.machine import copy_table
 from projectl.bots.mind import MAX_ACTION_STEPS, Character, Method, Mind
-from projectl.bots.quick import BEST, NEAR_TIE, SECOND_BEST, add_step, choose_quickly, random_step
+from projectl.bots.quick import BEST, NEAR_TIE, SECOND_BEST, add_step, choose_quickly
 from projectl.bots.search import plan_turn
 from projectl.kernel.chance import mix
 from projectl.kernel.hidden import deal_unknown
@@ -23,7 +24,7 @@ def choose_steps(mind: Mind, table: Table, design: Design, character: Character,
     """Leave in `mind.steps` an action, or as much of one as can be chosen yet."""
     mind.chance, mind.barred, mind.n_steps = key, 0, 0
     if character.method == Method.RANDOM:
-        add_step(mind, random_step(mind, table, design))
+        add_step(mind, random_step(mind, table, design, character))
     elif character.error_rate > 0 and happens(mind, character.error_rate):
         # People slip into moves that look plausible, not into random ones.
         choose_quickly(mind, table, design, character, SLIP_NOISE, SECOND_BEST)
@@ -36,7 +37,7 @@ def choose_steps(mind: Mind, table: Table, design: Design, character: Character,
         plan_turn(mind, table, design, character, max(1, round(character.budget * share)), 0)
         line = mind.lines[mind.ranking[0]]
         mind.n_steps = 0
-        for step in line.steps[: line.n_first_steps]:
+        for step in line.steps[: line.choices[0].end]:
             add_step(mind, step)
 
 

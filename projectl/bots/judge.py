@@ -19,7 +19,7 @@ from projectl.game.moves import Move
 from projectl.game.view import View
 from projectl.kernel.chance import key_of, mix
 from projectl.kernel.design import design_of
-from projectl.kernel.state import MAX_SEATS, Stage
+from projectl.kernel.state import Stage
 from projectl.model.errors import ProjectLError
 
 
@@ -43,7 +43,7 @@ def win_chances(game: Game | View, playouts: int = 0, seed: int = 0) -> list[flo
     """Each seat's expected share of the win. With no playouts, the fitted estimate alone."""
     view = _view_of(game)
     if playouts or view._table.stage == Stage.TOUCHING:
-        return _outcomes(view, [], max(1, playouts), seed).mean(axis=0)[: view.players].tolist()
+        return _outcomes(view, [], max(1, playouts), seed).mean(axis=0).tolist()
     with mind_for(view.setup) as mind:
         estimate(mind, view._table, design_of(view.setup))
         return mind.wins[: view.players].tolist()
@@ -95,7 +95,7 @@ def play_on(
     progress: Callable[[int, int], None] | None = None,
     stop: threading.Event | None = None,
 ) -> Outcomes:
-    """Let bots (one for all seats, or one each) finish the game, on fresh unseen cards each time."""
+    """Let bots (one for all, or one a seat) finish the game, on fresh unseen cards each time."""
     view, players = _view_of(game), [bot(name) for name in bots]
     if len(players) not in (1, view.players):
         raise ProjectLError(f"Name one bot, or one for each of the {view.players} seats.")
@@ -123,7 +123,7 @@ def _view_of(game: Game | View) -> View:
 
 
 def _outcomes(view: View, steps: Sequence[int], playouts: int, seed: int) -> Any:
-    wins = np.empty((playouts, MAX_SEATS))
+    wins = np.empty((playouts, view.players))
     with mind_for(view.setup) as mind:
         line = np.array(steps, np.int32)
         sample_outcomes(mind, view._table, design_of(view.setup), line, key_of(seed), wins)

@@ -65,8 +65,9 @@ def _lowering(function: Callable[..., Any], result: Any) -> Callable[[Any], None
 
             return result(arguments), unpack
 
-        overload(function, strict=False, jit_options={"forceinline": True, "_nrt": False})(
-            lambda *_: lambda *arguments: operation(arguments)
+        call: Any = operation
+        overload(function, strict=False, jit_options={"forceinline": True})(
+            lambda *_: lambda *arguments: call(arguments)
         )
 
     return register

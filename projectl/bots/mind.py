@@ -10,7 +10,10 @@ from projectl.kernel.geometry import N_SHAPES
 from projectl.kernel.legal import MAX_STEPS
 from projectl.kernel.state import MAX_SEATS, MAX_SLOTS, TABLE, record
 
-Mind = Character = Option = Line = Any
+Mind = Any
+Character = Any
+Option = Any
+Line = Any
 INT, BAG, REAL = np.int64, np.int64, np.float32
 
 
@@ -55,13 +58,14 @@ N_INPUTS, VALUE_BLOCKS = 128, 3
 N_UNITS = VALUE_BLOCKS * WIDTH
 GAIN, OPPONENT_GAIN, SPREAD = range(3)  # what the value network estimates
 
+CACHE_LINE = 64
 MAX_OPTIONS = 128
 MAX_ACTION_STEPS = MAX_SLOTS + 4
-MAX_LINE_STEPS = 128
-MAX_LINES = 512
+MAX_CHOICES, MAX_LINE_STEPS = 32, 128
+MAX_LINES = 1024
 
 AREA_SLOTS, RECIPE_ROOM, MAX_RECIPES = 1 << 19, 1 << 23, 1024
-MEMO_SLOTS, SEEN_SLOTS = 1 << 15, 1 << 16
+MEMO_SLOTS, SEEN_SLOTS = 1 << 17, 1 << 16
 
 CHARACTER = record(
     method=INT,
@@ -69,7 +73,6 @@ CHARACTER = record(
     forbidden=INT,  # a bit per habit
     stalls_when_ahead=np.bool_,
     error_rate=REAL,
-    tuning=(np.float64, 12),
     leaning=(REAL, N_HABITS),  # added to the score of an option
 )
 
@@ -132,10 +135,9 @@ OPTION = record(
     recipe=BAG,
     score=REAL,
     score_in_master=REAL,
-    noise=REAL,  # the part of each score that is chance
-    noise_in_master=REAL,
 )
 
+CHOICE = record(end=np.int32, habit=np.int32)  # an action or a reward; `end` is of its steps
 # One way to play the rest of a turn.
 LINE = record(
     position=INT,  # a hash of where it leads
@@ -144,19 +146,21 @@ LINE = record(
     worth=np.float64,  # summed over playouts, as is `wins`
     wins=np.float64,
     playouts=INT,
-    n_first_steps=INT,  # those of its first action
+    n_choices=INT,
+    choices=(CHOICE, MAX_CHOICES),
     n_steps=INT,
     steps=(np.int32, MAX_LINE_STEPS),
 )
 
 MIND = record(
+    # Whole blocks come first, so that each starts on a cache line.
     weights=WEIGHTS,
     nothing=(REAL, WIDTH),
-    context=(REAL, N_CONTEXT),
     context_units=(REAL, (N_FAMILIES, WIDTH)),
     units=(REAL, WIDTH),
     inputs=(REAL, N_INPUTS),
     value_units=(REAL, N_UNITS),
+    context=(REAL, N_CONTEXT),
     per_point=np.float64,  # so that a deck with larger numbers looks like the printed one
     chance=INT,
     barred=INT,  # a bit for each position whose card a plan cannot count on
@@ -164,11 +168,13 @@ MIND = record(
     free=BAG,
     owned=BAG,
     demand=(INT, N_SHAPES),
+    spare=BAG,  # what is left of the supply when every plan has its pieces
     row_wish=(INT, N_SHAPES),
     turns_left=INT,
     load=INT,
     plans=(PLAN, MAX_SLOTS),
     wishes=(WISH, N_SHAPES),
+    urgent=INT,  # a bit for each shape with some urgency
     n_options=INT,
     n_placings=INT,  # they come first
     master=INT,  # the option that opens a Master or Ambassador action, or NONE
@@ -181,7 +187,6 @@ MIND = record(
     picked=(INT, MAX_SLOTS),
     # The action that was chosen.
     habit=INT,
-    doubt=np.float64,  # how far its score falls short of the best, without noise
     n_steps=INT,
     steps=(np.int32, MAX_ACTION_STEPS),
     legal=(np.int32, MAX_STEPS),
@@ -208,3 +213,10 @@ GAME = record(
     wins=(np.float64, MAX_SEATS),
     scores=(np.float64, MAX_SEATS),
 )
+
+
+def new_mind() -> Mind:
+    """Most of it is never touched, and so takes no memory."""
+    memory = np.zeros(MIND.itemsize + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + MIND.itemsize].view(np.dtype((np.record, MIND)))[0]

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from projectl.bots.mind import MIND, Mind
-from projectl.kernel.state import new
+from projectl.bots.mind import Mind, new_mind
 from projectl.model.setup import Setup
 
 WEIGHTS_FILE = Path(__file__).parent / "weights.npy"  # one record for tables, one for Solo
@@ -28,7 +27,7 @@ def mind_for(setup: Setup) -> Iterator[Mind]:
     try:
         mind = _idle.pop()
     except IndexError:
-        mind = new(MIND)
+        mind = new_mind()
     mind.weights = fitted_weights()[int(bool(setup.rules.solo))]
     mind.per_point = per_point(setup)
     try:
@@ -45,7 +44,6 @@ def fitted_weights() -> Any:
 @lru_cache(maxsize=64)
 def per_point(setup: Setup) -> float:
     """From a median, so that editing one card leaves games without that card as they were."""
-    scoring = [card for card in setup.cards if card.points]
-    points = [card.points for card in scoring if card.deck == "black"] or [PRINTED_BLACK_POINTS]
-    usual = statistics.median(points)
+    points = [card.points for card in setup.cards if card.deck == "black" and card.points]
+    usual = statistics.median(points or [PRINTED_BLACK_POINTS])
     return 1.0 if 3 <= usual <= 6 else PRINTED_BLACK_POINTS / usual

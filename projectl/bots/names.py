@@ -10,10 +10,10 @@ MAX_BUDGET = 100_000
 
 # What each one adds to the score of an option, in log-odds.
 LEANINGS: dict[str, dict[str, float]] = {
-    "engine": {"gain": 2.5, "exchange": 2.5, "white": 1.0, "black": -1.5},
-    "rusher": {"black": 4.0, "white": -1.0},
-    "master": {"master": 2.0, "ambassador": 2.0, "place": -4.0},
-    "farmer": {"white": 2.0, "black": -3.0},
+    "engine": {"gain": 8.0, "exchange": 7.0, "white": 2.0, "black": -4.0},
+    "rusher": {"black": 9.0, "white": -2.0},
+    "master": {"master": 4.0, "ambassador": 4.0, "place": -8.0},
+    "farmer": {"white": 5.0, "black": -7.5},
     "sprinter": {"black": 100.0},
     "staller": {},
 }

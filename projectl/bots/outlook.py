@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from projectl.bots.bags import FROM_LEVEL_3, bag_of, cells_in, count_of, without_piece
+from projectl.bots.bags import FROM_LEVEL_3, bag_of, cells_in, count_of, run_of, without_piece
 from projectl.bots.machine import count_bits
 from projectl.bots.mind import MAX_RECIPES, Mind
 from projectl.bots.recipes import INDEX_BITS, NO_RECIPE, effort, recipes_for
@@ -169,8 +169,11 @@ def describe_turn(mind: Mind, table: Table, design: Design) -> None:
             lacking += count_bits(plan.recipe & ~plan.within_reach)
             lacking_cells += cells_in(plan.recipe & ~plan.within_reach)
             one_short += count_bits(plan.recipe) == 1 and plan.recipe & mind.free != 0
+    mind.spare = 0
     for shape in range(N_SHAPES):
-        overbooked += max(0, mind.demand[shape] - player.supply[shape])
+        left = player.supply[shape] - mind.demand[shape]
+        overbooked += max(0, -left)
+        mind.spare |= run_of(shape, max(0, left))
     lead, rival_cells, rival_puzzles, _ = race(mind, table, design, table.seat)
     masters = design.masters_per_turn - table.masters_used + player.ambassadors
     draws = draws_left(table, design)

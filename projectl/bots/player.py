@@ -22,7 +22,6 @@ from projectl.model.errors import ProjectLError
 
 Function = Callable[[View], Move | str]
 PYTHON_BOT_COST = 2000.0
-TUNING = [2, 0.6, 1, 0.02, 0.7, 1.5, 0.002, 2, 0, 0, 0, 0]
 
 
 class BotError(ProjectLError):
@@ -49,7 +48,7 @@ class Bot:
         """Roughly how long its games take, relative to those of `quick`."""
         if not isinstance(self._brain, Profile):
             return PYTHON_BOT_COST
-        return {"random": 20.0, "quick": 1.0}.get(self._brain.method, 4.0 * self._brain.budget)
+        return 3.0 * self._brain.budget if self._brain.method == "search" else 1.0
 
     def choose(self, game: Game | View) -> Move:
         """A legal move for the seat whose turn it is."""
@@ -90,7 +89,6 @@ class Bot:
         assert isinstance(profile, Profile)
         character.method, character.budget = Method[profile.method.upper()], profile.budget
         character.error_rate = profile.error_rate
-        character.tuning = TUNING
         character.stalls_when_ahead = profile.style == "staller"
         character.forbidden = sum(1 << _habit(action) for action in profile.forbidden)
         for action, leaning in LEANINGS.get(profile.style, {}).items():

@@ -28,10 +28,8 @@ def imagine(mind: Mind, design: Design, future: int) -> None:
 
 
 @compiled
-def play_out(
-    mind: Mind, design: Design, character: Character, steps: Any, future: int, rounds: int
-) -> None:
-    """Play `steps` from `mind.guess`, then some rounds more, and `estimate` the outcome.
+def play_out(mind: Mind, design: Design, character: Character, steps: Any, future: int) -> None:
+    """Play `steps` from `mind.guess`, then to the end of the mover's next turn, and `estimate`.
 
     Once the end is triggered the game is played out, as that is both short and exact.
     """
@@ -40,7 +38,7 @@ def play_out(
     for step in steps:
         advance(table, design, step)
     mind.chance, mind.barred = future, 0
-    last_turn = mind.root.turns_played + rounds * design.players
+    last_turn = mind.root.turns_played + design.players
     while table.stage != Stage.OVER and (
         table.turns_played <= last_turn or table.triggered or table.stage == Stage.TOUCHING
     ):
@@ -59,6 +57,6 @@ def sample_outcomes(
     look_at(mind, table, design)
     for future in range(len(wins)):
         imagine(mind, design, mix(key, future))
-        play_out(mind, design, mind.unbiased, steps, mix(key, -1 - future), 1)
+        play_out(mind, design, mind.unbiased, steps, mix(key, -1 - future))
         for seat in range(design.players):
             wins[future, seat] = mind.wins[seat]

@@ -1,8 +1,9 @@
 """The `quick` bot: list sensible options, score each with a small fitted network, take the best."""
 
+from projectl.bots.aimless import random_step
 from projectl.bots.dice import jitter, roll
 from projectl.bots.machine import read_out, weigh
-from projectl.bots.mind import Character, Family, Habit, Mind, Option
+from projectl.bots.mind import Character, Family, Habit, Mind
 from projectl.bots.options import add_option, allows, event_pay
 from projectl.bots.outlook import describe_turn, race, take_stock, turns_left
 from projectl.bots.placing import compose, list_placings, placeable_pieces, placing_step
@@ -11,14 +12,13 @@ from projectl.bots.touches import next_touch
 from projectl.bots.trading import list_splits, list_trades, note_wishes
 from projectl.kernel.credits import INSERT_COST
 from projectl.kernel.jit import compiled
-from projectl.kernel.legal import legal_steps
 from projectl.kernel.refusals import may_master
 from projectl.kernel.state import BLACK, MAX_ROW, NONE, Design, Stage, Table, TileKind
 from projectl.kernel.steps import Step, parts_of, step_of
 
 NEAR_TIE = 0.1  # the usual noise on scores, which are in log-odds
 SHUNNED = -1000.0
-BEST, SECOND_BEST = -2, -3
+BEST, SECOND_BEST, ANY = -2, -3, -4
 
 
 @compiled
@@ -26,7 +26,7 @@ def choose_quickly(
     mind: Mind, table: Table, design: Design, character: Character, noise: float, forced: int
 ) -> None:
     """Leave an action in `mind.steps`: option number `forced`, or the BEST under some noise."""
-    mind.n_steps, mind.n_options, mind.habit, mind.doubt = 0, 0, Habit.NEUTRAL, 0.0
+    mind.n_steps, mind.n_options, mind.habit = 0, 0, Habit.NEUTRAL
     if table.stage == Stage.TOUCHING:
         done = step_of(Step.DONE, 0, 0)
         add_step(mind, next_touch(mind, table, design) if allows(character, Habit.TOUCH) else done)
@@ -34,18 +34,20 @@ def choose_quickly(
     list_options(mind, table, design, character)
     score_options(mind)
     _add_character(mind, table, design, character, noise)
-    if table.stage == Stage.PLACING:
+    if table.stage == Stage.PLACING and table.action == Step.GHOST and table.n_touched == 0:
         compose(mind, placeable_pieces(mind, table), 0)
         _add_picked(mind, table)
-    elif mind.n_options == 0:
-        add_step(mind, random_step(mind, table, design))
+    elif mind.n_options == 0 or table.stage in (Stage.PLACING.value, Stage.RETURNING.value):
+        # Only a random step leaves a Master or a Recycle half done, so another carries it on.
+        add_step(mind, random_step(mind, table, design, character))
     else:
         if mind.master != NONE:
-            master = mind.options[mind.master]
-            master.score += compose(mind, mind.free, 1)
-            for pick in range(mind.n_picked):
-                master.noise += mind.options[mind.picked[pick]].noise_in_master
-        spell_out(mind, table, design, _pick(mind, forced))
+            mind.options[mind.master].score += compose(mind, mind.free, 1)
+        if forced == SECOND_BEST:
+            mind.options[_best_option(mind)].score += SHUNNED
+        elif forced == ANY:
+            forced = roll(mind, mind.n_options)
+        spell_out(mind, table, design, _best_option(mind) if forced < 0 else forced)
 
 
 @compiled
@@ -126,37 +128,25 @@ def _add_character(
     stalling = character.stalls_when_ahead and race(mind, table, design, table.seat)[0] > 0
     for index in range(mind.n_options):
         option = mind.options[index]
-        option.noise = noise * jitter(mind)
-        option.score += character.leaning[option.habit] + option.noise
+        option.score += character.leaning[option.habit] + noise * jitter(mind)
         if option.habit == Habit.PLACE:
             option.score += impatience
-            option.noise_in_master = noise * (jitter(mind) - jitter(mind)) / 2
-            option.score_in_master += option.noise_in_master
+            option.score_in_master += noise * (jitter(mind) - jitter(mind)) / 2
         elif option.habit == Habit.BLACK:
             option.score += SHUNNED if stalling else 2 * impatience
-        elif option.habit == Habit.GAIN or index == mind.master:
-            option.score += impatience * (1.0 if index == mind.master else 0.5)
+        elif index == mind.master:
+            option.score += impatience
+        elif option.habit == Habit.GAIN:
+            option.score += impatience / 2
 
 
 @compiled
-def _pick(mind: Mind, forced: int) -> int:
-    options, favourite, chosen = mind.options, 0, 0
-    for index in range(1, mind.n_options):
-        if _merit(options[index]) > _merit(options[favourite]):
-            favourite = index
-    if forced == SECOND_BEST:
-        options[favourite].score += SHUNNED
-    for index in range(1, mind.n_options):
-        if options[index].score > options[chosen].score:
-            chosen = index
-    chosen = chosen if forced < 0 else forced
-    mind.doubt = _merit(options[favourite]) - _merit(options[chosen])
-    return chosen
-
-
-@compiled
-def _merit(option: Option) -> float:
-    return option.score - option.noise
+def _best_option(mind: Mind) -> int:
+    best, highest = 0, -1e9
+    for index in range(mind.n_options):
+        score = mind.options[index].score
+        best, highest = index if score > highest else best, max(score, highest)
+    return best
 
 
 @compiled
@@ -188,8 +178,3 @@ def _add_picked(mind: Mind, table: Table) -> None:
 def add_step(mind: Mind, step: int) -> None:
     mind.steps[mind.n_steps] = step
     mind.n_steps += 1
-
-
-@compiled
-def random_step(mind: Mind, table: Table, design: Design) -> int:
-    return mind.legal[roll(mind, legal_steps(table, design, mind.legal))]

@@ -12,6 +12,7 @@ from projectl.bots.bags import (
     FIRST_GHOST_BIT,
     FROM_LEVEL_3,
     ONE,
+    lowest_bit,
     with_piece,
     without_piece,
 )
@@ -32,6 +33,7 @@ LARGEST_PRINTED = 16
 PLACEMENT_COST = 6
 INDEX_BITS = 10
 NO_RECIPE = 1 << 40
+STRETCH = 64
 
 # Placements grouped by their first cell in reading order.
 _FIRST_CELL = np.array([(int(cells) & -int(cells)).bit_length() - 1 for cells in CELLS_OF])
@@ -64,9 +66,13 @@ def cheapest_recipe(book: Cookbook, area: int, held: int) -> int:
     if memo.area != area or memo.bag != held:
         start, count = recipes_for(book, area, held)
         recipes = book.recipes[start : start + count]
-        best = NO_RECIPE
-        for index in range(count):
-            best = min(best, effort(recipes[index], held, held) << INDEX_BITS | index)
+        best, first = NO_RECIPE, 0
+        # Recipes only get longer, so most of a long list need not be read.
+        while first < count and PLACEMENT_COST * count_bits(recipes[first]) < best >> INDEX_BITS:
+            stretch = recipes[first : first + STRETCH]
+            for index in range(len(stretch)):
+                best = min(best, effort(stretch[index], held, held) << INDEX_BITS | first + index)
+            first += STRETCH
         memo.area, memo.bag, memo.answer = area, held, recipes[best % MAX_RECIPES]
     return memo.answer
 
@@ -107,7 +113,7 @@ def _most_flexible(book: Cookbook, area: int, recipe: int, shape: int, held: int
 def _in_first_tiling(book: Cookbook, area: int, recipe: int, shape: int, held: int) -> int:
     """Retrace how the recipe was found. On a large area, trying every placement is too slow."""
     while True:
-        cell = _first_cell(area)
+        cell = lowest_bit(area)
         for placement in BY_FIRST_CELL[FIRST_AT_CELL[cell] : FIRST_AT_CELL[cell + 1]]:
             if recipe & ONE[SHAPE_OF[placement]] and not CELLS_OF[placement] & ~area:
                 rest = without_piece(recipe, SHAPE_OF[placement])
@@ -124,12 +130,7 @@ def _in_first_tiling(book: Cookbook, area: int, recipe: int, shape: int, held: i
 
 @compiled
 def _hash(bits: int) -> int:
-    return np.int64(np.uint64(bits) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(43))
-
-
-@compiled
-def _first_cell(area: int) -> int:
-    return count_bits((area & -area) - 1)
+    return int(np.int64(np.uint64(bits) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(43)))
 
 
 @compiled
@@ -163,7 +164,7 @@ def _work_out(book: Cookbook, wanted: int) -> None:
             waiting -= 1
             continue
         if key & GRID:
-            cell = _first_cell(key)
+            cell = lowest_bit(key)
             for placement in BY_FIRST_CELL[FIRST_AT_CELL[cell] : FIRST_AT_CELL[cell + 1]]:
                 smaller = key & ~CELLS_OF[placement]
                 if _may_cover(key, placement) and not book.areas[_slot_for(book, smaller)].key:
@@ -180,7 +181,7 @@ def _gather(book: Cookbook, key: int) -> int:
         book.found[0] = 0
         return 1
     book.merge += 1
-    count, cell = 0, _first_cell(key)
+    count, cell = 0, lowest_bit(key)
     for placement in BY_FIRST_CELL[FIRST_AT_CELL[cell] : FIRST_AT_CELL[cell + 1]]:
         if _may_cover(key, placement):
             smaller = book.areas[_slot_for(book, key & ~CELLS_OF[placement])]

@@ -1,6 +1,6 @@
 """Options that take a card, or put a row back."""
 
-from projectl.bots.bags import ONE, cells_in, count_of
+from projectl.bots.bags import ONE_OF_EACH, cells_in, count_of, first_shape
 from projectl.bots.machine import count_bits
 from projectl.bots.mind import Character, Family, Habit, Mind, Option
 from projectl.bots.options import add_option, allows, event_pay
@@ -16,6 +16,7 @@ from projectl.kernel.state import (
     MAX_ROW,
     NONE,
     ONE_ARROW,
+    UNKNOWN,
     WHITE,
     Design,
     Table,
@@ -68,11 +69,10 @@ def _describe_card(mind: Mind, table: Table, design: Design, option: Option, car
         if not from_supply & ~mind.free:
             recipe = from_supply
     pieces, lacking = count_bits(recipe), recipe & ~mind.owned
-    contested = 0
-    for shape in range(N_SHAPES):
-        needed = count_of(recipe, shape)
-        contested += min(needed, max(0, needed + mind.demand[shape] - player.supply[shape]))
-        mind.row_wish[shape] += lacking & ONE[shape] != 0
+    contested, unwished = count_bits(recipe & ~mind.spare), lacking & ONE_OF_EACH
+    while unwished:
+        mind.row_wish[first_shape(unwished)] += 1
+        unwished &= unwished - 1
     points = points_of(mind, design, card)
     features = option.features
     features[4] = points / 3
@@ -123,17 +123,17 @@ def opponent_threat(mind: Mind, table: Table, design: Design) -> float:
 @compiled
 def list_recycles(mind: Mind, table: Table, design: Design) -> None:
     for row in (WHITE, BLACK):
-        if (
-            recycle_refusal(table, design, row) != Refusal.LEGAL
-            or mind.barred >> row * MAX_ROW & 255
-        ):
-            continue
         best = points = reward = 0.0
-        for card in table.rows[row * MAX_ROW : row * MAX_ROW + design.row_size]:
+        known = True
+        for position in range(row * MAX_ROW, row * MAX_ROW + design.row_size):
+            card = table.rows[position]
             if card != NONE:
+                known &= card != UNKNOWN and not mind.barred >> position & 1
                 best = max(best, points_of(mind, design, card))
                 points += points_of(mind, design, card) / design.row_size
                 reward += reward_level(design, card) / design.row_size
+        if not known or recycle_refusal(table, design, row) != Refusal.LEGAL:
+            continue
         features = add_option(
             mind, Family.OTHER, Habit.RECYCLE, step_of(Step.RECYCLE, row, 0)
         ).features

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from projectl.bots.bags import ALL, ONE, count_of
+from projectl.bots.bags import ALL, ONE, count_of, first_shape, lowest_bit
 from projectl.bots.machine import count_bits
 from projectl.bots.mind import Character, Family, Habit, Mind, Option
 from projectl.bots.options import add_option, allows, trade_pay
@@ -26,6 +26,9 @@ from projectl.kernel.steps import Step, step_of
 
 # The share of an empty grid's placements that each shape has: a measure of how easily it fits.
 VERSATILITY = np.diff(FIRST_PLACEMENT) / np.diff(FIRST_PLACEMENT).max()
+# For each set of shapes, all those of its highest level.
+_LEVEL_MATES = [sum(1 << np.flatnonzero(level == LEVEL)) for level in LEVEL]
+LARGEST_IN = np.array([_LEVEL_MATES[n.bit_length() - 1] for n in range(1 << N_SHAPES)], np.int16)
 SPLIT_BAGS = np.array([((ONE << counts) - ONE).sum() for counts in SPLIT_COUNTS])
 
 
@@ -59,21 +62,23 @@ def note_wishes(mind: Mind, table: Table, design: Design) -> None:
             continue
         plan = mind.plans[slot]
         lacking = (plan.recipe | plan.wish) & ~mind.free
-        for shape in range(N_SHAPES):
-            if lacking & ALL[shape]:
-                wish = mind.wishes[shape]
-                recipe = plan.wish if plan.wish & ~mind.free & ALL[shape] else plan.recipe
-                wish.needed += plan.recipe & ~plan.within_reach & ALL[shape] != 0
-                wish.wished += 1
-                wish.saving = max(wish.saving, count_bits(plan.recipe) - count_bits(recipe))
-                if count_bits(recipe & ~mind.free) == 1:
-                    wish.finishes = max(wish.finishes, 1 / count_bits(recipe))
-                    points = points_of(mind, design, player.puzzles[slot].card)
-                    wish.points = max(wish.points, points)
+        while lacking:
+            shape = first_shape(lacking)
+            lacking &= ~ALL[shape]
+            wish = mind.wishes[shape]
+            recipe = plan.wish if plan.wish & ~mind.free & ALL[shape] else plan.recipe
+            wish.needed += plan.recipe & ~plan.within_reach & ALL[shape] != 0
+            wish.wished += 1
+            wish.saving = max(wish.saving, count_bits(plan.recipe) - count_bits(recipe))
+            if count_bits(recipe & ~mind.free) == 1:
+                wish.finishes = max(wish.finishes, 1 / count_bits(recipe))
+                wish.points = max(wish.points, points_of(mind, design, player.puzzles[slot].card))
+    mind.urgent = 0
     for shape in range(N_SHAPES):
         wish = mind.wishes[shape]
         wish.short = max(0, mind.demand[shape] - player.supply[shape])
         wish.urgency = wish.needed + wish.wished + wish.short + 2 * wish.finishes + wish.saving
+        mind.urgent |= (wish.urgency > 0) << shape
         variety = VERSATILITY[shape] - count_of(mind.owned, shape)
         wish.appeal = 2 * wish.urgency + 0.5 * mind.row_wish[shape] + variety
 
@@ -83,20 +88,8 @@ def _add_best(
     mind: Mind, table: Table, design: Design, kind: int, habit: int, given: int, offer: int
 ) -> None:
     """List the most appealing of the largest shapes on offer, and the most urgent of the rest."""
-    largest = other = NONE
-    for shape in range(N_SHAPES - 1, -1, -1):
-        if offer >> shape & 1 and (
-            largest == NONE
-            or (
-                LEVEL[shape] == LEVEL[largest]
-                and mind.wishes[shape].appeal > mind.wishes[largest].appeal
-            )
-        ):
-            largest = shape
-    for shape in range(N_SHAPES):
-        urgent = offer >> shape & 1 and shape != largest and mind.wishes[shape].urgency > 0
-        if urgent and (other == NONE or mind.wishes[shape].appeal > mind.wishes[other].appeal):
-            other = shape
+    largest = _most_appealing(mind, offer & LARGEST_IN[offer])
+    other = _most_appealing(mind, offer & mind.urgent & ~(1 << max(largest, 0)))
     for taken in (largest, other):
         if taken == NONE:
             continue
@@ -105,6 +98,17 @@ def _add_best(
             step = step_of(kind, taken, 0) if given == NONE else step_of(kind, given, taken)
             option = add_option(mind, Family.TRADING, habit, step)
             _describe(mind, table, design, option, given, taken)
+
+
+@compiled
+def _most_appealing(mind: Mind, shapes: int) -> int:
+    best, most = NONE, -100.0
+    while shapes:
+        shape = lowest_bit(shapes)
+        shapes &= shapes - 1
+        if mind.wishes[shape].appeal >= most:
+            best, most = shape, mind.wishes[shape].appeal
+    return best
 
 
 @compiled

@@ -26,6 +26,7 @@ from projectl.kernel.state import BLACK, MAX_ROW, NONE, UNKNOWN, WHITE, Design, 
 
 POINTS_PER_UNIT = 10.0  # of the network's outputs
 LEAST_SPREAD = 0.2
+MARGIN_WORTH = 0.04  # a point, in win chance: so that a decided game is still played well
 # Where each group of inputs starts.
 PIECES, PUZZLES, ROWS, LOCKS = 32, 56, 104, 116
 PUZZLE_INPUTS, PUZZLES_DESCRIBED = 12, 4
@@ -67,13 +68,13 @@ def estimate(mind: Mind, table: Table, design: Design) -> None:
 
 
 @compiled
-def margin(mind: Mind, design: Design, seat: int) -> float:
-    """After `estimate`: the seat's expected score less its rivals' mean."""
+def worth(mind: Mind, design: Design, seat: int) -> float:
+    """After `estimate`: the seat's win chance, and a little for its lead over the mean rival."""
     sides, rivals = max(2, design.players), 0.0
     for side in range(sides):
         if side != seat:
             rivals += mind.expected[side]
-    return mind.expected[seat] - rivals / (sides - 1)
+    return mind.wins[seat] + MARGIN_WORTH * (mind.expected[seat] - rivals / (sides - 1))
 
 
 @compiled
@@ -210,7 +211,7 @@ def _describe_rows(mind: Mind, table: Table, design: Design) -> None:
     """For each colour, how well the cards on offer suit this seat's pieces."""
     for row in range(design.n_rows):
         for card in table.rows[row * MAX_ROW : row * MAX_ROW + design.row_size]:
-            if card == NONE or card == UNKNOWN:
+            if card in (NONE, UNKNOWN):
                 continue
             recipe = cheapest_recipe(mind.cookbook, design.cards[card].area, mind.owned)
             work = 1 + count_bits(recipe) + cells_in(recipe & ~mind.owned) / 2

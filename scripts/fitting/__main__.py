@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from projectl.bots.mind import MIND, WEIGHTS
+from projectl.bots.mind import WEIGHTS, new_mind
 from projectl.kernel.design import design_of
 from projectl.kernel.state import NONE, TABLE, new
 from scripts.fitting.learning import Adam, policy_gradients, random_weights, value_gradients
@@ -28,6 +28,8 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--updates", type=int, default=3000)
     parser.add_argument("--rate", type=float, default=0.004, help="falls steadily to nothing")
     parser.add_argument("--entropy", type=float, default=0.03, help="reward for variety")
+    parser.add_argument("--coaching", type=float, default=0, help="for full Masters; ends halfway")
+    parser.add_argument("--per-cell", type=float, default=0)
     parser.add_argument("--seed", type=int, default=0)
     return parser.parse_args()
 
@@ -43,7 +45,7 @@ def main() -> None:
         }
     decks = [random_deck(rng) for _ in range(6)]
     designs = [design_of(draw_setup(rng, options.solo, decks)) for _ in range(400)]
-    mind, table, diary, adam = new(MIND), new(TABLE), new_diary(), Adam(weights)
+    mind, table, diary, adam = new_mind(), new(TABLE), new_diary(), Adam(weights)
     mind.per_point = 1
     temperature, exploration = (0.1, 0.2) if options.values_only else (1.0, 0.0)
     seen, began = [], time.process_time()
@@ -51,10 +53,20 @@ def main() -> None:
         for name, array in weights.items():
             mind.weights[name] = stored[name][which] = array
         gradients = {name: np.zeros_like(array) for name, array in weights.items()}
+        coaching = options.coaching * max(0.0, 1 - 2 * update / options.updates)
         for design in rng.sample(designs, SETUPS_PER_UPDATE):
             seed, players = rng.getrandbits(31), int(design.players)
             rows, noted, cut_short = play(
-                mind, table, design, diary, seed, DECISIONS_PER_SETUP, temperature, exploration
+                mind,
+                table,
+                design,
+                diary,
+                seed,
+                DECISIONS_PER_SETUP,
+                temperature,
+                exploration,
+                coaching,
+                coaching * options.per_cell,
             )
             advantages, error = value_gradients(weights, diary, rows, players, gradients)
             ended, surprise = diary.mover[:rows] == NONE, diary.surprise[:rows]

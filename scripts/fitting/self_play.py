@@ -7,7 +7,7 @@ from numba import njit
 
 from projectl.bots.bags import ONE, without_piece
 from projectl.bots.mind import N_CONTEXT, N_FEATURES, N_INPUTS, Mind
-from projectl.bots.outlook import banked
+from projectl.bots.outlook import banked, cells_owned
 from projectl.bots.quick import (
     BEST,
     NEAR_TIE,
@@ -126,21 +126,33 @@ def play(
     decisions: int,
     temperature: float,
     exploration: float,
+    coaching: float,
+    per_cell: float,
 ) -> tuple[int, int, int]:
-    """Play whole games until there are enough decisions. Returns the rows used, and games cut."""
+    """Play whole games until there are enough decisions. Returns the rows used, and games cut.
+
+    `coaching` is points for each piece of a Master after the first. Without it, self-play settles
+    for one puzzle at a time and never finds out what several are worth. `per_cell` is points for
+    each cell of the pieces owned, which makes it try building up.
+    """
     np.random.seed(seed)
     row = noted = deal = cut_short = 0
     while row < decisions:
         deal += 1
         shuffle(table, design, seed, deal)
         lay_out(table, design)
+        praise = np.zeros(design.players)
         while table.stage != Stage.OVER:
             mind.n_options = 0
             if table.stage != Stage.TOUCHING and table.stage != Stage.PLACING:
                 for seat in range(design.players):
                     describe_seat(mind, table, design, seat)
                     _copy(diary.inputs[row * design.players + seat], mind.inputs)
-                    diary.points[row, seat] = banked(table, design, seat)
+                    diary.points[row, seat] = (
+                        banked(table, design, seat)
+                        + praise[seat]
+                        + per_cell * cells_owned(table.players[seat])
+                    )
                 diary.points[row, design.players] = table.opponent_points
                 list_options(mind, table, design, mind.unbiased)
             if mind.n_options == 0:
@@ -157,13 +169,19 @@ def play(
                     diary.decision[noted], diary.family[noted] = row, option.family
                     _copy(diary.features[noted], option.features)
                     noted += 1
+                if chosen == mind.master:
+                    praise[table.seat] += coaching * (mind.n_picked - 1)
                 row += 1
                 spell_out(mind, table, design, chosen)
             for step in mind.steps[: mind.n_steps]:
                 advance(table, design, step)
         diary.mover[row], diary.explored[row] = NONE, False
         for seat in range(design.players):
-            diary.points[row, seat] = score(table, design, seat)
+            diary.points[row, seat] = (
+                score(table, design, seat)
+                + praise[seat]
+                + per_cell * cells_owned(table.players[seat])
+            )
             diary.wins[row, seat] = win_share(table, design, seat)
         diary.points[row, design.players] = table.opponent_points
         diary.wins[row, design.players] = 1 - diary.wins[row, 0]

@@ -1,0 +1,141 @@
+"""Different ways to play the rest of a turn, each with the value network's opinion of it.
+
+They come from three sources: every first option in turn, `quick` under growing noise, and good
+lines with one action changed. A line ends at a blind draw or a Recycle, and takes no card that
+has yet to turn up, so it can be played whatever the unseen cards are.
+"""
+
+from projectl.bots.dice import roll
+from projectl.bots.machine import copy_table
+from projectl.bots.mind import (
+    MAX_ACTION_STEPS,
+    MAX_CHOICES,
+    MAX_LINE_STEPS,
+    MAX_LINES,
+    Character,
+    Line,
+    Mind,
+)
+from projectl.bots.playouts import imagine, play_out
+from projectl.bots.quick import ANY, BEST, NEAR_TIE, add_step, choose_quickly
+from projectl.bots.value import estimate, worth
+from projectl.kernel.chance import mix
+from projectl.kernel.geometry import N_SHAPES
+from projectl.kernel.jit import compiled
+from projectl.kernel.play import advance
+from projectl.kernel.state import MAX_POSITIONS, NONE, UNKNOWN, Design, Stage, Table
+from projectl.kernel.steps import Step, parts_of
+
+LEAST_NOISE, MOST_NOISE = 2.0, 8.0
+LEANING_WORTH = 0.03  # a style's liking for an action, in win chance
+TOURNAMENT = 6  # a line to vary is the best of this many
+
+
+@compiled
+def propose(mind: Mind, design: Design, character: Character, tries: int, key: int) -> None:
+    """Fill `mind.lines` with lines that lead to different positions."""
+    imagine(mind, design, key)
+    mind.n_lines = first_options = 0
+    for attempt in range(tries):
+        parent, kept, forced, noise = mind.lines[0], 0, BEST, NEAR_TIE
+        if attempt % 2 == 1 and attempt // 2 < first_options <= tries // 2:
+            forced = attempt // 2
+        elif attempt % 2 == 1 and mind.n_lines > TOURNAMENT:
+            parent = _good_line(mind)
+            kept, forced = min(1 + roll(mind, parent.n_choices), parent.n_choices - 1), ANY
+        elif attempt:
+            noise = LEAST_NOISE + (MOST_NOISE - LEAST_NOISE) * attempt / tries
+        line = mind.lines[mind.n_lines]
+        _start(mind, line)
+        while True:
+            if line.n_choices < kept:
+                _repeat_choice(mind, parent, line)
+            else:
+                choose_quickly(mind, mind.trial, design, character, noise, forced)
+                forced = BEST
+            if attempt == line.n_choices == 0:
+                first_options = mind.n_options
+            if not _extend(mind, design, character, line):
+                break
+        line.position = _position_key(mind.trial, design, mind.root.seat)
+        if _is_new(mind, line):
+            if mind.trial.stage == Stage.TOUCHING:
+                play_out(mind, design, character, line.steps[: line.n_steps], mix(key, attempt))
+            else:
+                estimate(mind, mind.trial, design)
+            line.estimate = worth(mind, design, mind.root.seat)
+            mind.n_lines += 1
+            if mind.n_lines == MAX_LINES:
+                return
+
+
+@compiled
+def _good_line(mind: Mind) -> Line:
+    best = 0
+    for entrant in range(TOURNAMENT):
+        index = roll(mind, mind.n_lines)
+        if entrant == 0 or mind.lines[index].estimate > mind.lines[best].estimate:
+            best = index
+    return mind.lines[best]
+
+
+@compiled
+def _start(mind: Mind, line: Line) -> None:
+    line.n_steps = line.n_choices = line.playouts = 0
+    line.leaning = line.worth = line.wins = 0.0
+    copy_table(mind.trial, mind.guess)
+    mind.barred = 0
+    for position in range(MAX_POSITIONS):
+        mind.barred |= (mind.root.rows[position] in (NONE, UNKNOWN)) << position
+
+
+@compiled
+def _repeat_choice(mind: Mind, parent: Line, line: Line) -> None:
+    choice = parent.choices[line.n_choices]
+    mind.n_steps, mind.habit = 0, choice.habit
+    for index in range(line.n_steps, choice.end):
+        add_step(mind, parent.steps[index])
+
+
+@compiled
+def _extend(mind: Mind, design: Design, character: Character, line: Line) -> bool:
+    """Play the steps that were chosen and add them to the line. Returns whether it can go on."""
+    table = mind.trial
+    for index in range(mind.n_steps):
+        line.steps[line.n_steps] = mind.steps[index]
+        line.n_steps += 1
+        advance(table, design, mind.steps[index])
+    choice = line.choices[line.n_choices]
+    choice.end, choice.habit = line.n_steps, mind.habit
+    line.n_choices += 1
+    line.leaning += LEANING_WORTH * character.leaning[mind.habit]
+    kind, position, _ = parts_of(mind.steps[0])
+    if kind == Step.TAKE:
+        mind.barred |= 1 << position
+    turn_over = table.turns_played > mind.root.turns_played or table.stage == Stage.TOUCHING
+    full = line.n_choices == MAX_CHOICES or line.n_steps + MAX_ACTION_STEPS > MAX_LINE_STEPS
+    return not (turn_over or full or kind == Step.DRAW or kind == Step.RECYCLE)
+
+
+@compiled
+def _position_key(table: Table, design: Design, seat: int) -> int:
+    """The same for two orders of the same actions."""
+    player = table.players[seat]
+    key = mix(table.actions_left * 1024 + player.credits * 16 + player.ambassadors, player.points)
+    for shape in range(N_SHAPES):
+        key = mix(key, player.supply[shape] * 128 + player.placed[shape])
+    for slot in range(design.puzzle_slots):
+        if player.puzzles[slot].card != NONE:
+            key ^= mix(player.puzzles[slot].open, player.puzzles[slot].card)
+    for card in table.rows:
+        if card != NONE:
+            key ^= mix(card, -1)
+    return key
+
+
+@compiled
+def _is_new(mind: Mind, line: Line) -> bool:
+    index = 0
+    while mind.lines[index].position != line.position:
+        index += 1
+    return index == mind.n_lines  # it found only itself

@@ -1,0 +1,115 @@
+"""The cookbook against a plain search for tilings, and the vector code against its Python body."""
+
+import random
+from collections import Counter
+from functools import cache
+
+import numpy as np
+import pytest
+from numba import njit
+
+from projectl import Deck
+from projectl.bots import machine
+from projectl.bots.bags import bag_of, cells_in, count_of, with_piece, without_bag, without_piece
+from projectl.bots.mind import RECIPE_ROOM, new_mind
+from projectl.bots.recipes import placement_for, recipes_for
+from projectl.kernel.geometry import CELLS_OF, SHAPE_OF
+from projectl.model.shapes import BASE_SHAPES, LEVELS, SHAPES, placements
+
+FULL = (1 << 25) - 1
+CHECKERBOARD = 0x1555555
+
+
+@cache
+def tilings(area, shapes=BASE_SHAPES):
+    if not area:
+        return {()}
+    return {
+        tuple(sorted((shape, *rest)))
+        for shape in shapes
+        for cells in placements(shape)
+        if cells & area & -area and not cells & ~area
+        for rest in tilings(area & ~cells, shapes)
+    }
+
+
+def bag(pieces):
+    return bag_of(np.array([Counter(pieces)[shape] for shape in SHAPES]))
+
+
+def pieces_in(packed):
+    return tuple(sorted(s for n, s in enumerate(SHAPES) for _ in range(count_of(packed, n))))
+
+
+def listed(book, area, held=0):
+    start, count = recipes_for(book, area, held)
+    return book.recipes[start : start + count].tolist()
+
+
+@pytest.fixture(scope="module")
+def book():
+    return new_mind().cookbook
+
+
+def test_bags_behave_like_multisets():
+    rng = random.Random(1)
+    for _ in range(100):
+        pieces = [shape for shape in BASE_SHAPES for _ in range(rng.randint(0, 4))]
+        some, number = rng.sample(pieces, len(pieces) // 2), rng.randrange(len(BASE_SHAPES))
+        assert cells_in(bag(pieces)) == sum(map(LEVELS.get, pieces))
+        assert without_bag(bag(pieces), bag(some)) == bag(Counter(pieces) - Counter(some))
+        assert with_piece(bag(pieces), number) == bag([*pieces, SHAPES[number]])
+        assert without_piece(bag([*pieces, SHAPES[number]]), number) == bag(pieces)
+
+
+@pytest.mark.parametrize("card", ["W2", "W9", "W15", "W18", "B13", "B16", "B19"])
+def test_recipes_are_the_short_tilings(book, card):
+    area = Deck.base()[card].mask
+    longest = max(5, 2 + min(map(len, tilings(area))))
+    found = [pieces_in(recipe) for recipe in listed(book, area)]
+    assert sorted(found) == sorted(pieces for pieces in tilings(area) if len(pieces) <= longest)
+    assert [len(pieces) for pieces in found] == sorted(map(len, found))
+
+
+def test_a_level_5_shape_appears_only_when_held(book):
+    area = Deck.base()["W16"].mask
+    assert ("5P",) in map(pieces_in, listed(book, area, bag(["5P"])))
+    assert ("5P",) not in map(pieces_in, listed(book, area, bag(["5U"])))
+
+
+@pytest.mark.parametrize("area", [Deck.base()["B1"].mask, FULL, CHECKERBOARD])
+def test_a_recipe_can_be_laid_in_any_order(book, area):
+    rng, held = random.Random(area), bag(["5L"])
+    for _ in range(5):
+        left, recipe = area, rng.choice(listed(book, area, held))
+        # On a large area the rest may not be listed, so the bot plans afresh after each piece.
+        while left:
+            shape = SHAPES.index(rng.choice(pieces_in(recipe)))
+            placement = placement_for(book, left, recipe, shape, held)
+            assert SHAPE_OF[placement] == shape
+            assert not CELLS_OF[placement] & ~left
+            left, recipe = left & ~int(CELLS_OF[placement]), without_piece(recipe, shape)
+            if recipe not in listed(book, left, held):
+                assert area == FULL
+                recipe = listed(book, left, held)[0]
+
+
+def test_emptying_a_full_cookbook_changes_no_answer(book):
+    area, crowded = Deck.base()["B5"].mask, new_mind().cookbook
+    crowded.n_recipes = RECIPE_ROOM - 1500
+    assert listed(crowded, area) == listed(book, area)
+    assert crowded.n_recipes < RECIPE_ROOM // 2
+
+
+def test_vector_code_gives_the_same_bits_as_its_python_body():
+    def layer(start, inputs, weights):
+        out = np.empty_like(start)
+        machine.weigh(out, start, inputs, weights)
+        return out, machine.read_out(out, start), machine.count_bits(len(inputs))
+
+    rng = np.random.default_rng(1)
+    arrays = [rng.normal(size=shape).astype(np.float32) for shape in (32, 14, (14, 32))]
+    plain, fast = layer(*arrays), njit(layer)(*arrays)
+    assert np.allclose(plain[0], arrays[0] + arrays[1] @ arrays[2], atol=1e-5)
+    assert np.array_equal(plain[0], fast[0])
+    assert plain[1:] == fast[1:]
