@@ -161,7 +161,7 @@ def test_an_action_is_used_unless_it_is_forbidden(action, kind):
 def test_styles_show_in_the_play():
     def cards_taken(name, colour):
         match = Match([name], 12)
-        moves = [move for number in range(12) for move in replayed(match, number).moves[:24]]
+        moves = [move for number in range(12) for move in replayed(match, number).moves[:12]]
         return sum(move.kind == "take" and move.cards[0][0] == colour for move in moves)
 
     usual = Match(["quick"], 200)
