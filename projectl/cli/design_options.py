@@ -27,9 +27,7 @@ CardOption = Annotated[
 WorkspaceOption = Annotated[
     Path, typer.Option("--workspace", metavar="DIR", help="The folder that holds saved designs.")
 ]
-BotsOption = Annotated[
-    str, typer.Option("--bots", metavar="A,B", help="One bot for every seat, or one each.")
-]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 WORKSPACE = Path("workspace")
 
 
@@ -75,6 +73,3 @@ def altered(
 def refuse_to_overwrite(path: Path | None, force: bool) -> None:
     if path and path.exists() and not force:
         raise ProjectLError(f"{path} already exists. Choose another name, or add --force.")
-
-
-ForceOption = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]

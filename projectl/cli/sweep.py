@@ -19,7 +19,6 @@ from projectl.cli.common import (
 )
 from projectl.cli.design_options import (
     WORKSPACE,
-    BotsOption,
     CardOption,
     DesignOption,
     PresetOption,
@@ -49,7 +48,9 @@ def command(
     deck: DeckOption = None,
     card: CardOption = None,
     games: Annotated[int, typer.Option(min=1, help="At each value.")] = 5_000,
-    bots: BotsOption = "quick",
+    bots: Annotated[
+        str, typer.Option(metavar="A,B", help="One for all seats, or one each.")
+    ] = "quick",
     players: PlayersOption = None,
     seed: SeedOption = 0,
     metric: Annotated[

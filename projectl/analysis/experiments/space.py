@@ -1,8 +1,10 @@
 """The changes that the tuner may make, and which to try next."""
 
 import heapq
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from projectl.model.designs import Design
 from projectl.model.knobs import Knob
@@ -13,6 +15,7 @@ from projectl.model.setup import set_up
 Candidate = tuple[int, ...]
 
 _ASKS = 12
+_FIRST_STEPS = 6  # until this many are tried, the smallest change is the best guess
 _OFF_TARGET = 1_000  # more than the size of any change
 
 
@@ -92,7 +95,7 @@ class Space:
     def propose(self) -> Candidate | None:
         """None when nothing is left that could improve on `best`."""
         best = self.best
-        limit = float("inf") if best is None else self.size(best)
+        limit = math.inf if best is None else self.size(best)
         smallest = next((one for one in self._by_size(limit) if one not in self._misses), None)
         if smallest is None:
             return None
@@ -103,10 +106,11 @@ class Space:
         return smallest
 
     def _obvious(self, best: Candidate | None) -> Iterator[Candidate]:
-        """Take back part of a change that works; failing one, push each flagged card a point."""
+        """Take back part of a change that works; failing one, push flagged cards a point, or step."""
         if best is None:
             for start in (next(reversed(self._misses)), self.nearest):
                 yield tuple(map(_pushed, self._dials, start, [self._flagged[start]] * len(start)))
+            yield from islice(self._by_size(math.inf), _FIRST_STEPS)
             return
         for number, (dial, place) in enumerate(zip(self._dials, best, strict=True)):
             for nearer in (dial.home, place + (place < dial.home) - (place > dial.home)):

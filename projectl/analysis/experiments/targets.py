@@ -114,6 +114,8 @@ def _no_flagged_card(run: Run, targets: Targets, watched: Collection[str]) -> Ch
     shown = cards.filter(is_watched)
     counts = pl.col("card").is_in(own_cards(run.deck)) | targets.printed_too
     spared = cards.filter(~counts, "flagged").height
+    settled = (pl.col("low") > -thresholds.win) & (pl.col("high") < thresholds.win)
+    sure = cards.filter(counts | is_watched).select(settled.fill_null(False).all()).item()
     cards = cards.filter(counts)
     size = pl.col("effect").abs()
     suspect = is_watched & (size >= thresholds.win) & (pl.col("p") < ALPHA)
@@ -122,8 +124,6 @@ def _no_flagged_card(run: Run, targets: Targets, watched: Collection[str]) -> Ch
         verdict=pl.col("verdict").fill_null(side),
         miss=(size.fill_null(0) / thresholds.win).clip(1),
     )
-    settled = (pl.col("low") > -thresholds.win) & (pl.col("high") < thresholds.win)
-    sure = cards.select(settled.fill_null(False).all()).item()
     shown = failing if failing.height else shown
     named = [_card_text(row) for row in shown.head(_CARDS_NAMED).to_dicts()]
     named += [f"{shown.height - _CARDS_NAMED} more"] * (shown.height > _CARDS_NAMED)
