@@ -34,7 +34,7 @@ def export(games: "Selection", table: str, file_name: str) -> tuple[str, bytes]:
 
 def frame_bytes(frame: pl.DataFrame) -> bytes:
     """A small frame as CSV."""
-    return _for_csv(frame).write_csv(include_bom=True).encode()
+    return inert_frame(frame).write_csv(include_bom=True).encode()
 
 
 def _write(rows: pl.LazyFrame, path: Path) -> Path:
@@ -43,13 +43,11 @@ def _write(rows: pl.LazyFrame, path: Path) -> Path:
     if path.suffix == ".parquet":
         rows.sink_parquet(path)
         return path
-    _for_csv(rows).sink_csv(path, include_bom=True)
+    flat: Any = rows.with_columns(cs.list().cast(pl.List(pl.String)).list.join(" "))
+    lazy: Any = inert_frame(flat)  # it takes either kind of frame
+    lazy.sink_csv(path, include_bom=True)
     if path.stat().st_size <= ZIP_OVER_MB * 2**20:
         return path
     with ZipFile(path.with_suffix(".zip"), "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.write(path, path.name)
     return path.with_suffix(".zip")
-
-
-def _for_csv(rows: Any) -> Any:
-    return inert_frame(rows.with_columns(cs.list().cast(pl.List(pl.String)).list.join(" ")))

@@ -31,31 +31,25 @@ def list_games(
     `scores` and `bots` are by seat, and `seats` lists those whose players pass.
     """
     check_sort(sort)
-    order = (*((sort,) if sort else ORDERS.get(filters.notable or "", ())), "game")
-    keys = {key.lstrip("-"): key.startswith("-") for key in reversed(order)}
-    best: list[tuple[tuple[float, ...], dict[str, object]]] = []
+    order = (sort,) if sort else ORDERS.get(filters.notable or "", ("game",))
+    best: list[tuple[list[float], dict[str, object]]] = []
     for match in matches(index, filters):
         block, passing = match.block, match.players()
         places = np.flatnonzero(passing.any(axis=0))
-        ranks = np.array(
-            [
-                np.nan_to_num(-figures if descending else figures, nan=np.inf)
-                for name, descending in keys.items()
-                for figures in [
-                    places + block.games.start if name == "game" else block[name][places]
-                ]
-            ]
-        )
+        first = _ranks(block, order[0], places)
         bar = best[-1][0][0] if len(best) == most else np.inf
-        if len(places) > most:
-            bar = min(bar, np.partition(ranks[-1], most)[most])
-        near = np.flatnonzero(ranks[-1] <= bar)
-        for row in near[np.lexsort(ranks[:, near])[:most]]:
-            rank = tuple(ranks[::-1, row].tolist())
+        if np.count_nonzero(first <= bar) > most:
+            bar = np.partition(first, most)[most]
+        places = np.extract(first <= bar, places)
+        ranks = np.array([_ranks(block, key, places) for key in (*order, "game")])
+        for row in np.lexsort(ranks[::-1])[:most]:
+            rank = ranks[:, row].tolist()
             if len(best) >= most and rank > best[most - 1][0]:
                 break
-            best.append((rank, _row(match.block, places[row], passing[:, places[row]])))
+            best.append((rank, _row(block, places[row], passing[:, places[row]])))
         best = sorted(best, key=lambda entry: entry[0])[:most]
+        if len(best) == most and order == ("game",):
+            break
     schema = {
         "game": pl.Int32,
         **dict.fromkeys(OF_GAMES, pl.Float64),
@@ -73,6 +67,13 @@ def list_games(
 def check_sort(sort: str) -> None:
     if sort and sort.removeprefix("-") not in SORTS:
         raise ProjectLError(f"Games cannot be sorted by {sort[:40]!r}. Try {', '.join(SORTS)}.")
+
+
+def _ranks(block: Block, key: str, places: np.ndarray) -> np.ndarray:
+    """Lowest for the games that come first. Those without a figure come last."""
+    name = key.removeprefix("-")
+    figures = places + float(block.games.start) if name == "game" else block[name].take(places)
+    return np.fmin(figures if name == key else -figures, np.inf)
 
 
 def _row(block: Block, place: int, passing: np.ndarray) -> dict[str, object]:

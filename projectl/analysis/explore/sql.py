@@ -1,30 +1,44 @@
-"""Read-only SQL over a run's tables, and nothing else."""
+"""Read-only SQL over a run's tables, and nothing else.
 
+DuckDB answers it, because it can be locked to a list of files. Polars SQL opens any path that
+stands where a table should.
+"""
+
+import glob
+import json
 import re
 import threading
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import polars as pl
 
-from projectl.analysis.explore.apart import run_apart
+from projectl.analysis.explore.apart import THREADS, run_apart
+from projectl.analysis.selection import Games, select
 from projectl.model.errors import ProjectLError
-
-if TYPE_CHECKING:
-    from projectl.analysis.selection import Games
 
 MAX_CHARACTERS = 5_000
 MAX_ROWS = 10_000
 MAX_ANSWER_MB = 10
 MAX_SECONDS = 30
 MAX_MEGABYTES = 600
+# Any other may read a file or change a setting.
+TABLE_FUNCTIONS = ("range", "generate_series", "unnest")
+_TYPES = {"boolean": pl.Boolean, "bigint": pl.Int64, "double": pl.Float64, "varchar": pl.String}
+_WHOLE = ("tinyint", "smallint", "integer", "bigint", "hugeint")
+_CASTS = {
+    "boolean": "boolean",
+    **{sign + kind: "bigint" for kind in _WHOLE for sign in ("", "u")},
+    **dict.fromkeys(("float", "double", "decimal"), "double"),
+}
 
-_COMMENTS = re.compile(r"--[^\n]*|/\*.*?\*/", re.DOTALL)
+Tables = dict[str, list[str] | pl.LazyFrame]  # Parquet files, or rows that are not in any
 
 
-def sql_tables(games: "Games") -> dict[str, pl.LazyFrame]:
+def sql_tables(games: Games) -> dict[str, pl.LazyFrame]:
     """The run's whole tables, its `cards`, and the game numbers of the `selection`."""
-    from projectl.analysis.selection import select
     from projectl.runs.schema import TABLES
 
     chosen = select(games)
@@ -37,44 +51,99 @@ def sql_tables(games: "Games") -> dict[str, pl.LazyFrame]:
 
 
 def query(
-    games: "Games", sql: str, *, rows: int = MAX_ROWS, stop: threading.Event | None = None
+    games: Games, sql: str, *, rows: int = MAX_ROWS, stop: threading.Event | None = None
 ) -> pl.DataFrame:
     """The first `rows` of a SELECT's answer. It runs apart, within limits of time and memory."""
+    from projectl.runs.manifest import read_manifest
+
     if len(sql) > MAX_CHARACTERS:
         raise ProjectLError(f"A query may be up to {MAX_CHARACTERS:,} characters long.")
-    if not re.match(r"[\s(]*(select|with)\b", _COMMENTS.sub(" ", sql), re.IGNORECASE):
-        raise ProjectLError("A query should start with SELECT or WITH. Nothing can be changed.")
-    tables = sql_tables(games)
-    words = set(re.findall(r"\w+", sql))
-    named = {word: tables[word.lower()] for word in words if word.lower() in tables}
-    work = partial(_answer, sql, words, named, list(tables), rows)
-    return run_apart(work, "The query", seconds=MAX_SECONDS, megabytes=MAX_MEGABYTES, stop=stop)
+    run, known = select(games).run, sql_tables(games)
+    words = re.findall(r"\w+", sql.lower())
+    tables: Tables = {name: table for name, table in known.items() if name in words}
+    if run.path and len(run):
+        shards = [shard for shard in read_manifest(run.path).shards if shard.first < len(run)]
+        for name in tables.keys() & shards[0].bytes.keys():
+            tables[name] = [str(run.path / shard.file(name)) for shard in shards]
+    with TemporaryDirectory(prefix="projectl-") as folder:
+        work = partial(_answer, sql, tables, list(known), rows, Path(folder))
+        return run_apart(work, "The query", seconds=MAX_SECONDS, megabytes=MAX_MEGABYTES, stop=stop)
 
 
-def _answer(
-    sql: str, words: set[str], tables: dict[str, pl.LazyFrame], names: list[str], rows: int
-) -> pl.DataFrame:
-    offer = f"The tables are {', '.join(names)}."
-    for word in filter(_is_table_function, sorted(words)):
-        raise ProjectLError(f"{word} is not allowed: a query can read only this run. {offer}")
+def _answer(sql: str, tables: Tables, names: list[str], rows: int, scratch: Path) -> pl.DataFrame:
+    import duckdb
+
+    offer = f"A query can read only this run, whose tables are {', '.join(names)}."
     try:
-        answer = pl.SQLContext(tables).execute(sql).head(rows).collect(engine="streaming")
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        # What follows the first paragraph is a plan, with the server's paths.
-        cause = str(error).partition("\n\n")[0].removeprefix("sql parser error: ")[:600]
-        advice = f" {offer}" if "relation" in cause else ""
-        raise ProjectLError(f"The query failed: {cause.rstrip('.')}.{advice}") from None
+        with _locked_database(tables, scratch) as database:
+            _check(database, sql, offer)
+            answer = _fetched(database.sql(sql).limit(rows))
+    except duckdb.OutOfMemoryException:
+        raise ProjectLError(f"The query needs more than its limit of {MAX_MEGABYTES} MB.") from None
+    except duckdb.PermissionException:
+        raise ProjectLError(f"That file is out of reach. {offer}") from None
+    except duckdb.Error as error:
+        cause = str(error).partition("\n\n")[0].partition("Error: ")[2][:600]
+        if cause.startswith("Table with name"):
+            cause = f"{cause.splitlines()[0]} {offer}"
+        raise ProjectLError(f"The query failed: {cause or error}") from None
     if answer.estimated_size("mb") > MAX_ANSWER_MB:
-        raise ProjectLError(
-            f"The answer is over {MAX_ANSWER_MB} MB. Ask for fewer rows or columns."
-        )
+        raise ProjectLError(f"The answer is over {MAX_ANSWER_MB} MB. Ask for less.")
     return answer
 
 
-def _is_table_function(word: str) -> bool:
-    """Those read files. Asking Polars about every word needs no parser, and no list to keep."""
+def _locked_database(tables: Tables, scratch: Path) -> Any:
+    import duckdb
+
+    database = duckdb.connect(
+        config={
+            "threads": THREADS,
+            "memory_limit": f"{MAX_MEGABYTES * 2 // 3}MB",  # the rest is for Python and the answer
+            "temp_directory": "",
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "python_enable_replacements": False,
+        }
+    )
+    allowed = []
+    for name, files in tables.items():
+        if isinstance(files, pl.LazyFrame):
+            files.sink_parquet(path := scratch / f"{name}.parquet")
+            files = [str(path)]
+        patterns = [glob.escape(file) for file in files]
+        database.read_parquet(patterns, hive_partitioning=False).create_view(name)
+        allowed += files + patterns
+    database.execute("SET allowed_paths = ?::VARCHAR[]", [allowed])
+    database.execute("SET enable_progress_bar = false")
+    database.execute("SET enable_external_access = false")
+    database.execute("SET lock_configuration = true")
+    return database
+
+
+def _check(database: Any, sql: str, offer: str) -> None:
+    statements = database.extract_statements(sql)
+    if len(statements) != 1 or statements[0].type.name != "SELECT":
+        raise ProjectLError("A query should be one SELECT. Nothing can be changed.")
+
+    def inspect(node: dict[str, Any]) -> dict[str, Any]:
+        if node.get("type") == "TABLE_FUNCTION":
+            name = node["function"].get("function_name", "That function")
+            if name.lower() not in TABLE_FUNCTIONS:
+                raise ProjectLError(f"{name} is not allowed. {offer}")
+        return node
+
+    [(tree,)] = database.execute("SELECT json_serialize_sql(?)", [sql]).fetchall()
     try:
-        pl.SQLContext().execute(f'SELECT * FROM "{word}"()')
-    except pl.exceptions.PolarsError as error:
-        return "is not a supported table function" not in str(error)
-    return True
+        unread = json.loads(tree, object_hook=inspect)["error"]
+    except RecursionError:
+        raise ProjectLError("The query is nested too deeply.") from None
+    if unread:
+        raise ProjectLError("A query should be one plain SELECT.")
+
+
+def _fetched(relation: Any) -> pl.DataFrame:
+    """As numbers, truth values and text."""
+    kinds = [_CASTS.get(kind.id, "varchar") for kind in relation.types]
+    casts = ", ".join(f"#{place}::{kind}" for place, kind in enumerate(kinds, 1))
+    schema = {name: _TYPES[kind] for name, kind in zip(relation.columns, kinds, strict=True)}
+    return pl.DataFrame(relation.project(casts).fetchall(), schema, orient="row")

@@ -11,7 +11,7 @@ import polars as pl
 from projectl.analysis.explore.filters import GAME_RANGES, Filters
 from projectl.analysis.explore.index import GameIndex
 from projectl.analysis.explore.matching import matches
-from projectl.analysis.intervals import MOMENTS, mean_of, moments
+from projectl.analysis.intervals import MOMENTS
 from projectl.analysis.measures.batches import widen, win_columns, with_interval
 
 
@@ -61,7 +61,7 @@ def summary(index: GameIndex, filters: Filters, counted: Iterable[str] = ()) -> 
             found = (part.tolist() for part in np.unique(values, return_counts=True))
             tally.update(dict(zip(*found, strict=True)))
     sums = {(*place, "win"): total for place, total in wins.items() if total[0]}
-    shares = _shares(sums, {"players": pl.Int64, "seat": pl.Int64}, ["win"])
+    shares = _shares(sums, {"players": pl.Int32, "seat": pl.Int32}, ["win"])
     shares = shares.select("players", "seat", **win_columns())
     return Summary(
         games=int(games["chosen"]),
@@ -77,22 +77,24 @@ def win_shares(index: GameIndex, filters: Filters, by: str) -> pl.DataFrame:
 
     `games` counts a game once for each such player, and `share` is the part of all of them.
     """
-    empty = pl.LazyFrame(schema={by: pl.String, "deal": pl.Int64, "win": pl.Float32})
-    ratios = {"win": mean_of(pl.col("win"))}
-    parts = [moments(empty, ratios, [by], "deal").collect()]
+    sums: dict[tuple[str, str], Any] = defaultdict(int)
     for match in matches(index, filters):
         block = match.block
-        places = np.flatnonzero(match.players(by) & ~np.isnan(block[by]))
-        rows = {
-            by: block[by].take(places).astype(np.uint32),
-            "deal": places % len(block.games) // index.run.games_per_deal,
-            "win": block["win"].take(places),
-        }
-        sums = moments(pl.LazyFrame(rows), ratios, [by], "deal").collect()
-        labels = pl.Series(by, block[f"{by}s"].tolist(), pl.String)
-        parts.append(sums.with_columns(labels.gather(sums[by])))
+        # In order of label and then of game, so that each deal's players of one label adjoin.
+        places = np.flatnonzero((match.players(by) & ~np.isnan(block[by])).T)
+        labels = block[f"{by}s"].tolist()
+        codes = block[by].T.ravel().take(places).astype(np.min_scalar_type(len(labels)))
+        ends = np.bincount(codes).cumsum()
+        places = places.take(np.argsort(codes, kind="stable"))
+        wins = block["win"].T.ravel()
+        for label, own in zip(labels, np.split(places, ends[:-1]), strict=False):
+            if len(own):
+                deals = own // (index.seats * index.run.games_per_deal)
+                starts = np.flatnonzero(np.diff(deals, prepend=-1) > 0)
+                top = np.add.reduceat(wins.take(own), starts)
+                sums[label, "win"] += _moments(top, np.diff(starts, append=len(own)), 1)
     return (
-        widen(parts, [by], ["win"], ["win"])
+        _shares(sums, {by: pl.String}, ["win"])
         .select(by, **win_columns())
         .with_columns(share=pl.col("games") / pl.col("games").sum())
         .sort("games", descending=True, maintain_order=True)

@@ -23,6 +23,7 @@ from projectl.widgets.inputs import ClickArea
 from projectl.widgets.layout import Stack, columns, field, on_change, panel, toolbar
 from projectl.widgets.styles import STATIC, use_styles
 
+CHART = {"height": 300}  # so that both fit in a small window
 _LABELS = {name: measure.label for name, measure in MEASURES.items()}
 # Each menu's label, width and options. The first option is the default.
 MENUS = {
@@ -129,9 +130,9 @@ class CardGallery(Stack):
             else '<div class="pl-table-empty">There are no such cards.</div>'
         )
         plotted, bots = cards if tiles else self._cards, self._report.about.played_by
-        self.against_cost.show(plot_effect_against_cost(plotted, cost, bots))
+        self.against_cost.show(plot_effect_against_cost(plotted, cost, bots).update_layout(CHART))
         ranked_by = next(name for name in (sort, colour, "effect") if name in CARD_MEASURES)
-        self.ranked.show(plot_card_measure(plotted, ranked_by, bots))
+        self.ranked.show(plot_card_measure(plotted, ranked_by, bots).update_layout(CHART))
 
     def _point_clicked(self, point: Point) -> None:
         if point["customdata"]:

@@ -160,7 +160,8 @@ def tilings_html(row: Row, tilings: pl.DataFrame) -> str:
         f'<div class="pl-tile" data-game="{tiling["game"]}" data-step="{tiling["step"]}" '
         f'tabindex="0" role="link" title="See it in game {tiling["game"]}">'
         + face(row, "100%", [mask for _, mask in tiling_pieces(_card(row).mask, tiling["tiling"])])
-        + f"<b>{tiling['share']:.0%}</b><small>{escape(tiling['pieces'])}</small></div>"
+        + f"<b>{tiling['share']:.0%}</b>"
+        + f"<small>{escape(tiling['pieces'].replace(' +', ''))}</small></div>"
         for tiling in tilings.iter_rows(named=True)
     )
     nothing = '<div class="pl-table-empty">Nobody finished this card.</div>'

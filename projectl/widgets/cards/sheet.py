@@ -68,7 +68,7 @@ class CardSheet(Stack):
         self._run, self.card = run, card
         row = cards.filter(card=card).row(0, named=True)
         claims = [
-            finding.text if len(finding.cards) == 1 else f"It is one of a group: {finding.text}"
+            finding.text if len(finding.cards) == 1 else f"{finding.text} This is one of them."
             for finding in measured.findings(thresholds)
             if card in finding.cards
         ]

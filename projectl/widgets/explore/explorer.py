@@ -73,15 +73,15 @@ class Explorer(Stack):
         ]
         self._top = toolbar(self._heading, self._exported, *self._downloads)
         self._notice, self._task = Notice(), Task()
-        self._controls = FilterControls(self._typed, self._toggle_more)
-        self._chips = ClickArea(on_click=self._remove)
-        self._charts = LinkedCharts(self._filter)
-        self._tabs, self._view = ClickArea(on_click=self._choose), Stack()
+        self.controls = FilterControls(self._typed, self._toggle_more)
+        self.chips = ClickArea(on_click=self._remove)
+        self.charts = LinkedCharts(self._filter)
+        self._tabs, self._view_place = ClickArea(on_click=self._choose), Stack()
         self._body = Stack(
             self._top,
             self._notice,
-            panel(self._controls, self._chips, self._charts),
-            panel(self._tabs, self._view),
+            panel(self.controls, self.chips, self.charts),
+            panel(self._tabs, self._view_place),
         )
         super().__init__(self._task, visible(self._body, False), classes="pl-explorer")
         if run is not None:
@@ -160,9 +160,9 @@ class Explorer(Stack):
         names = ALL_CHARTS if more else FIRST_CHARTS
         found = summary(index, filters, names)
         self._heading.value = heading_html(self._about, found, filters)
-        self._chips.html = chips_html(filters)
-        self._charts.show(found, filters)
-        self._controls.show(index, filters, more)
+        self.chips.html = chips_html(filters)
+        self.charts.show(found, filters)
+        self.controls.show(index, filters, more)
         self._draw_view()
 
     def _draw_view(self) -> None:
@@ -172,11 +172,11 @@ class Explorer(Stack):
         offered = {"cards": has_moves, "openings": has_moves, "bots": len(set(index.run.bots)) > 1}
         views = {name: label for name, label in VIEWS.items() if offered.get(name, True)}
         name = self._settings["view"] if self._settings["view"] in views else "games"
-        view = self._made(name)
+        self.view = self._made(name)
         order = {"sort": self._settings["sort"]} if name == "games" else {}
-        view.refresh(index, self._filters, **order)
+        self.view.refresh(index, self._filters, **order)
         self._tabs.html = tabs_html(views, name, self._filters, has_moves)
-        self._view.children = (view,)
+        self._view_place.children = (self.view,)
 
     def _made(self, name: str) -> Any:
         makers: dict[str, Callable[[], widgets.Widget]] = {
@@ -243,10 +243,10 @@ class Explorer(Stack):
         return export(self.selection, table, f"{self._about.name or 'run'}-{table}.{ending}")
 
     @cached_property
-    def _pane(self) -> GamePane:
+    def pane(self) -> GamePane:
         pane = GamePane()
         self.children = (*self.children, pane)
         return pane
 
     def _open_here(self, game: int, step: int) -> None:
-        self._pane.show(self._ready_index.run, game, step)
+        self.pane.show(self._ready_index.run, game, step)
