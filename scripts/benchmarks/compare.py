@@ -32,9 +32,10 @@ def edit_to_verdict(folder):
         tab.set_default_timeout(120_000)
         tab.goto(f"{server.url}?page=design&card=W9")
         settle(tab)
+        tab.get_by_label("Games").select_option(f"{GAMES:,}")
         for points, label in (("3", "with the baseline stored"), ("4", "playing both designs")):
             if points == "4":
-                tab.get_by_label("against").select_option("revised")
+                tab.get_by_label("against", exact=True).select_option("revised")
             time.sleep(IDLE_SECONDS)
             began = time.perf_counter()
             tab.get_by_label("Points", exact=True).fill(points)

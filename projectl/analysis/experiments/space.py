@@ -106,7 +106,7 @@ class Space:
         return smallest
 
     def _obvious(self, best: Candidate | None) -> Iterator[Candidate]:
-        """Take back part of a change that works; failing one, push flagged cards a point, or step."""
+        """Take back part of a change that works; with none, push flagged cards, or go small."""
         if best is None:
             for start in (next(reversed(self._misses)), self.nearest):
                 yield tuple(map(_pushed, self._dials, start, [self._flagged[start]] * len(start)))
