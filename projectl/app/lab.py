@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
@@ -55,6 +56,7 @@ def serve_lab(
         "ServerApp.answer_yes": True,  # one Ctrl-C stops it
         "ServerApp.use_redirect_file": False,  # sandboxed browsers cannot read that file
         "ServerApp.log_level": "ERROR",
+        "LabApp.log_level": "ERROR",
         "LabApp.default_url": quote(f"/lab/tree/{FOLDER}/{first}"),
         # These three would otherwise go to the network.
         "LabApp.news_url": None,
@@ -62,7 +64,9 @@ def serve_lab(
         "LabApp.extension_manager": "readonly",
         **({} if port is None else {"ServerApp.port": port, "ServerApp.port_retries": 0}),
     }
+    warnings.filterwarnings("ignore", "ServerApp.token config")  # Jupyter's own use of it
     server = LabApp.initialize_server([f"--{name}={value}" for name, value in settings.items()])
+    server.log.addFilter(lambda record: "To access the server" not in str(record.msg))
     address = server.connection_url.rstrip("/") + str(settings["LabApp.default_url"])
     server.io_loop.add_callback(on_ready, f"{address}?token={server.identity_provider.token}")
     server.start()

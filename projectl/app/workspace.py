@@ -92,9 +92,8 @@ class Shelf:
         """A safe name like `wanted` that nothing has yet, in any letter case."""
         name = safe_name(wanted)
         name = name[: -len(self._suffix)] if self._suffix and name.endswith(self._suffix) else name
-        stem, ending = re.fullmatch(r"(.+?)(\.csv|\.xlsx|)", name, re.IGNORECASE).groups()  # type: ignore[union-attr]
         taken = {taken.casefold() for taken in (*self.names(), *also_taken)}
-        tries = (name if number == 1 else f"{stem}-{number}{ending}" for number in count(1))
+        tries = (name if number == 1 else f"{name}-{number}" for number in count(1))
         return next(name for name in tries if name.casefold() not in taken)
 
     def add(self, wanted: str, content: str | bytes) -> str:
@@ -129,7 +128,7 @@ class Shelf:
 
 
 class Workspace:
-    """Runs, games, decks, designs and jobs' results, and a database of comments and jobs.
+    """Runs, games, designs and jobs' results, and a database of comments and jobs.
 
     With `read_only`, every way of changing a shelf is refused.
     """
@@ -141,10 +140,9 @@ class Workspace:
         self.database = self.root / "projectl.sqlite"
         self.runs = Shelf(self, "run", depth=2)  # a study's runs are named "study/run"
         self.games = Shelf(self, "game", ".plg")
-        self.decks = Shelf(self, "deck")
         self.designs = Shelf(self, "design", ".json")
         self.results = Shelf(self, "result")
-        for shelf in (self.runs, self.games, self.decks, self.designs, self.results):
+        for shelf in (self.runs, self.games, self.designs, self.results):
             shelf.folder.mkdir(parents=True, exist_ok=True)
         (self.private / "locks").mkdir(parents=True, exist_ok=True)
 

@@ -86,7 +86,7 @@ class Bench:
         tab = self.new_viewer()
         began = time.perf_counter()
         tab.goto(self.server.url)
-        settle(tab)
+        tab.wait_for_selector("body:not(:has(#pl-splash)) .pl-page")
         shown = time.perf_counter() - began
         tab.wait_for_selector(".pl-chart .main-svg")
         drawn = time.perf_counter() - began

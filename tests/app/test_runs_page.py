@@ -13,6 +13,7 @@ from projectl.app.run_keeper import RunKeeper
 from projectl.app.session import Params, Session
 from projectl.app.worker import drain
 from projectl.app.workspace import Workspace
+from projectl.game.annotated import AnnotatedGame
 from projectl.model.designs import Design
 from projectl.runs.folder import LOCK
 
@@ -188,6 +189,17 @@ def test_uploads_become_runs_whatever_their_names(session, stored_run, tmp_path)
     assert sheet.seats.collect()["score"].to_list() == [20, 18, 11, 15]
     assert (playtests.source, len(playtests)) == ("playtests", 2)
     assert [path.name for path in tmp_path.iterdir()] == ["workspace"]
+
+
+def test_only_the_librarys_playtests_are_imported(session, stored_run):
+    for number, tags in enumerate([("playtest",), ("bots",)]):
+        game = AnnotatedGame(stored_run.game(number))
+        game.tags = tags
+        session.workspace.games.add(tags[0], game.to_text())
+    importer = opened(session, new="import").importer
+    importer.from_library.click()
+    importer.task.wait()
+    assert session.workspace.open_run("playtests").games.collect()["name"].to_list() == ["playtest"]
 
 
 def test_a_broken_upload_is_named_and_leaves_nothing(session, stored_run):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from projectl import ProjectLError
 from projectl.app.workspace import Workspace, check_name, safe_name
 
-SHELVES = ("runs", "games", "decks", "designs", "results")
+SHELVES = ("runs", "games", "designs", "results")
 ESCAPING_NAMES = [
     *("..", "../outside", "../../outside", "a/../../../outside", "a/..", "/outside", "."),
     *("..\\..\\outside", "C:outside", "", " ", "a\0b", "a\nb", ".projectl", "CON", "x" * 300),
@@ -62,10 +62,10 @@ def test_any_text_gives_an_acceptable_name(text):
 
 
 def test_adding_never_replaces_in_any_letter_case(workspace):
-    names = [workspace.decks.add(name, name) for name in ("Deck.csv", "deck.CSV", "Deck.csv")]
-    assert names == ["Deck.csv", "deck-2.CSV", "Deck-3.csv"]
+    names = [workspace.games.add(name, name) for name in ("Final", "final", "Final.plg")]
+    assert names == ["Final", "final-2", "Final-3"]
     with pytest.raises(ProjectLError, match="already"):
-        workspace.decks.rename("Deck-3.csv", "DECK.csv")
+        workspace.games.rename("Final-3", "FINAL")
 
 
 def test_people_saving_and_editing_at_once_lose_nothing(workspace):

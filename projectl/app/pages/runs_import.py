@@ -8,6 +8,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from projectl.app import library
 from projectl.app.designs import DesignStore
 from projectl.app.run_keeper import RunKeeper
 from projectl.app.session import Session
@@ -15,7 +16,7 @@ from projectl.app.workspace import safe_name
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.widgets.files import MAX_UPLOAD_MB, Upload
-from projectl.widgets.layout import Stack, columns, field, offer, text_box
+from projectl.widgets.layout import Stack, button, columns, field, offer, text_box, toolbar
 from projectl.widgets.task import Task
 from projectl.widgets.text import Notice, muted
 
@@ -41,11 +42,12 @@ class ImportForm(Stack):
             multiple=True,
             on_done=self._start,
         )
+        self.from_library = button("Import the library's playtests", self._from_library)
         self.task, self.outcome = Task(), Notice()
         super().__init__(
             muted(ADVICE),
             columns(self.name, self.design, widths="1fr 1fr"),
-            self.upload,
+            toolbar(self.upload, self.from_library),
             self.task,
             self.outcome,
             classes="pl-run-form",
@@ -58,6 +60,15 @@ class ImportForm(Stack):
         self._size += len(content)
         if self._size <= MAX_TOTAL_MB * 2**20:
             self._files.append((name, content))
+
+    def _from_library(self) -> None:
+        workspace = self._session.workspace
+        names = [entry.name for entry in library.entries(workspace) if "playtest" in entry.tags]
+        if not names:
+            raise ProjectLError("No game in the library is tagged playtest. Record one on Play.")
+        for name in names:
+            self._receive(f"{name}.plg", workspace.games.find(name).read_bytes())
+        self._start()
 
     def _start(self) -> None:
         files, size, self._files, self._size = self._files, self._size, [], 0

@@ -102,7 +102,7 @@ def _voila(options: Options, scratch: str) -> Voila:
         ],
     )
     # The next spare kernel starts once the viewer who took one has their first page.
-    config.VoilaKernelManager.fill_delay = 3
+    config.VoilaKernelManager.fill_delay = 4
     config.KernelManager.update(autorestart=False, shutdown_wait_time=2)
     config.ZMQChannelsWebsocketConnection.limit_rate = False
     config.NotebookNotary.update(db_file=":memory:", secret=os.urandom(32))

@@ -78,6 +78,7 @@ function watchKernel(model, lost) {
     if (pong < awaited) return;
     delete document.body.dataset.busy;
     document.getElementById("pl-splash")?.remove();
+    window.dispatchEvent(new Event("projectl-shown"));
   });
   for (const action of ["click", "change", "keyup", "popstate"]) {
     window.addEventListener(action, showBusy, true);
