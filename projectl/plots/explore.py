@@ -42,7 +42,7 @@ def plot_counts(tally: Tally, name: str, filters: Filters) -> go.Figure:
         selectdirection="h",
         hovermode="x",
         xaxis={
-            "range": [values[0] - 1, values[-1] + 1],
+            "range": [values[0] - 0.8, values[-1] + 0.8],
             "dtick": 1 if values[-1] - values[0] < 5 else None,
             "zeroline": False,
         },

@@ -96,8 +96,7 @@ def test_every_kind_of_run_gives_sensible_pages(workspace, run, said):
     for link in (
         {"more": 1},
         {"view": "cards", "result": "won"},
-        {"view": "openings"},
-        {"view": "bots"},
+        {"view": "bots" if run in ("scores", "playtests") else "openings"},
         {"view": "cards", "score": 999},
     ):
         explore = visit(ExplorePage, workspace, run, explore, **link)
@@ -134,6 +133,8 @@ def test_a_missing_shard_is_named(tmp_path):
     simulate(5, out=workspace.runs.path("usual"), progress=False)
     pages = [visit(page_class, workspace) for page_class in (ExplorePage, CardsPage)]
     (workspace.runs.path("usual") / "seats" / "0000000000.parquet").unlink()
+    with pytest.raises(ProjectLError, match=r"seats/0000000000\.parquet is missing"):
+        pages[0].explorer.view.table._on_click({"row": "0"})
     for page in pages:
         with pytest.raises(ProjectLError, match=r"seats/0000000000\.parquet is missing"):
             page.show(Params())

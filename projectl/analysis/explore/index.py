@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zipfile import BadZipFile
@@ -30,7 +31,7 @@ FOLDER = ".index"
 BLOCK_GAMES = 50_000
 PART_GAMES = 10_000
 BLOCK_BITS = 32_000_000  # of card facts; a large deck gets shorter blocks
-OF_GAMES = ("players", "winner", "cut_short", "tied", "top_score", *GAME_RANGES)
+OF_GAMES = ("players", "winner", "cut_short", "tied", "minutes", *GAME_RANGES)
 OF_SEATS = ("win", *PLAYER_RANGES)
 LABELLED = ("bot", "opening")
 
@@ -123,9 +124,8 @@ class GameIndex:
         return files
 
     def _make(self, span: range) -> Arrays:
-        if not self._verified:
-            self.run.verify()
-            self._verified = True
+        self.run.verify(changed_after=inf if self._verified else -1)
+        self._verified = True
         arrays = self._of_games(span) | self._of_seats(span) | self._of_cards(span)
         if path := self._files.get(span):
             with suppress(OSError, ProjectLError):  # a read-only run is held in memory instead

@@ -1,6 +1,6 @@
 """Single games: the first of those that pass, examples of a card, and where to open one."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -50,7 +50,7 @@ def list_games(
         best = sorted(best, key=lambda entry: entry[0])[:most]
         if len(best) == most and order == ("game",):
             break
-    schema = {
+    schema: dict[str, Any] = {
         "game": pl.Int32,
         **dict.fromkeys(OF_GAMES, pl.Float64),
         "scores": pl.List(pl.Float64),
@@ -60,7 +60,7 @@ def list_games(
     games = pl.DataFrame([row for _, row in best], schema).fill_nan(None)
     if index.run.source == "simulated":
         return games
-    names = index.run.games.select("game", "name", "minutes").collect()
+    names = index.run.games.select("game", "name").collect()
     return games.join(names, on="game", maintain_order="left")
 
 
@@ -94,6 +94,7 @@ def telling_step(run: "Run", filters: Filters, game: int, seats: list[int]) -> i
         rows = run.table(table, range(game, game + 1)).filter(True, *conditions)
         return rows.select(figure).collect().item() or 0
 
+    run.verify(changed_after=np.inf)  # names a file that has gone since the run was opened
     active = filters.active
     if filters.notable == "comebacks":
         return step("games", pl.col("comeback_step"))

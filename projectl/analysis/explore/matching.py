@@ -33,9 +33,6 @@ class Match:
                 passing &= test
         return passing
 
-    def games(self, *without: str) -> np.ndarray:
-        return self.players(*without).any(axis=0)
-
     def _test(self, name: str, value: Any) -> Any:
         block = self.block
         if name in RANGES:
@@ -79,10 +76,11 @@ def matches(index: GameIndex, filters: Filters) -> Iterator[Match]:
 
 
 def selection(index: GameIndex, filters: Filters) -> Selection:
+    index.run.verify(changed_after=np.inf)  # names a file that has gone since the run was opened
     if not filters.active:
         return Selection(index.run)
     numbers = [
-        (np.flatnonzero(match.games()) + match.block.games.start).astype(np.int32)
+        (np.flatnonzero(match.players().any(axis=0)) + match.block.games.start).astype(np.int32)
         for match in matches(index, filters)
     ]
     chosen = np.concatenate([np.empty(0, np.int32), *numbers])

@@ -37,7 +37,7 @@ class Summary:
 def summary(index: GameIndex, filters: Filters, counted: Iterable[str] = ()) -> Summary:
     """`counted` names the ranges whose values are to be counted."""
     per_deal = index.run.games_per_deal
-    games: Counter[str] = Counter()
+    games: dict[str, Any] = defaultdict(int)
     counts: dict[str, Counter[float]] = {name: Counter() for name in counted}
     wins: dict[tuple[int, int], Any] = defaultdict(int)
     everybody = (0, 0)  # as a player count and seat
@@ -46,9 +46,9 @@ def summary(index: GameIndex, filters: Filters, counted: Iterable[str] = ()) -> 
         chosen, win = passing.any(axis=0), np.nan_to_num(block["win"])
         games["chosen"] += np.count_nonzero(chosen)
         games["cut_short"] += np.count_nonzero(chosen & (block["cut_short"] > 0))
-        if filters.about_a_player:
+        if filters.about_a_player and not filters.result:
             wins[everybody] += _moments((win * passing).sum(0), passing.sum(0), per_deal)
-        seated = match.players("seat", "winner")
+        seated = match.players("seat", "winner", "result")
         games["seats"] += np.count_nonzero(seated.any(axis=0))
         for players in index.run.players:
             for seat, among in enumerate(seated[:players] & (block["players"] == players)):
@@ -115,7 +115,7 @@ def card_shares(index: GameIndex, filters: Filters) -> pl.DataFrame:
         finished = block["finished"] & passing
         took = finished | block["unfinished"] & passing
         ratios = ((block["seen"][:, None] & games, games), (took, passing), (finished, took))
-        totals += [_bit_moments(*ratio, index.run.games_per_deal) for ratio in ratios]
+        totals += [_bit_moments(a, b, index.run.games_per_deal) for a, b in ratios]
     sums = {
         (card, name): totals[row, place]
         for row, name in enumerate(names)
@@ -140,8 +140,8 @@ def _bit_moments(top: np.ndarray, bottom: np.ndarray, per_deal: int) -> Any:
     """The same for each card, from bits by card, seat and game. One `bottom` may serve all."""
     if per_deal > 1:
         return [
-            _moments(*(np.unpackbits(bits, axis=-1).sum(0, np.uint8) for bits in pair), per_deal)
-            for pair in zip(*np.broadcast_arrays(top, bottom), strict=True)
+            _moments(_by_game(a), _by_game(b), per_deal)
+            for a, b in zip(*np.broadcast_arrays(top, bottom), strict=True)
         ]
 
     def ones(bits: np.ndarray) -> np.ndarray:
@@ -155,6 +155,10 @@ def _bit_moments(top: np.ndarray, bottom: np.ndarray, per_deal: int) -> Any:
     deals = ones(np.bitwise_or.reduce(bottom, axis=1, keepdims=True))
     squares = (products(*pair) for pair in ((top, top), (top, bottom), (bottom, bottom)))
     return np.column_stack(np.broadcast_arrays(deals, ones(top), ones(bottom), *squares))
+
+
+def _by_game(bits: np.ndarray) -> np.ndarray:
+    return np.unpackbits(bits, axis=-1).sum(axis=0, dtype=np.uint8)
 
 
 def _shares(

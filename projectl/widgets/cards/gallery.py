@@ -68,8 +68,8 @@ class CardGallery(Stack):
         self.against_cost, self.ranked = (Chart(on_click=self._point_clicked) for _ in range(2))
         *menus, cost = self.menus.values()
         charts = panel(toolbar(cost), self.against_cost, self.ranked).add_class("pl-beside")
-        both = columns(panel(toolbar(*menus), self.faces), charts).add_class("pl-gallery")
-        super().__init__(both)
+        self._both = columns(panel(toolbar(*menus), self.faces), charts).add_class("pl-gallery")
+        super().__init__(self._both)
         if run is not None:
             self._source = open_source(run)
             self.show(report(self._source), Thresholds(), choices)
@@ -141,7 +141,7 @@ class CardGallery(Stack):
     def _open_here(self, card: str) -> None:
         if self.sheet is None:
             self.sheet = CardSheet()
-            self.children = (*self.children, self.sheet)
+            self.children = (self._both, self.sheet)
         self.sheet.show(runs_of(self._source)[""], self._report, card, Thresholds())
 
 

@@ -171,8 +171,8 @@ def tilings_html(row: Row, tilings: pl.DataFrame) -> str:
 def example_story(example: Row) -> str:
     """What happened in a row of `card_examples`."""
     if example["taker"] is None:
-        end = {"recycled": "was recycled", "opponent": "went to the opponent"}
-        return f"Turned up in round {example['round']} and {end.get(example['fate'], 'stayed')}"
+        fates = {"recycled": "was recycled", "opponent": "went to the opponent"}
+        return f"Turned up in round {example['round']} and {fates.get(example['fate'], 'stayed')}"
     end = f"finished it in round {example['finished_round']}"
     if example["fate"] != "finished":
         end = "never finished it"

@@ -245,7 +245,7 @@ class Explorer(Stack):
     @cached_property
     def pane(self) -> GamePane:
         pane = GamePane()
-        self.children = (*self.children, pane)
+        self.children = (self._task, self._body, pane)
         return pane
 
     def _open_here(self, game: int, step: int) -> None:

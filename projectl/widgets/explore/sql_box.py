@@ -34,6 +34,7 @@ class SqlBox(Stack):
     ) -> None:
         self._on_game, self._on_query = on_game, on_query
         self._index: GameIndex | None = None
+        self._filters, self.answer = Filters(), pl.DataFrame()
         self.editor = text_box(EXAMPLE, rows=6).add_class("pl-wide").add_class("pl-sql")
         self.run_button = button("Run query", self._run, kind="primary")
         self.task, self.note = Task(), muted()
@@ -45,6 +46,8 @@ class SqlBox(Stack):
         super().__init__(columns(work, self._tables, widths="minmax(0, 1fr) 300px"))
 
     def refresh(self, index: GameIndex, filters: Filters) -> None:
+        if filters != self._filters and self.answer.width and "selection" in self.editor.value:
+            self.note.text = "The filters have changed since this answer."
         self._filters = filters
         if index is not self._index:
             self._index = index

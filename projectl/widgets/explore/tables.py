@@ -50,7 +50,8 @@ class GameList(Stack):
     ) -> None:
         self._on_game = on_game
         self.table = Table(
-            trusted=("scores",),
+            trusted=("name", "scores"),
+            formats={"name": escape, "minutes": "g"},
             on_click=self._open,
             on_sort=lambda column, descending: on_sort("-" * descending + column),
             page_size=10,
