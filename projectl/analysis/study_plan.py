@@ -29,7 +29,7 @@ Role = Literal["main", "players", "repeats", "restricted", "style", "ladder"]
 # Games at the normal size, by the base bot and by the stronger one. These are for two seats;
 # larger tables play fewer, in proportion.
 GAMES = {
-    "main": (100_000, 6_000),
+    "main": (100_000, 10_000),
     "players": (40_000, 1_500),
     "repeats": (16_000, 0),
     "restricted": (10_000, 500),

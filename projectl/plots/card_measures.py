@@ -57,7 +57,7 @@ def plot_card_measure(cards: pl.DataFrame, measure: str = "effect", bots: str = 
 
 def plot_effect_against_cost(cards: pl.DataFrame, cost: str = "cells", bots: str = "") -> go.Figure:
     """Effect against one of `COSTS`. The cards that stand out are named."""
-    rows = cards.drop_nulls(["effect", cost])
+    rows = cards.drop_nulls(["effect", cost]).sort("card")  # or the fans below would all slope
     y = CARD_MEASURES["effect"].label
     title = f"Effect against {COSTS[cost].lower()}"
     figure = measure_figure(title, COSTS[cost], y, rows, _games(cards), bots, 350)

@@ -40,7 +40,7 @@ def report_html(report: Report, thresholds: Thresholds | None = None) -> str:
             f'style="height: {figure.layout.height}px"></div>'
             for _, figure in charts(report, topic, thresholds)
         )
-        grid = f'<div class="pl-figures pl-about-{topic}">{figures}</div>'
+        grid = f'<div class="pl-report-charts pl-about-{topic}">{figures}</div>'
         body = f'<p class="pl-answer">{escape(answer)}</p>{grid}'
         sections.append(_section(QUESTIONS[topic], body))
     if report.tables["cards"]["offered"].sum():

@@ -12,6 +12,7 @@ from projectl.plots.theme import ABOVE
 
 MOST_FACES = 24
 EMBLEMS = {
+    "solo": "Solo",
     "cut_short": "Stalls",
     "runaway": "Leads",
     "action": "Action",
@@ -34,7 +35,7 @@ def heading_html(report: Report, thresholds: Thresholds) -> str:
     about = report.about
     caveats = "".join(f'<div class="pl-notice pl-warning">{escape(c)}</div>' for c in about.caveats)
     return (
-        f'<div class="pl-verdict"><h1>{escape(report.verdict(thresholds))}</h1>'
+        f'<div class="pl-report-head"><h1>{escape(report.verdict(thresholds))}</h1>'
         f'<div class="pl-muted">{escape(str(about))}</div>{caveats}</div>'
     )
 
@@ -48,7 +49,7 @@ def finding_html(report: Report, finding: Finding, links: str = "") -> str:
         emblem = _seat_bars(report.tables["seats"].filter(players=finding.link["players"]))
     else:
         emblem = faces.pop() if len(faces) == 1 else f"<span>{EMBLEMS[finding.kind]}</span>"
-    gallery = f'<div class="pl-faces">{"".join(faces)}</div>' if faces else ""
+    gallery = f'<div class="pl-finding-cards">{"".join(faces)}</div>' if faces else ""
     return (
         f'<article class="pl-finding" data-finding="{escape(finding.key)}">'
         f'<div class="pl-emblem">{emblem}</div><div style="flex: 1">'

@@ -140,6 +140,12 @@ def test_unequal_bots_in_fixed_seats_say_nothing_about_turn_order():
     assert "Rotate" in made.about.caveats[0]
 
 
+def test_a_solo_level_that_is_always_won_is_flagged_and_clears_no_card():
+    made = report(projectl.simulate(150, rules=Rules(solo="normal", seat_bonus=(20,))))
+    assert made.findings()[0].kind == "solo"
+    assert made.cards().select((pl.col("high") - pl.col("low")).min()).item() > 0.03
+
+
 def test_games_that_cannot_end_are_the_first_finding():
     first = report(projectl.simulate(60, rules=Rules(round_limit=3))).findings()[0]
     assert (first.kind, first.link) == ("cut_short", {"players": 2, "cut_short": 1})

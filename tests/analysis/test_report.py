@@ -57,7 +57,7 @@ def test_any_run_gives_plain_sentences_and_labelled_charts(name, tmp_path):
     assert not re.search(r"\b(nan|None|inf)\b", " ".join([*prose, *made.answers().values()]))
     assert len(document["seats"]) == sum(run.players) * bool(len(run))
     assert ("unofficial" in " ".join(made.about.caveats).lower()) == run.unofficial
-    assert "Nothing is out of line" not in made.verdict()  # so few games could not show that
+    assert len(run) > 100 or "Nothing is out of line" not in made.verdict()
     for topic in made.answers():
         for _, figure in charts(made, topic, Thresholds()):
             layout = figure.layout

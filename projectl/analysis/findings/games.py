@@ -1,10 +1,10 @@
-"""Findings about the game as a whole: seats, stalls and runaway leaders."""
+"""Findings about the game as a whole: seats, solo levels, stalls and runaway leaders."""
 
 from collections.abc import Iterator
 
 import polars as pl
 
-from projectl.analysis.findings.checks import above, check, same_way, stronger_row
+from projectl.analysis.findings.checks import above, below, check, same_way, stronger_row
 from projectl.analysis.findings.finding import Finding, Thresholds
 from projectl.analysis.findings.wording import (
     ORDINALS,
@@ -17,6 +17,8 @@ from projectl.analysis.findings.wording import (
 )
 from projectl.analysis.intervals import ALPHA
 from projectl.analysis.reports import Report
+
+FOREGONE = 0.95
 
 
 def seat_findings(report: Report, thresholds: Thresholds) -> Iterator[Finding]:
@@ -47,6 +49,23 @@ def seat_findings(report: Report, thresholds: Thresholds) -> Iterator[Finding]:
             run=seat["run"],
             **check(report, other, "win", same_way(size, thresholds.win, seat["fair"]), percent),
         )
+
+
+def solo_findings(report: Report, thresholds: Thresholds) -> Iterator[Finding]:
+    """A level that is nearly always won, or nearly always lost."""
+    for row in report.tables["seats"].filter(players=1).iter_rows(named=True):
+        easy = row["low"] > FOREGONE
+        if easy or row["high"] < 1 - FOREGONE:
+            judge = above(FOREGONE) if easy else below(1 - FOREGONE)
+            yield Finding(
+                key="solo",
+                kind="solo",
+                text=f"This solo level is no contest: the player wins {percent(row)}.",
+                evidence=f"That is in {_games(report, row)}. No card can move so sure a result, "
+                "so judge cards at another level.",
+                importance=abs(row["win"] - 0.5),
+                **check(report, stronger_row(report, "seats", players=1), "win", judge, percent),
+            )
 
 
 def stall_findings(report: Report, thresholds: Thresholds) -> Iterator[Finding]:

@@ -7,7 +7,12 @@ import polars as pl
 
 from projectl.analysis.findings.cards import card_findings
 from projectl.analysis.findings.finding import Finding, Thresholds
-from projectl.analysis.findings.games import runaway_findings, seat_findings, stall_findings
+from projectl.analysis.findings.games import (
+    runaway_findings,
+    seat_findings,
+    solo_findings,
+    stall_findings,
+)
 from projectl.analysis.findings.matches import action_findings, skill_findings, style_findings
 from projectl.analysis.findings.wording import count, listed
 from projectl.analysis.intervals import ALPHA, Z
@@ -20,7 +25,7 @@ DOUBTED = {"shrinks": 0.5, "flips": 0.4, "fades": 0.3}  # what is left of the im
 
 
 def findings(report: Report, thresholds: Thresholds) -> list[Finding]:
-    finders = [seat_findings, card_findings, stall_findings, runaway_findings]
+    finders = [seat_findings, solo_findings, card_findings, stall_findings, runaway_findings]
     if report.about.study:
         finders += [action_findings, style_findings, skill_findings]
     found = [finding for find in finders for finding in find(report, thresholds)]
@@ -61,7 +66,7 @@ def verdict(report: Report, thresholds: Thresholds) -> str:
         held = sum(finding.holds == "holds" for finding in found)
         return f"{told}; {held or 'none'} surely hold{'s' * (held < 2)} with a stronger bot."
     visible = smallest_visible(report).values()
-    if min(visible, default=1) > TOO_COARSE:
+    if max(visible, default=1) > TOO_COARSE:
         return "Nothing is surely out of line, but there are too few games to tell much."
     return "Nothing is out of line."
 

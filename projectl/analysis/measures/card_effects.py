@@ -54,7 +54,13 @@ def card_effects(run: Games) -> pl.DataFrame:
         for drawn, copies in reveals_by_colour(batch, surprise)
         for part in _moments(games, drawn, copies, reveal_terms(drawn, copies))
     ]
-    found = _effects(parts, KINDS).with_columns(pl.col(with_interval(*KINDS)).clip(-1, 1))
+    found = _effects(parts, KINDS)
+    for name in KINDS:
+        # Even if every reveal ended as expected, a few more might not: the rule of three.
+        low, high = pl.col(f"{name}_low"), pl.col(f"{name}_high")
+        extra = (3 / pl.col(f"{name}_deals") - (high - low) / 2).clip(0)
+        found = found.with_columns(low - extra, high + extra)
+    found = found.with_columns(pl.col(with_interval(*KINDS)).clip(-1, 1))
     return found.select(
         "card",
         "effect",

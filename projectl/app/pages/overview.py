@@ -18,8 +18,9 @@ from projectl.widgets.files import Download
 from projectl.widgets.layout import Stack, button, columns, panel, toolbar, visible
 from projectl.widgets.report_markup import heading_html
 from projectl.widgets.report_view import FindingList, Questions
-from projectl.widgets.text import heading, muted
+from projectl.widgets.text import empty_state, heading, muted
 
+WAITING_ADVICE = "A run is measured once, for everybody. After that this page opens at once."
 STUDY_ADVICE = (
     "Plays every player count, stronger bots, play styles, restricted play and repeated deals "
     "with these rules and cards. It takes a few minutes, and goes on if you leave."
@@ -53,25 +54,29 @@ class OverviewPage(Page):
         )
         self._top = toolbar(self._heading, self.download, self.study_button)
         self._body = columns(found, self.questions).add_class("pl-overview")
-        self.children = (self._top, self.study_job, self.loader, self._body)
+        self._waiting = empty_state("The findings are not ready yet", WAITING_ADVICE)
+        self.children = (self._top, self.study_job, self.loader, self._waiting, self._body)
 
     def show(self, params: Params) -> None:
         self._thresholds = thresholds_from(params)
         self.report = None
         self.loader.load(self._show_report)
-        for part in (self._top, self._body):
-            visible(part, self.report is not None)
+        self._reveal()
 
     def hide(self) -> None:
         self.loader.forget()
+
+    def _reveal(self) -> None:
+        visible(self._waiting, self.report is None)
+        for part in (self._top, self._body):
+            visible(part, self.report is not None)
 
     def _show_report(self, report: Report) -> None:
         self.report, session = report, self.session
         self._heading.value = heading_html(report, self._thresholds)
         self._reach.text = report.reach(self._thresholds)
         self._list_findings(report)
-        visible(self._top, True)
-        visible(self._body, True)
+        self._reveal()
         self.questions.show(report, self._thresholds, session.params.get("topic", ""))
         if self.controls:
             self.controls.show(self._thresholds)
