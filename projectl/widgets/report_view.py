@@ -132,9 +132,7 @@ class Questions(Stack):
             if self.topic in STUDY_TOPICS
             else "These games do not say."
         )
-        self._menu.html = (
-            f'<div class="pl-questions">{buttons}</div><p class="pl-answer">{escape(answer)}</p>'
-        )
+        self._menu.html = f'<div class="pl-questions">{buttons}</div><div class="pl-answer">{escape(answer)}</div>'
         drawn = list(charts(report, self.topic, thresholds)) if self.topic in answers else []
         self._names = [name for name, _ in drawn]
         for place in range(len(self._charts), len(drawn)):
