@@ -32,6 +32,8 @@ def plot_piece_use(pieces: pl.DataFrame, measure: str = "placed", bots: str = ""
     )
     figure.add_trace(estimate_trace(rows, shapes, measure, style, colour=INK, marker_size=4))
     figure.update_xaxes(type="category")
+    if measure == "ran_out":  # often never, and an axis must not magnify that
+        figure.update_yaxes(range=[-0.02, 1])
     return figure.update_yaxes(tickformat=".1~%" if "%" in style else "", rangemode="tozero")
 
 

@@ -132,7 +132,10 @@ class Questions(Stack):
             if self.topic in STUDY_TOPICS
             else "These games do not say."
         )
-        self._menu.html = f'<div class="pl-questions">{buttons}</div><div class="pl-answer">{escape(answer)}</div>'
+        self._menu.html = (
+            f'<div class="pl-questions">{buttons}</div>'
+            f'<div class="pl-answer">{escape(answer)}</div>'
+        )
         drawn = list(charts(report, self.topic, thresholds)) if self.topic in answers else []
         self._names = [name for name, _ in drawn]
         for place in range(len(self._charts), len(drawn)):
