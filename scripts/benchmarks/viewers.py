@@ -145,7 +145,9 @@ class Bench:
             for _ in range(STEPS):
                 together("step", lambda tab, _: tab.keyboard.press("ArrowRight"))
             for tab in tabs:
-                tab.wait_for_url(f"**step={STEPS}*")
+                tab.wait_for_function(
+                    f"new URLSearchParams(location.search).get('step') == {STEPS}"
+                )
             together("filter", filter_games)
 
         during = sum(megabytes(self.kernels()))

@@ -147,7 +147,7 @@ function render({ model, el }) {
       picker.replaceChildren(...runs.map((text) => new Option(text, text)));
     }
     if (picker.value !== run) picker.value = run;
-    part(".pl-run").hidden = !runs.length;
+    part(".pl-run").hidden = !run;
     part(".pl-activity").textContent = model.get("activity");
     part(".pl-activity").hidden = !model.get("activity");
   }
