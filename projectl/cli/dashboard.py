@@ -51,11 +51,14 @@ def command(
 
     # jsonschema would spend a second building this optional grammar, which nothing here uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    from projectl.app.lessons import stock_library
     from projectl.app.server.serve import serve
     from projectl.app.starter import queue_starter_run
     from projectl.app.workspace import Workspace
 
     def announce(bound_port: int, secret: str) -> None:
+        if starter and not read_only:
+            stock_library(Workspace(workspace))
         if starter and not read_only and queue_starter_run(Workspace(workspace)):
             err.print(
                 "The workspace has no runs, so a starter run is being simulated. The first time,\n"

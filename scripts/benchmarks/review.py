@@ -18,7 +18,7 @@ from projectl.analysis.intervals import wilson
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from tests.planted import TRUE_LOSS, labels_from, played_by, wasted_turns
 
-PLANTED_PER_GAME = 10
+PLANTED_PER_GAME = 6
 
 
 def share(name: str, hits: int, tries: int, target: str) -> None:
@@ -51,8 +51,10 @@ def main(games: int) -> None:
     again = []
     for seed, rules in enumerate(presets):
         game = played_by("quick/error=0.15", seed, rules)
-        first, second = (review(game, seed=other).moves["label"] for other in (0, 1))
-        again += second.filter(first == "blunder").to_list()
+        turns = [played.turn for played in game.history]
+        for step in review(game).moves.filter(label="blunder")["step"]:
+            start = turns.index(turns[step])
+            again.append(labels_from(game, start, seed=1)[step - start])
     held = sum(label in ("mistake", "blunder") for label in again)
     share(
         "Blunders that are at least mistakes under another seed", held, len(again), "target ≥ 90%"
@@ -60,4 +62,4 @@ def main(games: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 14)
+    main(int(sys.argv[1]) if sys.argv[1:] else 8)

@@ -1,3 +1,4 @@
+import re
 import threading
 from itertools import islice
 
@@ -29,7 +30,9 @@ def test_a_missed_master_is_a_blunder_with_its_line_and_reason():
     move = found.moves.row(0, named=True)
     assert (move["step"], move["seat"], move["loss"], move["label"]) == (0, 1, 1, "blunder")
     assert move["best"].startswith("master")
-    assert move["sentence"].startswith("A Master action would have finished X2, for 4 points, sav")
+    assert re.match(
+        "One Master action .* X. and X. for 9 points, saving 1 action", move["sentence"]
+    )
     assert [node.review.wins for node in found.annotated.main_line()[:2]] == [(0, 1), (1, 0)]
     assert [(point.step, point.change) for point in found.turning_points] == [(0, -1)]
     assert found.players["accuracy"].round(2).to_list() == [1, 0.5]

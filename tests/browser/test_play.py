@@ -85,6 +85,6 @@ def test_a_whole_game_by_clicks_then_its_review_and_another_move(visit, workspac
     tab.locator(".pl-board [data-name=W9] [data-cell=c3]").click()
     expect(tab.locator(".pl-log")).to_contain_text("completes W9")
     press(tab, "Save to library")
-    recorded = Game.read(workspace.games.find("Zoë v Yan")).to_dict()
+    recorded = Game.read(workspace.games.find("Seat 0 v Yan")).to_dict()
     assert recorded["moves"] == ["take W9", "place W9 2 c3 c4"]
     assert recorded["white"][:6] == ["W9", "W1", "W2", "W3", "W20", None]

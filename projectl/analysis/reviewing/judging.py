@@ -1,27 +1,29 @@
 """What one move lost, and what the cards that it turned up were worth."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from projectl.analysis.reviewing.lines import Line, planned, position_of
-from projectl.bots.judge import best_lines, try_lines, win_chances
+from projectl.bots.judge import best_lines, play_on, try_lines, win_chances
 from projectl.game.game import Game
 from projectl.game.moves import IllegalMove, Move
 from projectl.game.view import View
 from projectl.kernel.chance import key_of, mix
 
 THRESHOLDS = {"blunder": 0.15, "mistake": 0.10, "inaccuracy": 0.05}
-NOISE = 2.0  # standard errors
+NOISE, REFUTED = 2, 3  # standard errors
 WORTH_A_CLOSER_LOOK = 0.03
 
 # Playouts at the usual effort. A look has a sample to choose lines on, and one to score them on.
-SEARCH, STANDING = 1024, 512
+SEARCH, CHANCES = 1024, 512
 FIRST_LOOK, CLOSER_LOOK = (96, 192), (384, 768)
 OTHER_DEALS, PER_DEAL = 20, 24
 CANDIDATES = 4
+STRONGER, GAMES_PER_DEAL = "search:16", 3
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Judge:
         """Each seat's chance if `quick` plays on."""
         seed = self._seed(game, 0)
         game = game.dealt(seed) if holds_unnamed_puzzle(game) else game
-        return win_chances(game, self._playouts(STANDING), seed)
+        return win_chances(game, self._playouts(CHANCES), seed)
 
     def promising_lines(self, game: Game) -> list[Line]:
         if holds_unnamed_puzzle(game):
@@ -75,19 +77,46 @@ class Judge:
         others = [line for place, line in _distinct(view, promising).items() if place not in ours]
         judgement = self._look(game, list(ours.values()), others, FIRST_LOOK, 2)
         if judgement.loss >= WORTH_A_CLOSER_LOOK:
-            return self._look(game, list(ours.values()), others, CLOSER_LOOK, 4)
+            judgement = self._look(game, list(ours.values()), others, CLOSER_LOOK, 4)
+        if judgement.loss >= THRESHOLDS["mistake"]:
+            return self._second_opinion(game, judgement)
         return judgement
 
     def expected(self, game: Game, move: Move) -> float | None:
         """The mover's `chances` after a move, averaged over the cards that it might turn up."""
-        view, found = game.view(), []
+        found = [
+            win_chances(after, PER_DEAL, seed)[game.seat]
+            for seed, [after] in self._other_deals(game, [(move,)], 6)
+        ]
+        return float(np.mean(found)) if found else None
+
+    def _second_opinion(self, game: Game, first: Judgement) -> Judgement:
+        """A line may only look good because `quick` misses the answer to it.
+
+        A stronger bot is too slow to measure a loss finely, but it overrules one that it refutes.
+        """
+        deals = [
+            [
+                play_on(end, [STRONGER], GAMES_PER_DEAL, seed).wins[:, game.seat].mean()
+                for end in ends
+            ]
+            for seed, ends in self._other_deals(game, [first.best, first.played], 7)
+        ]
+        if len(deals) < 2:
+            return first
+        second = _scored(first.best, first.played, np.transpose(deals))
+        return second if first.loss - second.loss > REFUTED * second.error else first
+
+    def _other_deals(
+        self, game: Game, lines: Sequence[Line], use: int
+    ) -> Iterator[tuple[int, list[Game]]]:
+        """For each guess at the unseen cards, a seed and the position after each line."""
+        view = game.view()
         for deal in range(self._playouts(OTHER_DEALS)):
-            seed = self._seed(game, 10 + deal)
+            seed = int(mix(self._seed(game, use), deal))
             with suppress(IllegalMove):  # a guess at an unnamed card may not suit the record
                 other = view.sample(seed)
-                other.play(move)
-                found.append(win_chances(other, PER_DEAL, seed)[game.seat])
-        return float(np.mean(found)) if found else None
+                yield seed, [planned(other, line)[1] for line in lines]
 
     def _look(
         self, game: Game, ours: list[Line], others: list[Line], sizes: tuple[int, int], use: int
@@ -98,8 +127,7 @@ class Judge:
         played, best = lines[worth[: len(ours)].argmax()], lines[worth.argmax()]
         pair = list(dict.fromkeys([best, played]))
         fresh = try_lines(view, pair, to_score, self._seed(game, use + 1))
-        error = (fresh[0] - fresh[-1]).std(ddof=1) / to_score**0.5
-        return Judgement(best, played, *map(float, (fresh[0].mean(), fresh[-1].mean(), error)))
+        return _scored(best, played, fresh)
 
     def _playouts(self, usual: int) -> int:
         return max(4, round(usual * self._effort))
@@ -108,9 +136,33 @@ class Judge:
         return int(mix(mix(self._key, len(game.history)), use))
 
 
+def standing(game: Game, chances: Sequence[float], judgement: Judgement) -> tuple[float, ...]:
+    """Each seat's win chance, given `Judge.chances` and the judgement of the move made here.
+
+    The best line flatters the mover, as only `quick` answers it, and the other two estimates do
+    the opposite. So while a reply is still to come, their mean predicts best.
+    """
+    own = max(judgement.best_win, judgement.played_win)
+    others = np.array(chances) + 1e-9
+    others[game.seat] = 0
+    by_best_line = (1 - own) * others / (others.sum() or 1)
+    by_best_line[game.seat] = own
+    now = game.snapshot()
+    last_turn = (now.round, now.seat) == (now.last_round, game.players - 1)
+    if last_turn or now.phase == "touches" or now.opponent:
+        return tuple(by_best_line.tolist())
+    return tuple(np.mean([by_best_line, chances, win_chances(game)], axis=0).tolist())
+
+
 def holds_unnamed_puzzle(game: Game) -> bool:
     """A card that was drawn blind and never entered: the players saw it, but we cannot."""
     return any(not puzzle.card for seat in game.snapshot().seats for puzzle in seat.puzzles)
+
+
+def _scored(best: Line, played: Line, wins: Any) -> Judgement:
+    """`wins` has a column for each future. Its first row is the best line, its last the other."""
+    error = (wins[0] - wins[-1]).std(ddof=1) / wins.shape[1] ** 0.5
+    return Judgement(best, played, float(wins[0].mean()), float(wins[-1].mean()), float(error))
 
 
 def _led_by(move: Move, line: Line) -> Line:

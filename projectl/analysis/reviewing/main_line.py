@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from projectl.analysis.reviewing.judging import Judge, Judgement
+from projectl.analysis.reviewing.judging import Judge, Judgement, standing
 from projectl.analysis.reviewing.lines import Line, rest_of_turn
 from projectl.analysis.reviewing.sentences import sentence
 from projectl.analysis.reviewing.summary import GameReview
@@ -23,7 +23,8 @@ MAX_EFFORT = 100
 class Moment:
     """What is known of a position, and of the move made there."""
 
-    chances: list[float]
+    chances: list[float]  # if `quick` plays on
+    wins: tuple[float, ...] = ()
     judgement: Judgement | None = None
     expected: float | None = None
     sentence: str = ""
@@ -64,10 +65,9 @@ def review(
             if progress:
                 progress(len(moments), len(nodes))
     if moments:
-        nodes[0].review = Review(wins=_wins(moments[0], annotated.game(nodes[0]).seat))
+        nodes[0].review = Review(wins=moments[0].wins)
     for played, node, before, after in zip(history, nodes[1:], moments, moments[1:], strict=False):
-        mover = history[node.step].seat if node.step < len(history) else 0
-        node.review = _review_of(played, before, after, _wins(after, mover))
+        node.review = _review_of(played, before, after)
     return GameReview(annotated)
 
 
@@ -94,13 +94,14 @@ def study_turn(judge: Judge, games: Sequence[Game], history: Sequence[Played]) -
     moments = []
     sequels: list[Line] = []
     for game in reversed(games):  # backwards, as a move is worth the best that can follow it
-        step, moment = len(game.history), Moment(judge.chances(game))
-        moments.append(moment)
+        step, chances = len(game.history), judge.chances(game)
+        moments.append(moment := Moment(chances, tuple(chances)))
         if step == len(history):
             continue
         played, promising = history[step], judge.promising_lines(game)
         if promising:
             moment.judgement = judge.weigh(game, rest_of_turn(history, step), promising, sequels)
+            moment.wins = standing(game, chances, moment.judgement)
             promising.insert(0, moment.judgement.best)  # which the search may not have thought of
             if moment.judgement.label:
                 moment.sentence = sentence(game, moment.judgement, history[step:])
@@ -110,19 +111,9 @@ def study_turn(judge: Judge, games: Sequence[Game], history: Sequence[Played]) -
     return moments[::-1]
 
 
-def _wins(moment: Moment, mover: int) -> tuple[float, ...]:
-    """The chances if the mover finds the best line; the other seats share the rest."""
-    if not moment.judgement:
-        return tuple(moment.chances)
-    own = max(moment.judgement.best_win, moment.judgement.played_win)
-    others = [chance + 1e-9 for chance in moment.chances]
-    scale = (1 - own) / max(sum(others) - others[mover], 1e-9)
-    return tuple(own if seat == mover else chance * scale for seat, chance in enumerate(others))
-
-
-def _review_of(played: Played, before: Moment, after: Moment, wins: tuple[float, ...]) -> Review:
+def _review_of(played: Played, before: Moment, after: Moment) -> Review:
     luck = 0.0 if before.expected is None else after.chances[played.seat] - before.expected
-    judgement = before.judgement
+    judgement, wins = before.judgement, after.wins
     if not judgement or not round(judgement.loss, 4):
         return Review(luck=luck, wins=wins)
     return Review(judgement.label, judgement.loss, luck, wins, judgement.best, before.sentence)

@@ -26,6 +26,7 @@ class _Result:
         self.pieces_placed = sum(event.kind == "placed" for event in events)
         self.placing_actions = sum(bool(move.placements) for move in self.moves)
         self.seat = game.snapshot().seats[blind.seat]
+        self.open_cells = {p.card.id: p.open.bit_count() for p in self.seat.puzzles if p.card}
         owned = [piece.shape for puzzle in self.seat.puzzles for piece in puzzle.pieces]
         self.cells_owned = sum(LEVELS[shape] for shape in owned) + sum(
             LEVELS[shape] * count for shape, count in self.seat.supply.items()
@@ -89,10 +90,9 @@ def _reasons(game: Game, best: _Result, played: _Result, later: Sequence[Played]
         yield f"Passing gave up {counted(now.actions_left, 'action')}."
     saved = best.pieces_placed - best.placing_actions
     if saved > max(0, played.pieces_placed - played.placing_actions):
-        yield (
-            f"{best.pieces_placed} pieces could have been placed in "
-            f"{counted(best.placing_actions, 'action')}, saving {saved}."
-        )
+        placed = f"{best.pieces_placed} pieces in {counted(best.placing_actions, 'action')}"
+        instead = f", not {played.pieces_placed} in {played.placing_actions}"
+        yield f"The turn could have placed {placed}{instead * bool(played.pieces_placed)}."
     yield from _about_cards(game, best, played, later)
     if best.cells_filled > played.cells_filled:
         yield (
@@ -104,21 +104,28 @@ def _reasons(game: Game, best: _Result, played: _Result, later: Sequence[Played]
             f"The turn could have ended with pieces that cover {best.cells_owned} cells, "
             f"not {played.cells_owned}."
         )
-    for card in (piece.card for piece in later[0].move.placements):
-        if (left := _open(played, card)) and _open(best, card) not in (left, None):
-            yield f"This leaves {counted(left.bit_count(), 'open cell')} on {card}."
+    for card, left in best.open_cells.items():
+        if left < (instead_of := played.open_cells.get(card, 0)):
+            yield f"{card} could have been down to {counted(left, 'open cell')}, not {instead_of}."
+    if lacking := [s for s, count in best.seat.supply.items() if count > played.seat.supply[s]]:
+        yield f"The turn could have ended with a {lacking[-1]} ready in the supply."
+    if best.moves[-1].kind in ("draw", "recycle"):
+        yield "A card not yet seen offered more than this."
 
 
 def _finishing(best: _Result, missed: list[Card]) -> str:
-    worth = f"{_names(missed)}, for {counted(_points(missed), 'point')}"
-    if not _points(missed):
-        worth = f"{_names(missed)} and won back the pieces there"
     for move in best.moves:
         touched = {piece.card for piece in move.placements}
         if move.kind == "master" and len(touched) > 1 and {c.id for c in missed} <= touched:
+            cards = _worth([card for card in best.finished if card.id in touched])
             saved = counted(len(touched) - 1, "action")
-            return f"A Master action would have finished {worth}, saving {saved}."
-    return f"This turn could have finished {worth}."
+            return f"One Master action would have finished {cards}, saving {saved}."
+    return f"This turn could have finished {_worth(missed)}."
+
+
+def _worth(cards: Sequence[Card]) -> str:
+    names = joined([card.id for card in cards])
+    return f"{names} for {counted(_points(cards), 'point')}" if _points(cards) else names
 
 
 def _about_cards(
@@ -138,20 +145,12 @@ def _about_cards(
     elif wanted:
         yield f"{_face(wanted[0])} was there for the taking."
     elif unwanted:
-        left = sum(puzzle.open.bit_count() for puzzle in played.seat.puzzles)
-        yield f"With {unwanted[0].id} there are {left} cells to fill, and fewer actions for them."
-
-
-def _open(result: _Result, card: str) -> int | None:
-    return next((p.open for p in result.seat.puzzles if p.card and p.card.id == card), None)
+        left = counted(sum(played.open_cells.values()), "open cell")
+        yield f"Taking {unwanted[0].id} spends an action on more work: the turn ends with {left}."
 
 
 def _points(cards: Sequence[Card]) -> int:
     return sum(card.points for card in cards)
-
-
-def _names(cards: Sequence[Card]) -> str:
-    return joined([card.id for card in cards])
 
 
 def _face(card: Card) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Any
 
 import polars as pl
 
@@ -12,7 +13,7 @@ from projectl.game.tree import LABELS, Node, Review
 HALVING_LOSS = 0.15  # a turn that loses this much is half as accurate
 LEAST_SWING, TURNING_POINTS = 0.05, 5
 
-_MOVES = {
+_MOVES: dict[str, Any] = {
     **dict.fromkeys(("step", "seat"), pl.Int64),
     **dict.fromkeys(("move", "best"), pl.String),
     "loss": pl.Float64,

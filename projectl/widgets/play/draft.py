@@ -20,6 +20,8 @@ class Draft:
     for one of `choices` to be made about its rewards.
     """
 
+    hand: Hand | None
+
     def __init__(self, game: Game) -> None:
         self.game = game
         self.legal = game.legal_moves()
@@ -143,7 +145,7 @@ class Draft:
 
     def _offer(self, placements: list[Placement]) -> None:
         self.fits = list(dict.fromkeys(map(_bare, placements)))
-        self.hand: Hand | None = None
+        self.hand = None
 
     def _put(self, target: Target) -> Move | None:
         if not self.hand:

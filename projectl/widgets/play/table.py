@@ -1,6 +1,6 @@
 """The table at which a game is played or recorded."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from html import escape
 
@@ -46,8 +46,8 @@ class PlayTable(Stack):
         self._naming = Stack(
             self.picker, self.names_typed.add_class("pl-wide"), classes="pl-naming"
         )
-        self.undo_button = button("Undo", self.undo, icon="undo")
-        self.hint_button = button("Hint", self.hint, icon="lightbulb-o")
+        self.undo_button = button("Undo", self.undo)
+        self.hint_button = button("Hint", self.hint)
         self.extras = Stack()  # for the owner's controls
         self.story = widgets.HTML().add_class("pl-log")
         self.ticker = Ticker(BOT_PAUSE, self.let_bot_act, running=False)
@@ -131,7 +131,7 @@ class PlayTable(Stack):
         self.board.show(self.sitting.seen(), self.composer.marked(marks))
 
 
-def _heading(sitting: Sitting, unnamed: list[str]) -> str:
+def _heading(sitting: Sitting, unnamed: Sequence[str]) -> str:
     game = sitting.game
     if unnamed:
         order = ", from left to right" * (len(unnamed) > 1)

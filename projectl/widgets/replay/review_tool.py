@@ -87,7 +87,7 @@ class ReviewTool(ReviewPanel):
         self._found: tuple[AnnotatedGame, GameReview] | None = None
         self._ticker = Ticker(0.3, self.collect, running=False)
         super().__init__(viewer, self.task)
-        self.children = (*self.children, self._ticker)
+        self.children = (self.task, self.summary, self._ticker)
 
     def start(self) -> None:
         from projectl.analysis.reviewing.main_line import review
