@@ -71,11 +71,11 @@ def test_luck_is_kept_apart_from_loss_and_loss_ignores_hidden_cards():
     assert lucky["luck"] > 0.5 > 0 >= unlucky["luck"]
 
 
-def test_planted_blunders_are_found_under_any_seed():
-    planted = list(islice(wasted_turns("quick"), 10))
-    for seed in (0, 1):
-        labels = [labels_from(game, step, effort=0.25, seed=seed) for game, step in planted]
-        assert sum(bool({"mistake", "blunder"} & set(turn)) for turn in labels) >= 9
+def test_planted_blunders_are_found_and_hold_under_another_seed():
+    planted = list(islice(wasted_turns("quick"), 6))
+    for seed, wanted in enumerate([{"blunder"}, {"mistake", "blunder"}]):
+        labels = [labels_from(game, step, effort=0.2, seed=seed) for game, step in planted]
+        assert sum(bool(wanted & set(turn)) for turn in labels) >= 5
 
 
 def test_a_strong_bot_seldom_blunders():

@@ -146,6 +146,17 @@ def test_a_bad_link_leads_to_the_form_with_a_reason(workspace, link):
     assert page.children == (page.lobby,)
 
 
+def test_a_variant_brings_its_own_number_of_players(workspace):
+    page = opened(workspace)
+    form = page.lobby.form
+    form.toggle_variant("line_clear")
+    assert form.count.value == 5
+    form.toggle_variant("line_clear")
+    form.toggle_variant("solo")
+    form.start_button.click()
+    assert page.session.params == {"unfinished": "Ada v the solo opponent"}
+
+
 def test_a_read_only_dashboard_plays_without_writing(tmp_path):
     _, table = started(Workspace(tmp_path, read_only=True))
     table.play("gain 1")

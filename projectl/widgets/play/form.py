@@ -9,11 +9,13 @@ from projectl.bots.names import STYLES
 from projectl.game.game import Game
 from projectl.kernel.credits import FACE_DOWN_TILES
 from projectl.kernel.state import FINESSE_ROUNDS
+from projectl.model.cards import Tile
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
-from projectl.model.rules import MAX_PLAYERS, PRESETS, Rules
-from projectl.model.setup import set_up, usual_players
+from projectl.model.rules import MAX_PLAYERS, PRESETS, VARIANTS, Rules
+from projectl.model.setup import Setup, set_up, usual_players
 from projectl.widgets.feedback import guarded
+from projectl.widgets.inputs import ClickArea
 from projectl.widgets.layout import (
     Stack,
     button,
@@ -25,6 +27,7 @@ from projectl.widgets.layout import (
     toolbar,
     visible,
 )
+from projectl.widgets.play.controls import chip, group
 from projectl.widgets.play.sitting import PERSON, Sitting
 from projectl.widgets.styles import STATIC, use_styles
 from projectl.widgets.text import Notice, muted
@@ -68,8 +71,9 @@ class NewGameForm(Stack):
         self._choices = toolbar(
             field("Rules and deck", self.design),
             field("Players", self.count),
-            button("Variants and rules…", self._toggle_rules),
+            button("All rules…", self._toggle_rules),
         )
+        self.variants = ClickArea(on_click=lambda data: self.toggle_variant(data["value"]))
 
         def submit(callback: Callable[[Sitting], object]) -> Callable[[], None]:
             return guarded(lambda: callback(self.sitting()), self.notice.error)
@@ -77,8 +81,9 @@ class NewGameForm(Stack):
         self.start_button = button("Start", submit(on_start), kind="primary")
         self.set_up_button = button("Set up a position…", submit(on_set_up))
         super().__init__(
-            *(self.mode, self._about, self._choices, self._changes, self._seat_rows),
-            *(self._tile_row, self.notice, toolbar(self.start_button, self.set_up_button)),
+            *(self.mode, self._about, self._choices, self.variants, self._changes),
+            *(self._seat_rows, self._tile_row, self.notice),
+            toolbar(self.start_button, self.set_up_button),
             visible(self._rules_box, False),
             classes="pl-panel pl-new-game",
         )
@@ -92,6 +97,12 @@ class NewGameForm(Stack):
         if self._rules_box.children:
             self.rules_editor.show(design.rules)
         self._set_rules(design.rules)
+
+    def toggle_variant(self, name: str) -> None:
+        rules = self._design.rules
+        on, off = ("normal", None) if name == "solo" else (True, False)
+        changed = rules.replace(**{name: off if getattr(rules, name) else on})
+        self.use(self._design.replace(rules=changed))
 
     def play_on_from(self, game: Game | None) -> None:
         """Ask only who plays on from this position. None goes back to a new game."""
@@ -136,9 +147,12 @@ class NewGameForm(Stack):
             self.count.value = usual_players(rules)
         self._arrange()
 
+    def _setup(self) -> Setup:
+        return set_up(self.count.value, self._design.rules, self._design.deck)
+
     def _problem(self) -> str:
         try:
-            set_up(self.count.value, self._design.rules, self._design.deck)
+            self._setup()
         except ProjectLError as error:
             return str(error)
         return ""
@@ -150,16 +164,20 @@ class NewGameForm(Stack):
         for seat, row in enumerate(self._seat_rows.children):
             visible(row, seat < self.count.value)
             visible(self.seats[seat][1], not recording)
-        for part in (self.mode, self._choices):
+        for part in (self.mode, self._choices, self.variants):
             visible(part, not game)
         visible(self.set_up_button, not game and not recording)
         where = game and f"Play on from move {len(game.history)}, in round {game.round}."
         self._about.text = where or ABOUT[self.mode.value]
-        preset, settings = (game or self._design).rules.as_settings()
+        rules, problem = (game or self._design).rules, "" if game else self._problem()
+        setup = None if problem else game.setup if game else self._setup()
+        preset, settings = rules.as_settings()
+        settings = [*settings, *["with unofficial stand-ins"] * bool(setup and setup.unofficial)]
         self._changes.text = f"Rules: {', '.join([preset, *settings])}"
         visible(self._changes, bool(settings))
-        self.notice.error(problem := "" if game else self._problem())
-        self._ask_for_tiles(recording and not problem and self._design.rules.finesse)
+        self.variants.html = _variants_html(rules)
+        self.notice.error(problem)
+        self._ask_for_tiles(setup.tiles if setup and recording and rules.finesse else ())
 
     def _add_seat(self) -> None:
         seat = len(self.seats)
@@ -170,25 +188,31 @@ class NewGameForm(Stack):
         row = toolbar(field(label, name), field("Played by", player).add_class("pl-player"))
         self._seat_rows.children += (row,)
 
-    def _ask_for_tiles(self, needed: bool) -> None:
-        tiles = (
-            set_up(self.count.value, self._design.rules, self._design.deck).tiles if needed else ()
-        )
+    def _ask_for_tiles(self, tiles: Sequence[Tile]) -> None:
         options = tuple((f"{tile.id}: {tile.text}", tile.id) for tile in tiles)
         if options != (self.tiles[0].options if self.tiles else ()):
             dispose(*self.tiles)
             self.tiles = [
                 field(f"Tile of round {number + 1}", widgets.Dropdown(options=options, value=None))
-                for number in range(FACE_DOWN_TILES, FINESSE_ROUNDS * needed)
+                for number in range(FACE_DOWN_TILES, FINESSE_ROUNDS if tiles else 0)
             ]
             self._tile_row.children = self.tiles
-        visible(self._tile_row, needed)
+        visible(self._tile_row, bool(tiles))
 
     def _tiles_chosen(self) -> list[str | None]:
         chosen = [menu.value for menu in self.tiles]
         if None in chosen:
             raise ProjectLError("Choose the face-up Finesse tile of each round.")
         return [None] * FACE_DOWN_TILES + chosen if chosen else []
+
+
+def _variants_html(rules: Rules) -> str:
+    labels = {name: name.replace("_", " ").title() for name in VARIANTS}
+    chips = (
+        chip(label, label, "toggle", name, pressed=bool(getattr(rules, name)))
+        for name, label in labels.items()
+    )
+    return group("Variants and expansions", chips)
 
 
 def _names(typed: Sequence[str], seats: Sequence[str]) -> list[str]:

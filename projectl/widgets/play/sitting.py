@@ -52,7 +52,7 @@ class Sitting:
     @property
     def usual_title(self) -> str:
         solo = ["the solo opponent"] if self.game.rules.solo else []
-        return " v ".join([*self.game.names, *solo])[:120]
+        return (" v " if self.game.players < 3 else ", ").join([*self.game.names, *solo])[:120]
 
     @property
     def bot_to_move(self) -> str | None:

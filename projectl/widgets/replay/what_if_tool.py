@@ -45,8 +45,8 @@ class WhatIfTool(Tool):
             key("Odds", "odds", "quick", tip="How thousands of continuations end"),
             key("Stronger", "odds", "search:16", tip="The odds with a stronger, slower bot"),
         ]
-        self.bots = ClickArea(group("Let bots play on", bots), self._clicked)
-        super().__init__(self.outcomes, self.task, self.composer, self.bots, self.composer.keyboard)
+        self.bots = ClickArea(group("", bots), self._clicked)
+        super().__init__(self.bots, self.outcomes, self.task, self.composer, self.composer.keyboard)
 
     def show(self) -> None:
         viewer = self._viewer
