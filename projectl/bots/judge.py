@@ -54,7 +54,7 @@ def best_lines(
 ) -> list[Line]:
     """Up to `count` lines, best first. Lines that reach the same position are listed once.
 
-    They are ranked as `search` ranks them, by win chance and a little by expected margin.
+    They are ranked by win chance, and a little by expected margin.
     """
     view = _view_of(game)
     if view.over:
@@ -63,8 +63,8 @@ def best_lines(
         return [Line(_best_touches(view), win_chances(view)[view.seat])]
     with mind_for(view.setup) as mind:
         mind.chance = key_of(seed)
-        character = bot("search", seed)._character
-        plan_turn(mind, view._table, design_of(view.setup), character, playouts, max(1, count))
+        # With no budget of its own, this character plays ahead no better than its rivals do.
+        plan_turn(mind, view._table, design_of(view.setup), mind.unbiased, playouts, max(1, count))
         found = [mind.lines[index] for index in mind.ranking[: min(count, mind.n_lines)]]
         return [
             Line(_moves_of(view, line.steps[: line.n_steps]), float(line.wins / line.playouts))

@@ -48,7 +48,7 @@ class Bot:
         """Roughly how long its games take, relative to those of `quick`."""
         if not isinstance(self._brain, Profile):
             return PYTHON_BOT_COST
-        return 3.0 * self._brain.budget if self._brain.method == "search" else 1.0
+        return 4.0 * self._brain.budget if self._brain.method == "search" else 1.0
 
     def choose(self, game: Game | View) -> Move:
         """A legal move for the seat whose turn it is."""

@@ -5,12 +5,14 @@ from typing import Any
 from projectl.bots.machine import copy_table
 from projectl.bots.mind import Character, Mind
 from projectl.bots.quick import BEST, NEAR_TIE, choose_quickly
-from projectl.bots.value import estimate
+from projectl.bots.value import estimate, worth
 from projectl.kernel.chance import mix
 from projectl.kernel.hidden import conceal, deal_unknown
 from projectl.kernel.jit import compiled
 from projectl.kernel.play import advance
 from projectl.kernel.state import Design, Stage, Table
+
+RETRY_NOISE = 3.0
 
 
 @compiled
@@ -28,12 +30,15 @@ def imagine(mind: Mind, design: Design, future: int) -> None:
 
 
 @compiled
-def play_out(mind: Mind, design: Design, character: Character, steps: Any, future: int) -> None:
+def play_out(
+    mind: Mind, design: Design, character: Character, steps: Any, future: int, tries: int
+) -> None:
     """Play `steps` from `mind.guess`, then to the end of the mover's next turn, and `estimate`.
 
-    Once the end is triggered the game is played out, as that is both short and exact.
+    Once the end is triggered the game is played out, as that is both short and exact. Each of the
+    mover's own turns is the best of some `tries`.
     """
-    table = mind.trial
+    table, seat = mind.trial, mind.root.seat
     copy_table(table, mind.guess)
     for step in steps:
         advance(table, design, step)
@@ -42,11 +47,33 @@ def play_out(mind: Mind, design: Design, character: Character, steps: Any, futur
     while table.stage != Stage.OVER and (
         table.turns_played <= last_turn or table.triggered or table.stage == Stage.TOUCHING
     ):
+        if tries == 1 or table.seat != seat or table.stage == Stage.TOUCHING:
+            _play_turn(mind, design, character, NEAR_TIE)
+            continue
+        copy_table(mind.turn_start, table)
+        most = -1e9
+        for attempt in range(tries):
+            copy_table(table, mind.turn_start)
+            _play_turn(mind, design, character, RETRY_NOISE if attempt else NEAR_TIE)
+            estimate(mind, table, design)
+            if worth(mind, design, seat) > most:
+                most = worth(mind, design, seat)
+                copy_table(mind.best_turn, table)
+        copy_table(table, mind.best_turn)
+    estimate(mind, table, design)
+
+
+@compiled
+def _play_turn(mind: Mind, design: Design, character: Character, noise: float) -> None:
+    """Finish the turn under way in `mind.trial`, and the finishing touches if they follow."""
+    table, turn = mind.trial, mind.trial.turns_played
+    while table.stage == Stage.TOUCHING or (
+        table.stage != Stage.OVER and table.turns_played == turn
+    ):
         mover = character if table.seat == mind.root.seat else mind.unbiased
-        choose_quickly(mind, table, design, mover, NEAR_TIE, BEST)
+        choose_quickly(mind, table, design, mover, noise, BEST)
         for index in range(mind.n_steps):
             advance(table, design, mind.steps[index])
-    estimate(mind, table, design)
 
 
 @compiled
@@ -57,6 +84,6 @@ def sample_outcomes(
     look_at(mind, table, design)
     for future in range(len(wins)):
         imagine(mind, design, mix(key, future))
-        play_out(mind, design, mind.unbiased, steps, mix(key, -1 - future))
+        play_out(mind, design, mind.unbiased, steps, mix(key, -1 - future), 1)
         for seat in range(design.players):
             wins[future, seat] = mind.wins[seat]

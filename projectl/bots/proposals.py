@@ -60,7 +60,7 @@ def propose(mind: Mind, design: Design, character: Character, tries: int, key: i
         line.position = _position_key(mind.trial, design, mind.root.seat)
         if _is_new(mind, line):
             if mind.trial.stage == Stage.TOUCHING:
-                play_out(mind, design, character, line.steps[: line.n_steps], mix(key, attempt))
+                play_out(mind, design, character, line.steps[: line.n_steps], mix(key, attempt), 1)
             else:
                 estimate(mind, mind.trial, design)
             line.estimate = worth(mind, design, mind.root.seat)

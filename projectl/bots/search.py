@@ -15,8 +15,12 @@ from projectl.kernel.chance import mix
 from projectl.kernel.jit import compiled
 from projectl.kernel.state import Design, Table
 
-TRIES_PER_PLAYOUT = 3
+PROPOSALS_PER_PLAYOUT = 3
+# Past a point, better playouts help more than further ones: see `tries` in `play_out`.
+BUDGET_PER_TRY, MOST_TRIES = 32, 16
 ESTIMATE_WEIGHT = 0.7  # the network's own estimate of a line, counted in playouts
+# However many they are, playouts repeat `quick`'s blind spots, so the estimate always keeps a say.
+ESTIMATE_SHARE = 1 / 3
 
 
 @compiled
@@ -26,10 +30,12 @@ def plan_turn(
     """Leave `mind.lines`, best first in `mind.ranking`, with at least `wanted` of them raced."""
     look_at(mind, table, design)
     key = roll(mind, 1 << 62)
-    propose(mind, design, character, TRIES_PER_PLAYOUT * playouts + 1, key)
+    propose(mind, design, character, PROPOSALS_PER_PLAYOUT * playouts + 1, key)
     for index in range(mind.n_lines):
         mind.ranking[index] = index
     _rank(mind, mind.n_lines)
+    tries = max(1, min(character.budget // BUDGET_PER_TRY, MOST_TRIES))
+    playouts = playouts * 4 // (3 + tries)  # a further try counts as a quarter of a playout
     entrants = min(mind.n_lines, max(2, wanted, int(sqrt(playouts * sqrt(playouts)))))
     heats = 1
     while 1 << heats < entrants:
@@ -45,7 +51,7 @@ def plan_turn(
             for place in range(entrants):
                 line = mind.lines[mind.ranking[place]]
                 steps = line.steps[: line.n_steps]
-                play_out(mind, design, character, steps, mix(key, -future))
+                play_out(mind, design, character, steps, mix(key, -future), tries)
                 line.worth += worth(mind, design, mind.root.seat)
                 line.wins += mind.wins[mind.root.seat]
                 line.playouts += 1
@@ -56,8 +62,8 @@ def plan_turn(
 
 @compiled
 def _standing(line: Line) -> float:
-    total = line.worth + ESTIMATE_WEIGHT * line.estimate
-    return total / (line.playouts + ESTIMATE_WEIGHT) + line.leaning
+    played = (line.worth + ESTIMATE_WEIGHT * line.estimate) / (line.playouts + ESTIMATE_WEIGHT)
+    return played + ESTIMATE_SHARE * (line.estimate - played) + line.leaning
 
 
 @compiled

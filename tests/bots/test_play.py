@@ -1,12 +1,13 @@
 """Bots play legally, honestly, repeatably and well."""
 
+import hashlib
 import random
 
 import numpy as np
 import pytest
 
 from projectl import Card, Deck, Game, Rules, bot
-from projectl.bots import NAMES, STYLES
+from projectl.bots import FINGERPRINT, NAMES, STYLES
 from projectl.bots.batch import play_batch
 from projectl.game.position import Position, SeatPosition
 from projectl.kernel.steps import Step
@@ -96,6 +97,15 @@ def test_a_game_depends_on_its_number_and_not_on_its_batch():
     together = play(range(40))
     assert play([39, 7]) == [together[39], together[7]]
     assert play(range(40), bot_seed=2) != together
+
+
+def test_play_changes_only_with_the_fingerprint():
+    # If you meant to change how bots play, raise PLAY_VERSION and update both values.
+    solo = {"preset": "revised", "solo": "hard", "ghost": True, "finesse": True}
+    matches = [Match(["search:64/error=0.1", "quick"], 4), Match(["quick"], 20, **solo)]
+    steps = np.concatenate([game for match in matches for game in match.games])
+    signature = hashlib.sha256(steps.tobytes()).hexdigest()[:12]
+    assert (FINGERPRINT, signature) == ("1-20dd6e42b2fe", "ef145ca043ff")
 
 
 def test_card_ids_play_no_part():
