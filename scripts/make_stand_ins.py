@@ -1,7 +1,7 @@
 """Generate the unofficial expansion cards in `projectl/model/data/stand_ins.csv`.
 
 Sizes and points follow the printed deck's curve. Stored games name these cards, so a released
-card must never change: this script records where they came from.
+card must never change: `python -m scripts.make_stand_ins` shows where they came from.
 """
 
 import csv
@@ -9,7 +9,8 @@ import random
 import sys
 
 from projectl.model.deck import Deck
-from projectl.model.shapes import SIDE, drawing_of, mask_of_points, orientations
+from projectl.model.shapes import drawing_of, orientations
+from scripts.fitting.setups import grown_area
 
 # (id prefix, expansion, deck, [(cells, points, reward)])
 PLANS = [
@@ -26,20 +27,6 @@ PLANS = [
     ("AB", "ambassador", "black", [(10, 3, "ambassador"), (13, 4, "ambassador")]),
     ("PB", "phoenix", "black", [(cells, 6, "1") for cells in (18, 18, 19, 19, 19, 20, 20)]),
 ]  # fmt: skip
-
-
-def grown_area(size: int, rng: random.Random) -> int:
-    """Grow from the centre, favouring snug cells so that areas look like printed ones."""
-    area = {(2, 2)}
-    while len(area) < size:
-        touching = {
-            (row, column): sum(abs(row - r) + abs(column - c) == 1 for r, c in area)
-            for row in range(SIDE)
-            for column in range(SIDE)
-            if (row, column) not in area
-        }
-        area |= set(rng.choices(list(touching), [n**3 for n in touching.values()]))
-    return mask_of_points(area)
 
 
 def main() -> None:
