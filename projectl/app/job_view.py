@@ -25,7 +25,7 @@ class JobView(ProgressLine):
         super().__init__(on_stop=self._cancel)
         self._session = session
         self._ticker = Ticker(0.3, self.refresh, running=False)
-        self.children = (*self.children, self._ticker)
+        self.children: tuple[Any, ...] = (*self.children, self._ticker)
         visible(self.stop_button, not session.read_only)
         self.job: Job | None = None
 

@@ -18,7 +18,7 @@ class TopBar(Component):
     _esm = STATIC / "top_bar.js"
     pages = traitlets.List(list(TITLES.items())).tag(sync=True)
     read_only = traitlets.Bool().tag(sync=True)
-    runs = traitlets.List().tag(sync=True)
+    runs = traitlets.List(traitlets.Unicode()).tag(sync=True)
     activity = traitlets.Unicode().tag(sync=True)
     viewer = traitlets.Unicode().tag(sync=True)
     # The link, and a count of visits: a new visit adds to the browser's history.

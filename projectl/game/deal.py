@@ -37,6 +37,9 @@ class Deal:
     def of_colour(self, colour: Colour) -> Order:
         return self.white if colour == "white" else self.black
 
+    def with_order(self, colour: Colour, order: Order) -> "Deal":
+        return replace(self, white=order) if colour == "white" else replace(self, black=order)
+
 
 def shuffled(setup: Setup, seed: int, number: int) -> Deal:
     """Deal `number` of a seed, as a run would deal it, but with no card left out."""

@@ -24,7 +24,7 @@ from projectl.kernel.design import design_of
 from projectl.kernel.hidden import conceal
 from projectl.kernel.play import apply, is_automatic, proceed
 from projectl.kernel.start import lay_out
-from projectl.kernel.state import IN_PLAY, TABLE, UNKNOWN, WHITE, Stage, from_bytes, new
+from projectl.kernel.state import IN_PLAY, TABLE, UNKNOWN, WHITE, Stage, Table, from_bytes, new
 from projectl.model.cards import Colour
 from projectl.model.deck import Deck
 from projectl.model.errors import DeckError, ProjectLError
@@ -54,6 +54,10 @@ class Game:
     is dealt from `seed` and `deal`, as in a run. A list may stop short: the cards after it are
     unseen until `reveal` names them. `position` starts the game somewhere other than the beginning.
     """
+
+    deal: Deal
+    _table: Table
+    _reshuffles: int
 
     def __init__(
         self,
@@ -182,7 +186,7 @@ class Game:
             deal = replace(self.deal, reshuffles=tuple(orders))
         else:
             order = self._named(self.deal.of_colour(face.deck), face.id, self._cards_used())
-            deal = replace(self.deal, **{face.deck: order})  # type: ignore[arg-type]
+            deal = self.deal.with_order(face.deck, order)
         replayed = self._replayed(deal)
         if replayed.deal != deal:
             raise DeckError(f"{face.id} was not among the cards that were reshuffled.")

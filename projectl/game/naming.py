@@ -54,7 +54,7 @@ def without_last_name(game: Game) -> Game | None:
     orders = deal.reshuffles[: game._reshuffles]
     if colour == "white" and orders and fresh[-1] in orders[-1]:
         return game._replayed(replace(deal, reshuffles=(*orders[:-1], blanked(orders[-1]))))
-    return game._replayed(replace(deal, **{colour: blanked(deal.of_colour(colour))}))
+    return game._replayed(deal.with_order(colour, blanked(deal.of_colour(colour))))
 
 
 def _named_since_last_move(game: Game) -> list[str]:

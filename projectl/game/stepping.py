@@ -59,8 +59,8 @@ def scores_along(game: AnnotatedGame, line: Sequence[Node]) -> list[tuple[float,
             scores.append(scores[-1])
         else:
             now = game.game(node).snapshot()
-            scorers = (*now.seats, now.opponent) if now.opponent else now.seats
-            scores.append(tuple(scorer.score or 0 for scorer in scorers))
+            opponent = [now.opponent.score] if now.opponent else []
+            scores.append((*(seat.score or 0 for seat in now.seats), *opponent))
     return scores
 
 

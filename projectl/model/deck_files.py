@@ -74,7 +74,7 @@ def write_deck(deck: Deck, path: str | PathLike[str]) -> None:
 
 def deck_bytes(deck: Deck, file_name: str) -> bytes:
     """The content of a deck file called `file_name`, which ends in `.csv` or `.xlsx`."""
-    components = (*deck.cards, *deck.tiles)
+    components: list[Card | Tile] = [*deck.cards, *deck.tiles]
     rows = [_cells(component) for component in components]
     used = [name for name, usual in OPTIONAL.items() if any(row[name] != usual for row in rows)]
     notes = [_numbered_notes(component) for component in components]
