@@ -17,7 +17,7 @@ from projectl.analysis.intervals import mean_by, wilson
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, Rules
-from projectl.model.setup import set_up, usual_players
+from projectl.model.setup import check_parts, set_up, usual_players
 from projectl.runs import simulate, stream
 from projectl.runs.plan import MAX_GAMES, Bots, OneBot, bots_from, whole_number
 from projectl.runs.progress import ProgressOption, reporting
@@ -77,6 +77,7 @@ def arena(
     `sprt` stops as soon as it is clear whether the first of two bots is the stronger. It may be
     the two Elo leads to tell apart.
     """
+    check_parts(rules, deck)
     entrants = bots_from(bots)
     entrants *= 2 if len(entrants) == 1 else 1
     labels = _labels([entrant.name for entrant in entrants])
@@ -129,6 +130,7 @@ def solo(
     **options: Any,
 ) -> pl.DataFrame:
     """One row: how often a bot beats the rulebook's opponent. `options` go to `simulate`."""
+    check_parts(rules, deck)
     rules = (rules or Rules()).replace(solo=level)
     if rules.solo is None:
         raise ProjectLError("The level should be normal, hard or unbeatable.")

@@ -7,6 +7,15 @@ import typer
 from projectl.analysis.arena import SPRT_BOUNDS, Contest, arena
 from projectl.cli import common, playing
 from projectl.cli.common import out, print_table
+from projectl.cli.design_options import (
+    WORKSPACE,
+    CardOption,
+    DesignOption,
+    PresetOption,
+    WorkspaceOption,
+    altered,
+    design_named,
+)
 from projectl.cli.playing import share_text
 
 
@@ -16,9 +25,11 @@ def command(
         int, typer.Option(min=1, help="Games for each group of bots, rounded up to whole deals.")
     ] = 1000,
     players: common.PlayersOption = None,
-    rules: common.RulesOption = "classic",
+    design: DesignOption = "classic",
+    rules: PresetOption = None,
     settings: common.SetOption = None,
     deck: common.DeckOption = None,
+    card: CardOption = None,
     seed: common.SeedOption = 0,
     sprt: Annotated[
         bool, typer.Option("--sprt", help="Stop once it is clear whether A is stronger than B.")
@@ -29,6 +40,7 @@ def command(
     elo1: Annotated[
         float, typer.Option(help='For --sprt: the Elo lead that means "stronger".')
     ] = SPRT_BOUNDS[1],
+    workspace: WorkspaceOption = WORKSPACE,
     workers: common.WorkersOption = None,
     scheduler: playing.SchedulerOption = None,
     as_json: common.JsonOption = False,
@@ -38,13 +50,14 @@ def command(
     Each bot gets one seat. With fewer --players than bots they play a round-robin; with more,
     the last bot fills the spare seats. Ctrl-C reports on the games played so far.
     """
-    design = (common.rules_from(rules, settings), common.deck_from(deck))
+    chosen = altered(design_named(design, workspace), rules, settings, deck, card)
     with playing.watching("Playing") as (progress, stop):
         contest = arena(
             bots,
             games,
             players,
-            *design,
+            chosen.rules,
+            chosen.deck,
             seed,
             sprt=sprt and (elo0, elo1),
             workers=workers,
@@ -57,8 +70,7 @@ def command(
         common.print_json({"bots": document.pop("standings"), **document})
     else:
         _print(contest)
-    if stop.is_set():
-        raise typer.Exit(playing.INTERRUPTED)
+    playing.exit_if_stopped(stop)
 
 
 def _print(contest: Contest) -> None:

@@ -3,9 +3,10 @@
 import json
 import math
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,6 +18,7 @@ from rich.table import Table
 from rich.text import Text
 
 from projectl.model.deck import Deck
+from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, PRESETS, Rules
 
 RulesOption = Annotated[
@@ -53,6 +55,19 @@ def rules_from(preset: str, settings: Sequence[str] | None) -> Rules:
 
 def deck_from(path: Path | None) -> Deck:
     return Deck.base() if path is None else Deck.read(path)
+
+
+def check_writable(path: Path | None) -> None:
+    """Refuse a file that has no folder now, and not after the work that fills it."""
+    if path and not path.parent.is_dir():
+        raise ProjectLError(f"Cannot write {path}: there is no folder {path.parent}.")
+
+
+def check_page(path: Path | None) -> None:
+    """An `--html` file may replace an earlier page, and nothing else."""
+    check_writable(path)
+    if path and path.exists() and path.suffix.lower() not in (".html", ".htm"):
+        raise ProjectLError(f"{path} exists and is not an .html file, so it is left alone.")
 
 
 def print_json(document: object) -> None:
@@ -93,10 +108,12 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], title: 
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """Show a bar on standard error, and yield the `progress(done, total)` that moves it.
 
-    Where that is not a terminal, a line is printed at each tenth instead.
+    Where that is not a terminal, a line is printed at each tenth instead. Whatever a user's bot
+    prints meanwhile goes to standard error too, so that it cannot spoil a JSON document.
     """
     if not err.is_terminal:
-        yield _progress_lines(label)
+        with redirect_stdout(sys.stderr):
+            yield _progress_lines(label)
         return
     columns = (
         bars.SpinnerColumn(),
@@ -105,7 +122,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         bars.MofNCompleteColumn(),
         bars.TimeRemainingColumn(),
     )
-    with bars.Progress(*columns, console=err, transient=True, redirect_stdout=False) as bar:
+    with bars.Progress(*columns, console=err, transient=True) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 

@@ -13,8 +13,6 @@ from projectl.cli.common import (
     WorkersOption,
     out,
     print_json,
-    progress_bar,
-    stop_on_interrupt,
 )
 from projectl.cli.design_options import (
     DESIGN_HELP,
@@ -25,6 +23,7 @@ from projectl.cli.design_options import (
     altered,
     design_named,
 )
+from projectl.cli.playing import exit_if_stopped, watching
 from projectl.model.errors import ProjectLError
 
 
@@ -58,7 +57,8 @@ def command(
 ) -> None:
     """Say what changed from A to B, what did not, and what is still unclear.
 
-    Designs are played on the same deals. --rules, --set, --deck and --card change B.
+    Designs are played on the same deals. With A alone, --rules, --set, --deck and --card make B
+    from it. With A and B, they apply to each design.
     """
     from projectl.analysis.experiments.compare import compare
     from projectl.analysis.experiments.sides import design_of_run
@@ -78,15 +78,27 @@ def command(
         raise ProjectLError(
             "Name a second run or design, or change the first with --set or --card."
         )
+    if examples and examples.is_file():
+        raise ProjectLError(f"--examples needs a folder, but {examples} is a file.")
+
+    def changed(start: Design, name: str) -> Design:
+        return altered(start, rules, settings, deck, card).replace(name=name)
+
     first = subject(a)
-    second = first if b is None else subject(b)
-    if changing:
-        start = design_of_run(second) if isinstance(second, Run) else second
-        second = altered(start, rules, settings, deck, card).replace(name="changed")
-    with progress_bar("Comparing") as progress, stop_on_interrupt() as stop:
+    if b is None:
+        start = design_of_run(first) if isinstance(first, Run) else first
+        pair = [first, changed(start, f"{start.name} (changed)")]
+    else:
+        pair = [first, subject(b)]
+        if changing and all(isinstance(one, Run) for one in pair):
+            raise ProjectLError(
+                "Both runs are already played, so leave out --rules, --set, --deck and --card."
+            )
+        pair = [one if isinstance(one, Run) else changed(one, one.name) for one in pair]
+    with watching("Comparing") as (progress, stop):
         comparison = compare(
-            first,
-            second,
+            pair[0],
+            pair[1],
             games,
             bots,
             players=players,
@@ -106,3 +118,4 @@ def command(
         print_json(comparison.to_dict())
     else:
         out.print(comparison.verdict())
+    exit_if_stopped(stop)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from projectl.cli.common import check_writable
 from projectl.model.deck import Deck
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
@@ -71,5 +72,6 @@ def altered(
 
 
 def refuse_to_overwrite(path: Path | None, force: bool) -> None:
+    check_writable(path)
     if path and path.exists() and not force:
         raise ProjectLError(f"{path} already exists. Choose another name, or add --force.")

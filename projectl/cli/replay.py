@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from projectl.cli.common import JsonOption, err, out, print_json, print_table
-from projectl.model.errors import ProjectLError
+from projectl.cli.common import JsonOption, check_page, err, out, print_json, print_table
 from projectl.model.storage import write_whole
 
 if TYPE_CHECKING:
@@ -32,21 +31,20 @@ def command(
     """Check every move of a game file against the rules, and show the game."""
     from projectl.game.annotated import AnnotatedGame
 
+    check_page(html)
     annotated = AnnotatedGame.read(file)
     game = annotated.game() if step is None else annotated.game().at(step)
     if html:
-        _write_page(annotated, html, file)
+        _write_page(annotated, html)
     if json:
         print_json(game.to_dict())
     elif not html:
         _print_game(annotated, game, annotated.title or file.name)
 
 
-def _write_page(annotated: "AnnotatedGame", page: Path, source: Path) -> None:
+def _write_page(annotated: "AnnotatedGame", page: Path) -> None:
     from projectl.widgets.replay.export import game_html
 
-    if page.exists() and page.samefile(source):
-        raise ProjectLError(f"--html would overwrite the game file {source}. Choose another name.")
     write_whole(page, game_html(annotated))
     err.print(f"Wrote {page}")
 

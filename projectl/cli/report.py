@@ -13,7 +13,6 @@ from projectl.analysis.findings.wording import ORDINALS, amount, change, percent
 from projectl.analysis.reports import Report, report
 from projectl.cli import common
 from projectl.cli.common import out
-from projectl.model.errors import ProjectLError
 from projectl.model.storage import write_whole
 
 FINDINGS_PRINTED = 10
@@ -36,8 +35,7 @@ def command(
 ) -> None:
     """Say what is out of balance in a run or study, and how sure that is."""
     thresholds = Thresholds(win=threshold / 100)
-    if html and html.exists() and html.suffix.lower() not in (".html", ".htm"):
-        raise ProjectLError(f"{html} exists and is not an .html file, so it is left alone.")
+    common.check_page(html)
     with common.progress_bar("Measuring") as progress:
         made = report(run, progress)
     if html:

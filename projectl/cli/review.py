@@ -12,6 +12,7 @@ from projectl.cli.common import (
     JsonOption,
     SeedOption,
     WorkersOption,
+    check_writable,
     err,
     out,
     print_json,
@@ -47,6 +48,7 @@ def command(
     from projectl.analysis.reviewing.main_line import copy_review, review
     from projectl.game.annotated import AnnotatedGame
 
+    check_writable(target)
     game = AnnotatedGame.read(file)
     if target and target.exists() and not target.samefile(file):
         raise ProjectLError(f"{target} already exists. Choose another name, or remove it first.")
@@ -83,7 +85,7 @@ def _print_review(found: "GameReview", title: str) -> None:
     out.print(Text(printable(title) + unofficial, style="bold"))
     out.print(printable(outcome(game.game())), end="\n\n")
     rows = [
-        [names[seat], "–" if accuracy is None else f"{accuracy:.0%}", f"{100 * luck:+.0f}", *counts]
+        [names[seat], "–" if accuracy is None else f"{accuracy:.0%}", _points(luck), *counts]
         for seat, _, accuracy, _, luck, *counts in found.players.rows()
     ]
     print_table(["Player", "Accuracy", "Luck", "Inaccuracies", "Mistakes", "Blunders"], rows)
@@ -98,7 +100,11 @@ def _print_review(found: "GameReview", title: str) -> None:
     if found.turning_points:
         out.print()
         points = [
-            [point.step + 1, names[point.seat], point.cause, f"{100 * point.change:+.0f}"]
+            [point.step + 1, names[point.seat], point.cause, _points(point.change)]
             for point in found.turning_points
         ]
         print_table(["Move", "Player", "Cause", "Change"], points, "Turning points")
+
+
+def _points(chance: float) -> str:
+    return f"{round(100 * chance):+}".replace("-", "−")

@@ -9,6 +9,13 @@ import typer
 
 from projectl.cli import common, playing
 from projectl.cli.common import out as console
+from projectl.cli.design_options import (
+    WORKSPACE,
+    CardOption,
+    DesignOption,
+    PresetOption,
+    WorkspaceOption,
+)
 from projectl.runs import simulate
 
 DEFAULT_GAMES = 10_000
@@ -24,9 +31,11 @@ def command(
         str, typer.Option(metavar="A,B", help="A bot for each seat, or one for all.")
     ] = "quick",
     players: common.PlayersOption = None,
-    rules: common.RulesOption = "classic",
+    design: DesignOption = "classic",
+    rules: PresetOption = None,
     settings: common.SetOption = None,
     deck: common.DeckOption = None,
+    card: CardOption = None,
     seed: common.SeedOption = 0,
     bot_seed: Annotated[
         int | None, typer.Option(min=0, help="Other play on the same deals. Default: the seed.")
@@ -39,6 +48,7 @@ def command(
     resume: Annotated[
         bool, typer.Option("--resume", help="Carry on, extend or repair the run in --out.")
     ] = False,
+    workspace: WorkspaceOption = WORKSPACE,
     workers: common.WorkersOption = None,
     scheduler: playing.SchedulerOption = None,
     as_json: common.JsonOption = False,
@@ -49,10 +59,7 @@ def command(
     options: dict[str, Any] = {
         name: context.params[name] for name in names if playing.typed(context, name)
     }
-    if playing.typed(context, "rules", "settings"):
-        options["rules"] = common.rules_from(rules, settings)
-    if deck:
-        options["deck"] = common.deck_from(deck)
+    options |= playing.typed_design(context)
     if playing.typed(context, "games") or not resume:
         options["games"] = games
     began = time.monotonic()

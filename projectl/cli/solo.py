@@ -7,6 +7,15 @@ import typer
 from projectl.analysis.arena import solo
 from projectl.cli import common, playing
 from projectl.cli.common import out
+from projectl.cli.design_options import (
+    WORKSPACE,
+    CardOption,
+    DesignOption,
+    PresetOption,
+    WorkspaceOption,
+    altered,
+    design_named,
+)
 
 
 def command(
@@ -15,16 +24,19 @@ def command(
         str | None, typer.Option(help="normal (the default), hard or unbeatable.")
     ] = None,
     games: Annotated[int, typer.Option(min=1, help="Games to play.")] = 1000,
-    rules: common.RulesOption = "classic",
+    design: DesignOption = "classic",
+    rules: PresetOption = None,
     settings: common.SetOption = None,
     deck: common.DeckOption = None,
+    card: CardOption = None,
     seed: common.SeedOption = 0,
+    workspace: WorkspaceOption = WORKSPACE,
     workers: common.WorkersOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
     """Play a bot against the rulebook's solo opponent. The printed game is --rules revised."""
-    chosen = common.rules_from(rules, settings)
-    match = (bot, level or chosen.solo or "normal", games, chosen, common.deck_from(deck), seed)
+    chosen = altered(design_named(design, workspace), rules, settings, deck, card)
+    match = (bot, level or chosen.rules.solo or "normal", games, chosen.rules, chosen.deck, seed)
     with playing.watching("Playing") as (progress, stop):
         found = solo(*match, workers=workers, progress=progress, stop=stop).row(0, named=True)
     if as_json:
@@ -38,5 +50,4 @@ def command(
         )
         if found["unofficial"]:
             out.print(playing.UNOFFICIAL)
-    if stop.is_set():
-        raise typer.Exit(playing.INTERRUPTED)
+    playing.exit_if_stopped(stop)

@@ -8,6 +8,13 @@ import typer
 from projectl.analysis.studies import prepare_study
 from projectl.analysis.study_plan import SIZES, STRONGER_BOT
 from projectl.cli import common, playing
+from projectl.cli.design_options import (
+    WORKSPACE,
+    CardOption,
+    DesignOption,
+    PresetOption,
+    WorkspaceOption,
+)
 
 
 def command(
@@ -17,9 +24,11 @@ def command(
         str, typer.Option(help=f"{', '.join(SIZES)}, or a multiple of normal such as 0.5.")
     ] = "normal",
     players: common.PlayersOption = None,
-    rules: common.RulesOption = "classic",
+    design: DesignOption = "classic",
+    rules: PresetOption = None,
     settings: common.SetOption = None,
     deck: common.DeckOption = None,
+    card: CardOption = None,
     seed: common.SeedOption = 0,
     stronger: Annotated[
         str, typer.Option(metavar="BOT", help="The bot that checks each finding.")
@@ -27,6 +36,7 @@ def command(
     resume: Annotated[
         bool, typer.Option("--resume", help="Carry on with, or repair, the study in --out.")
     ] = False,
+    workspace: WorkspaceOption = WORKSPACE,
     workers: common.WorkersOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
@@ -38,10 +48,7 @@ def command(
     options: dict[str, Any] = {
         name: context.params[name] for name in names if playing.typed(context, name)
     }
-    if playing.typed(context, "rules", "settings"):
-        options["rules"] = common.rules_from(rules, settings)
-    if deck:
-        options["deck"] = common.deck_from(deck)
+    options |= playing.typed_design(context)
     study = prepare_study(out, resume=resume, **options)
     plan = study.plan
     minutes = max(round(plan.seconds(workers) / 60), 1)

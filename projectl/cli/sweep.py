@@ -14,8 +14,6 @@ from projectl.cli.common import (
     out,
     print_json,
     print_table,
-    progress_bar,
-    stop_on_interrupt,
 )
 from projectl.cli.design_options import (
     WORKSPACE,
@@ -26,7 +24,7 @@ from projectl.cli.design_options import (
     altered,
     design_named,
 )
-from projectl.model.errors import suggestion
+from projectl.cli.playing import exit_if_stopped, watching
 
 if TYPE_CHECKING:
     from projectl.analysis.experiments.sweep import Sweep
@@ -54,7 +52,7 @@ def command(
     players: PlayersOption = None,
     seed: SeedOption = 0,
     metric: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A measure to print. May be repeated.")
+        list[str] | None, typer.Option(metavar="NAME", help="Only this measure. May be repeated.")
     ] = None,
     workspace: WorkspaceOption = WORKSPACE,
     workers: WorkersOption = None,
@@ -64,7 +62,7 @@ def command(
     from projectl.analysis.experiments.sweep import sweep
 
     start = altered(design_named(design, workspace), rules, settings, deck, card)
-    with progress_bar("Sweeping") as progress, stop_on_interrupt() as stop:
+    with watching("Sweeping") as (progress, stop):
         result = sweep(
             start,
             vary,
@@ -72,6 +70,7 @@ def command(
             bots,
             players=players,
             seed=seed,
+            metrics=metric,
             workers=workers,
             progress=progress,
             stop=stop,
@@ -79,18 +78,16 @@ def command(
     if json:
         print_json(result.to_dict())
     else:
-        _print(result, metric, games)
+        _print(result, games, everything=bool(metric))
+    exit_if_stopped(stop)
 
 
-def _print(result: "Sweep", wanted: list[str] | None, games: int) -> None:
+def _print(result: "Sweep", games: int, everything: bool) -> None:
     from projectl.analysis.experiments.figures import figure_text, range_text
 
     labels = result.labels
-    shown = wanted or list(labels)[:SHOWN]
+    shown = list(labels)[: None if everything else SHOWN]
     for name in shown:
-        if name not in labels:
-            out.print(f"There is no measure {name!r}.{suggestion(name, labels)}\n")
-            continue
         rows = [
             [
                 *(row[axis] for axis in "xy"[: len(result.settings)]),
@@ -106,4 +103,5 @@ def _print(result: "Sweep", wanted: list[str] | None, games: int) -> None:
     stopped = " Stopped before the last value." * (not result.complete)
     unofficial = " Unofficial stand-ins take part." * result.unofficial
     out.print(f"{games:,} games by {result.bots} at each value.{stopped}{unofficial}")
-    out.print(f"Also measured, for --metric: {', '.join(n for n in labels if n not in shown)}.")
+    if others := list(labels)[len(shown) :]:
+        out.print(f"Also measured, for --metric: {', '.join(others)}.")

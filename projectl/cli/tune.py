@@ -14,10 +14,9 @@ from projectl.cli.common import (
     SeedOption,
     SetOption,
     WorkersOption,
+    err,
     out,
     print_json,
-    progress_bar,
-    stop_on_interrupt,
 )
 from projectl.cli.design_options import (
     WORKSPACE,
@@ -30,6 +29,8 @@ from projectl.cli.design_options import (
     design_named,
     refuse_to_overwrite,
 )
+from projectl.cli.playing import exit_if_stopped, watching
+from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 
 
@@ -98,7 +99,7 @@ def command(
     cards = (
         no_flagged or printed_too or card_effect is not None or (fair is None and rounds is None)
     )
-    with progress_bar("Tuning") as progress, stop_on_interrupt() as stop:
+    with watching("Tuning") as (progress, stop):
         tuning = tune(
             start,
             Targets(
@@ -118,16 +119,25 @@ def command(
             stop=stop,
         )
     if file and tuning.on_target:
-        tuned = tuning.design.replace(name=file.stem)
-        (tuned if file.suffix.lower() == ".json" else tuned.deck).write(file)
+        _write(tuning.design, start, file)
     if json:
         print_json(tuning.to_dict())
     else:
         out.print(tuning.verdict())
-        if file:
-            out.print(
-                f"\nWrote {file}." if tuning.on_target else f"\nNo fix, so {file} was not written."
-            )
+    if file and not tuning.on_target:
+        err.print(f"No fix, so {file} was not written.")
+    exit_if_stopped(stop)
+
+
+def _write(tuned: Design, start: Design, file: Path) -> None:
+    whole = file.suffix.lower() == ".json"
+    (tuned.replace(name=file.stem) if whole else tuned.deck).write(file)
+    err.print(f"Wrote {file}")
+    if not whole and (lost := tuned.changes_from(start.replace(deck=tuned.deck))):
+        err.print(
+            f"A deck file holds no rules, so it lacks this part of the fix: {'; '.join(lost)}. "
+            "A .json file holds both."
+        )
 
 
 def _range(text: str) -> tuple[float, float]:

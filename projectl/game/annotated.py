@@ -38,7 +38,7 @@ class AnnotatedGame:
     def read(cls, path: str | PathLike[str]) -> "AnnotatedGame":
         """Read a `.plg` file, or raise an error that names its line and the cause."""
         try:
-            with Path(path).open("rb") as file:
+            with Path(path).expanduser().open("rb") as file:
                 content = file.read(MAX_BYTES + 1)
         except OSError as error:
             raise ProjectLError(f"Cannot read {path}: {error.strerror or error}.") from None

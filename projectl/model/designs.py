@@ -13,6 +13,7 @@ from projectl.model.cards import Card, Tile
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError, suggestion
 from projectl.model.rules import MAX_PLAYERS, Rules, switch_text
+from projectl.model.setup import check_parts
 from projectl.model.storage import check_format, write_whole
 
 FORMAT = 1
@@ -31,6 +32,9 @@ class Design:
     parent: str = ""  # the name of the design that this one was made from
     note: str = ""
     author: str = ""
+
+    def __post_init__(self) -> None:
+        check_parts(self.rules, self.deck)
 
     @classmethod
     def preset(cls, name: str = "classic") -> "Design":
@@ -124,7 +128,7 @@ class Design:
     @classmethod
     def read(cls, path: str | PathLike[str]) -> "Design":
         try:
-            with Path(path).open("rb") as file:
+            with Path(path).expanduser().open("rb") as file:
                 return cls.from_bytes(file.read(MAX_FILE_MB * 2**20 + 1), path)
         except OSError as error:
             raise ProjectLError(f"Cannot read {path}: {error.strerror or error}.") from None
@@ -183,3 +187,10 @@ def _differences(old: Card | Tile, new: Card | Tile) -> list[str]:
         sizes = f"{old.size} → {new.size}" if old.size != new.size else f"still {new.size}"
         changes.append(f"new shape ({sizes} cells)")
     return changes
+
+
+def check_design(design: object) -> None:
+    if not isinstance(design, Design):
+        raise ProjectLError(
+            f"A Design, such as Design(rules, deck), is needed, not {design!r:.40}."
+        )

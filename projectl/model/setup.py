@@ -60,15 +60,20 @@ def set_up(
     players: int | None = None, rules: Rules | None = None, deck: Deck | None = None
 ) -> Setup:
     """Check that a game can be set up, or raise an error that says why not."""
+    check_parts(rules, deck)
     rules = Rules() if rules is None else rules
-    if not isinstance(rules, Rules):
-        raise RulesError(
-            f"rules should be a Rules, such as Rules.preset('revised'), not {rules!r}."
-        )
-    if not isinstance(deck, Deck | None):
-        raise DeckError(f"deck should be a Deck, such as Deck.read('cards.csv'), not {deck!r}.")
     players = usual_players(rules) if players is None else players
     return _checked_setup(players, rules, Deck.base() if deck is None else deck)
+
+
+def check_parts(rules: object, deck: object) -> None:
+    """Refuse a preset's name or a path in the place of the thing itself."""
+    if not isinstance(rules, Rules | None):
+        raise RulesError(
+            f"rules should be a Rules, such as Rules.preset('revised'), not {rules!r:.60}."
+        )
+    if not isinstance(deck, Deck | None):
+        raise DeckError(f"deck should be a Deck, such as Deck.read('cards.csv'), not {deck!r:.60}.")
 
 
 def usual_players(rules: Rules) -> int:
@@ -103,7 +108,7 @@ def _check_players(players: int, rules: Rules) -> None:
         raise RulesError(f"Line Clear is for 5 or 6 players, not {players}.")
     elif players not in BLACK_CARDS_BY_PLAYERS:
         solo = " For one player, set solo=normal." if players == 1 else ""
-        raise RulesError(f"The game is for 2 to {MAX_PLAYERS} players, not {players}.{solo}")
+        raise RulesError(f"The game is for 2 to {MAX_PLAYERS} players, not {players!r}.{solo}")
 
 
 def _check_pieces(setup: Setup) -> None:

@@ -13,7 +13,7 @@ from projectl.model.errors import ProjectLError
 @contextmanager
 def replacing(path: str | PathLike[str]) -> Iterator[Path]:
     """Yield a scratch path beside `path`, and rename it into place if all goes well."""
-    target = Path(path)
+    target = Path(path).expanduser()
     scratch = target.with_name(f".{uuid.uuid4().hex[:12]}.tmp")
     try:
         yield scratch

@@ -126,6 +126,11 @@ def test_peoples_scores_compare_with_bots_games(run, tmp_path):
     assert "rounds" not in comparison.metrics["name"]
 
 
+def test_shares_never_differ_by_more_than_the_whole():
+    wins = metric(compare(Design(), Design.preset("revised"), 2), "seat_0_win")
+    assert (wins["low"], wins["high"]) == (-1, 1)
+
+
 def test_games_that_cannot_end_are_reported_and_not_played_on():
     endless = CLASSIC.changed({"actions_per_turn": 1, "round_limit": 3}, "stuck")
     comparison = compare(CLASSIC, endless, 8_000)

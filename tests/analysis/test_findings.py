@@ -6,6 +6,7 @@ import pytest
 import projectl
 from projectl import Card, Deck, ProjectLError, Rules
 from projectl.analysis import Report, Thresholds, report, style_cycles
+from projectl.analysis.findings.wording import amount
 
 DUD = Card(id="DUD", deck="white", points=0, reward="1", shape="####/####/####/####")
 
@@ -143,6 +144,7 @@ def test_unequal_bots_in_fixed_seats_say_nothing_about_turn_order():
 def test_a_solo_level_that_is_always_won_is_flagged_and_clears_no_card():
     made = report(projectl.simulate(150, rules=Rules(solo="normal", seat_bonus=(20,))))
     assert made.findings()[0].kind == "solo"
+    assert "most pieces" not in made.answers()["snowball"]
     assert made.cards().select((pl.col("high") - pl.col("low")).min()).item() > 0.03
 
 
@@ -174,3 +176,9 @@ def test_a_cycle_needs_every_link_to_be_sure():
     links = [("a", "b", 0.6), ("b", "c", 0.6)]
     assert style_cycles(matches(*links, ("c", "a", 0.6))) == [("a", "b", "c")]
     assert style_cycles(matches(*links, ("c", "a", 0.505))) == []
+
+
+def test_only_a_score_has_an_interval_below_zero():
+    row = {"minutes": 27.5, "score": 27.5, "low": -4.3, "high": 59.3}
+    assert amount(row, "minutes") == "27.5 (0.0–59.3)"
+    assert amount(row, "score") == "27.5 (−4.3 to 59.3)"

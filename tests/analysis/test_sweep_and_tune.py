@@ -34,6 +34,12 @@ def test_a_grid_skips_what_cannot_be_played_and_says_so():
         sweep(CLASSIC, ["W1=0..20", "W2=0..20"])
 
 
+def test_a_sweep_over_a_variant_keeps_the_player_count():
+    result = sweep(CLASSIC, "line_clear", 2, metrics=["seat_4_win"])
+    assert result.points["x"].to_list() == ["off", "on"]
+    assert result.warnings == ["Every value is played with 5 players."]
+
+
 def test_tune_repairs_an_overpowered_card_and_leaves_the_rest_alone():
     broken = CLASSIC.changed({"B13.points": 7})
     tuning = tune(broken, Targets(no_flagged=True, card_effect=12), games=1000, **QUICKLY)

@@ -1,6 +1,8 @@
+import signal
+
 import pytest
 
-from projectl import Deck, Design, Game, Rules, simulate
+from projectl import Deck, Design, Game, Rules, open_run, simulate
 
 
 @pytest.fixture(autouse=True)
@@ -62,6 +64,44 @@ def test_two_runs_are_compared_in_json(cli):
     assert rounds["diff"] == pytest.approx(rounds["b"] - rounds["a"])
 
 
+def test_options_make_b_from_a_or_apply_to_both_designs(cli):
+    def played(line):
+        designs = cli("compare", *line.split(), "--games", 2, "--json").json["designs"]
+        return [(one["name"], one["rules"]["recycle"], one["rules"]["row_size"]) for one in designs]
+
+    assert played("revised --set row_size=5") == [
+        ("revised", True, 4),
+        ("revised (changed)", True, 5),
+    ]
+    assert played("classic revised --set row_size=5") == [
+        ("classic", False, 5),
+        ("revised", True, 5),
+    ]
+
+
+def test_a_design_can_be_simulated_and_resumed(cli):
+    Design.preset("revised").changed({"W9.points": 3}).write("fix.json")
+    options = ["--design", "fix.json", "--set", "row_size=5", "--card", "W1.points=0"]
+    assert cli("simulate", *options, "--games", 1, "--out", "a").code == 0
+    assert cli("simulate", "--resume", "--games", 2, "--out", "a").code == 0
+    run = open_run("a")
+    assert (len(run), run.rules) == (2, Rules.preset("revised", row_size=5))
+    assert (run.deck["W9"].points, run.deck["W1"].points) == (3, 0)
+
+
+def test_a_bot_that_prints_leaves_the_json_alone(cli, tmp_path):
+    (tmp_path / "chatty.py").write_text("def play(view):\n    print('Hmm')\n    return 'done'\n")
+    outcome = cli("simulate", "--bots", "chatty:play", "--games", 1, "--out", "a", "--json")
+    assert (outcome.out, "Hmm" in outcome.err) == ("", True)
+
+
+def test_ctrl_c_prints_what_there_is_and_exits_130(cli, monkeypatch):
+    monkeypatch.setattr("projectl.bots.batch.is_ready", lambda: signal.raise_signal(signal.SIGINT))
+    for line in ("compare classic revised", "sweep recycle", "tune --fair 1 --journal ."):
+        outcome = cli(*line.split(), "--games", 2, "--json")
+        assert (outcome.code, outcome.out[0]) == (130, "{")
+
+
 def test_sweep_and_tune(cli):
     swept = cli("sweep", "final_rounds=0,2", "--games", 50, "--metric", "rounds")
     assert swept.out.startswith("Rounds\nfinal_rounds")
@@ -69,6 +109,8 @@ def test_sweep_and_tune(cli):
     options += ["--set", "seat_bonus=0,20", "--vary", "seat_bonus=0", "--out", "fair.json"]
     assert cli("tune", "--fair", 30, *options, "--json").json["outcome"] == "confirmed"
     assert Design.read("fair.json").rules.seat_bonus == ()
+    lacking = cli("tune", "--fair", 30, *options, "--out", "fair.csv").err
+    assert "lacks this part of the fix: seat_bonus" in lacking
 
 
 @pytest.mark.parametrize(
@@ -81,6 +123,8 @@ def test_sweep_and_tune(cli):
         ("deck check none.csv", "Cannot read none.csv"),
         ("deck export deck.txt", "end in .csv or .xlsx"),
         ("sweep recycle may_pass tie_break", "one setting, or two"),
+        ("sweep recycle --metric ronds", "Did you mean rounds"),
+        ("tune --out none/fix.json", "there is no folder none"),
         ("tune --rounds 12..10", "rising range"),
         ("tune --vary colour", "no switch 'colour'"),
     ],

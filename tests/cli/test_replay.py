@@ -18,12 +18,16 @@ def test_replay_prints_any_step_as_json(cli):
     assert cli("replay", SAMPLE, "--json", "--step", 1).json["moves"] == ["take W9"]
 
 
-def test_replay_writes_a_page_but_not_over_the_game(cli, tmp_path):
+def test_replay_writes_a_page_but_not_over_another_kind_of_file(cli, tmp_path):
     game, page = tmp_path / "game.plg", tmp_path / "game.html"
     game.write_text("players: 2\npass {Wait and see.}")
     assert cli("replay", game, "--html", page).code == 0
     assert "Wait and see." in page.read_text(encoding="utf-8")
-    assert "would overwrite" in cli("replay", game, "--html", game).err
+    (tmp_path / "cards.csv").write_text("mine")
+    for other in (game, tmp_path / "cards.csv"):
+        before = other.read_bytes()
+        assert "left alone" in cli("replay", game, "--html", other).err
+        assert other.read_bytes() == before
 
 
 def test_a_comment_cannot_steer_the_terminal(cli, tmp_path):

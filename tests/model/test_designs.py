@@ -83,3 +83,15 @@ def test_values_to_try(text, values):
 def test_bad_values_are_refused(text, cause):
     with pytest.raises(ProjectLError, match=cause):
         knob_of(CLASSIC, text)
+
+
+def test_a_presets_name_is_not_taken_for_rules():
+    with pytest.raises(ProjectLError, match=r"Rules\.preset"):
+        Design("revised")
+
+
+def test_a_path_may_start_at_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    Design().write("~/mine.json")
+    assert Design.read("~/mine.json") == Design.read(tmp_path / "mine.json") == Design()

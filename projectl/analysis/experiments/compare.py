@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import polars as pl
 
 from projectl.analysis.experiments.comparison import METRICS, Comparison
 from projectl.analysis.experiments.differences import (
     EARLY_ALPHA,
+    Judgement,
     Tally,
     judge_early,
     judge_once,
@@ -17,7 +18,7 @@ from projectl.analysis.experiments.differences import (
 from projectl.analysis.experiments.divergence import divergences
 from projectl.analysis.experiments.endings import ending_warning, never_ends
 from projectl.analysis.experiments.matching import Match, Subject, changed_cards, match_of
-from projectl.analysis.experiments.metrics import metrics_for
+from projectl.analysis.experiments.metrics import Metric, metrics_for
 from projectl.analysis.intervals import ALPHA
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run
@@ -113,6 +114,8 @@ class _Scales:
             notes.append("It ended early, so its intervals are wider than usual, and still valid.")
         if not self.match.players:
             notes.append("The player counts differ, so seats are not compared.")
+        if len({side.design.rules.line_clear for side in self.sides}) > 1:
+            notes.append("A Line Clear round holds two turns for each player, so compare actions.")
         limits = [side.design.rules.round_limit for side in self.sides]
         endings = map(ending_warning, self.names, self._shares_cut_short(), self.games, limits)
         first_a, first_b = self.match.a.first, self.match.b.first
@@ -147,7 +150,7 @@ class _Scales:
             {
                 **{name: getattr(metric, name) for name in ("name", "label", "share")},
                 **{name: getattr(difference, name) for name in ("a", "b", "diff", "deals")},
-                **asdict(judgement),
+                **asdict(_within_reach(judgement, metric)),
                 "changed": judgement.status == "changed",
                 "matters": least,
             }
@@ -161,3 +164,11 @@ class _Scales:
     def _shares_cut_short(self) -> list[float]:
         cut_short = self.tally.differences()[self._cut_short]
         return [cut_short.a or 0.0, cut_short.b or 0.0]
+
+
+def _within_reach(judgement: Judgement, metric: Metric) -> Judgement:
+    """With few games, an interval can run past what two shares could ever differ by."""
+    if judgement.low is None or judgement.high is None or not metric.share:
+        return judgement
+    most = 2.0 if metric.card else 1.0
+    return replace(judgement, low=max(judgement.low, -most), high=min(judgement.high, most))

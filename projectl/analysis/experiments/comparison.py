@@ -8,6 +8,7 @@ import polars as pl
 
 from projectl.analysis.experiments.divergence import Divergence
 from projectl.analysis.experiments.figures import figure_text, range_text
+from projectl.analysis.findings.wording import count
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
 
@@ -92,7 +93,7 @@ class Comparison:
     def basis(self) -> str:
         """Which games the figures rest on."""
         (a, b), (bots_a, bots_b) = self.games, self.bots
-        games = f"{a:,} games of each" if a == b else f"{a:,} and {b:,} games"
+        games = f"{count(a, 'game')} of each" if a == b else f"{a:,} and {b:,} games"
         pairing = "paired on the same deals" if self.paired else "unpaired, as their deals differ"
         bots = bots_a if bots_a == bots_b else f"{bots_a} and by {bots_b}"
         unofficial = " Unofficial stand-ins take part." * self.unofficial
@@ -110,7 +111,7 @@ class Comparison:
         if self.divergences:
             lines += ["", "Deals that went differently:"]
             lines += [
-                f"  deal {d.deal}, scores {d.results}; after {d.step} moves, {d.parting}"
+                f"  deal {d.deal}, scores {d.results}; after {count(d.step, 'move')}, {d.parting}"
                 for d in self.divergences[:3]
             ]
         return "\n".join(lines)

@@ -157,6 +157,8 @@ def _stored_match(a: Run, b: Run) -> Match:
     if a.source == b.source == "simulated" and _release(a) != _release(b):
         notes.append("Different releases of the bots played these runs, which may move figures.")
     players = _common(list(a.players), list(b.players))
+    if players and max(len(a.players), len(b.players)) > 1:
+        notes.append("Apart from seats, figures pool all player counts, whose mix may differ.")
     return Match(
         sides[0], sides[1], paired, True, players, bots, a.unofficial or b.unofficial, notes
     )

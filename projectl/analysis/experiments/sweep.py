@@ -19,8 +19,8 @@ from projectl.analysis.experiments.playing import (
 )
 from projectl.analysis.intervals import mean_by
 from projectl.analysis.measures.card_effects import card_effects
-from projectl.model.designs import Design
-from projectl.model.errors import ProjectLError
+from projectl.model.designs import Design, check_design
+from projectl.model.errors import ProjectLError, suggestion
 from projectl.model.knobs import knob_of
 from projectl.model.rules import switch_text
 from projectl.model.storage import check_format
@@ -76,6 +76,7 @@ def sweep(
     *,
     players: int | None = None,
     seed: int = 0,
+    metrics: Sequence[str] | None = None,
     workers: int | None = None,
     on_update: Callable[[Sweep], object] | None = None,
     progress: ProgressOption = None,
@@ -84,8 +85,9 @@ def sweep(
     """Play the same `games` deals at every value of one or two settings.
 
     `vary` is such as `"W9.points=0..4"` or `["actions_per_turn=2..4", "recycle"]`. Values that
-    make no playable game are skipped with a warning.
+    make no playable game are skipped with a warning. `metrics` names the only measures to take.
     """
+    check_design(design)
     knobs = [knob_of(design, text) for text in ([vary] if isinstance(vary, str) else vary)]
     names = [knob.name for knob in knobs]
     if len(set(names)) != len(names) or len(names) not in (1, 2):
@@ -95,6 +97,12 @@ def sweep(
     whole_number("games", games, 1, MAX_HELD_GAMES)
     plans, warnings = _plans(design, names, [knob.values for knob in knobs], bots, players, seed)
     cards = list(dict.fromkeys(n.split(".")[0] for n in names if n.split(".")[0] in design.deck))
+    rules = [plan.setup.rules for plan in plans.values()]
+    measures = {
+        count: metrics_for([count], rules, cards)
+        for count in {plan.setup.players for plan in plans.values()}
+    }
+    wanted = _wanted(metrics, [metric.name for some in measures.values() for metric in some])
     rows: list[dict[str, Any]] = []
 
     def result(complete: bool) -> Sweep:
@@ -117,9 +125,9 @@ def sweep(
             )
             if run is None:
                 return result(complete=False)
-            metrics = metrics_for(run.players, [one.setup.rules for one in plans.values()], cards)
+            taken = [metric for metric in measures[plan.setup.players] if metric.name in wanted]
             place = {**dict(zip("xy", values, strict=False)), "games": len(run)}
-            rows += [{**place, **row} for row in _measured(run, metrics)]
+            rows += [{**place, **row} for row in _measured(run, taken)]
             share = share_cut_short(run)
             warning = ending_warning(_text(names, values), share, len(run), run.rules.round_limit)
             warnings += [warning] * bool(warning)
@@ -145,7 +153,26 @@ def _plans(
             refusals[point] = error
     if not plans:
         raise next(iter(refusals.values()))
-    return plans, [f"{_text(names, point)} is skipped. {why}" for point, why in refusals.items()]
+    warnings = [f"{_text(names, point)} is skipped. {why}" for point, why in refusals.items()]
+    counts = sorted({plan.setup.players for plan in plans.values()})
+    if len(counts) > 1:
+        # A variant with its own usual player count would otherwise pass that off as its effect.
+        shared, _ = _plans(design, names, values, bots, counts[-1], seed)
+        if len(shared) == len(plans):
+            return shared, [*warnings, f"Every value is played with {counts[-1]} players."]
+        warnings.append(
+            f"The player count varies too ({', '.join(map(str, counts))}), so seats do not compare."
+        )
+    return plans, warnings
+
+
+def _wanted(names: Sequence[str] | None, known: list[str]) -> Sequence[str]:
+    names = [names] if isinstance(names, str) else names or known
+    for name in names:
+        if name not in known:
+            hint = suggestion(name, known) or f" Measures: {', '.join(dict.fromkeys(known))}."
+            raise ProjectLError(f"There is no measure {name!r}.{hint}")
+    return names
 
 
 def _text(names: list[str], values: tuple[str, ...]) -> str:

@@ -14,7 +14,7 @@ from projectl.analysis.experiments.playing import MAX_HELD_GAMES, counting_on, p
 from projectl.analysis.experiments.space import Candidate, Space
 from projectl.analysis.experiments.targets import Check, Targets, checks_of
 from projectl.analysis.experiments.tuning import STAGES, Outcome, Tuning
-from projectl.model.designs import Design
+from projectl.model.designs import Design, check_design
 from projectl.model.errors import ProjectLError
 from projectl.model.knobs import Knob, knob_of
 from projectl.runs.plan import OneBot, Plan, whole_number
@@ -51,6 +51,7 @@ def tune(
     as many fresh deals, and `stronger` must not contradict it. With a `journal` folder, the same
     call carries on from where it was stopped.
     """
+    check_design(design)
     plan = Plan.of(bot, design.rules, design.deck, seed, players)
     strong = Plan.of(stronger, design.rules, design.deck, seed, plan.setup.players)
     if targets.fair_within is not None and plan.setup.players == 1:

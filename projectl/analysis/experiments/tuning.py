@@ -56,7 +56,7 @@ class Tuning:
         if self.exhaustive:
             return f"The targets cannot be reached by changing {knobs}: none of {tried} held up."
         return (
-            f"The targets were not reached in {tried} that change {knobs}. "
+            f"The targets were not reached in {tried}, changing {knobs}. "
             "Allow more trials, other changes or looser targets."
         )
 

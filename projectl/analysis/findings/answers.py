@@ -112,6 +112,8 @@ def _snowball(report: Report) -> Iterator[str]:
             f"{with_players(row['players'])}, a player who leads on points after round "
             f"{row['round']}, halfway through, wins {percent(row)}."
         )
+        if row["players"] == 1:
+            continue  # the solo opponent owns no pieces
         place = {"players": row["players"], "round": row["round"]}
         for richest in report.tables["leaders"].filter(by="pieces", **place).iter_rows(named=True):
             yield f"The one who then owns the most pieces wins {percent(richest)}."

@@ -27,7 +27,9 @@ def amount(row: Row, name: str, unit: str = "") -> str:
     if low is None:
         return f"{value:.1f} {unit}".strip()
     digits = 2 if high - low < 0.2 else 1
-    return f"{value:.{digits}f} {unit}".strip() + f" ({low:.{digits}f}–{high:.{digits}f})"
+    low = low if name == "score" else max(low, 0)  # lengths and counts are never negative
+    span = f"{low:.{digits}f}{' to ' if low < 0 else '–'}{high:.{digits}f}"
+    return f"{value:.{digits}f} {unit}".strip().replace("-", "−") + f" ({span.replace('-', '−')})"
 
 
 def change(row: Row, name: str) -> str:
