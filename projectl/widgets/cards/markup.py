@@ -48,7 +48,8 @@ def _card(row: Row) -> Card:
 
 
 def value_text(value: float | None, measure: str) -> str:
-    return "–" if value is None else format(value, MEASURES[measure].format).replace("-", "−")
+    style = MEASURES[measure].format.replace("+", "+z")  # no sign of its own for a rounded zero
+    return "–" if value is None else format(value, style).replace("-", "−")
 
 
 def interval_text(row: Row, measure: str) -> str:
@@ -97,7 +98,8 @@ def tile_html(row: Row, sort: str, scale: Scale, comments: int) -> str:
     second = interval_text(row, shown)
     if sort in MEASURES and sort != shown:
         second = f"sorted by {value_text(row[sort], sort)}"
-    remarks = f'<span class="pl-remarks" title="{count(comments, "comment")}">{comments}</span>'
+    about = count(comments, "comment")
+    remarks = f'<span class="pl-tile-remarks" title="{about}">{comments}</span>'
     return (
         f'<div class="pl-tile" data-card="{escape(row["card"])}" tabindex="0" role="link" '
         f'style="{scale.style(row[shown])}">{face(row, "100%")}{verdict_badge(row)}'
@@ -160,12 +162,16 @@ def tilings_html(row: Row, tilings: pl.DataFrame) -> str:
         f'<div class="pl-tile" data-game="{tiling["game"]}" data-step="{tiling["step"]}" '
         f'tabindex="0" role="link" title="See it in game {tiling["game"]}">'
         + face(row, "100%", [mask for _, mask in tiling_pieces(_card(row).mask, tiling["tiling"])])
-        + f"<b>{tiling['share']:.0%}</b>"
+        + f"<b>{_share_text(tiling['share'])}</b>"
         + f"<small>{escape(tiling['pieces'].replace(' +', ''))}</small></div>"
         for tiling in tilings.iter_rows(named=True)
     )
     nothing = '<div class="pl-table-empty">Nobody finished this card.</div>'
     return f'<div class="pl-tilings">{drawn}</div>' if drawn else nothing
+
+
+def _share_text(share: float) -> str:
+    return "&lt;1%" if share < 0.01 else f"{share:.0%}"
 
 
 def example_story(example: Row) -> str:

@@ -31,7 +31,7 @@ def facts_html(card: Card, facts: CardFacts) -> str:
         f'<div class="pl-notice pl-warning">{escape(warning)}</div>' for warning in facts.warnings
     )
     return (
-        f'<div class="pl-facts"><div class="pl-figures">{listed}</div>'
+        f'<div class="pl-facts"><div class="pl-card-figures">{listed}</div>'
         f"<figure>{similar}<figcaption>nearest printed cards</figcaption></figure></div>{warnings}"
     )
 

@@ -135,4 +135,4 @@ def tuning_html(tuning: Tuning) -> str:
 
 
 def _group(title: str) -> str:
-    return f'<tr class="pl-group"><th colspan="3">{escape(title)}</th></tr>'
+    return f'<tr class="pl-section"><th colspan="3">{escape(title)}</th></tr>'

@@ -84,7 +84,7 @@ def _metrics(comparison: Comparison) -> str:
         body = "".join(map(_row, comparison.metrics.to_dicts()))
     else:
         body = "".join(
-            f'<tr class="pl-group"><th colspan="6">{title}</th></tr>{"".join(map(_row, rows))}'
+            f'<tr class="pl-section"><th colspan="6">{title}</th></tr>{"".join(map(_row, rows))}'
             for status, title in STATUS_TITLES.items()
             if (rows := comparison.with_status(status))
         )

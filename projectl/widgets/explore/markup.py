@@ -26,7 +26,7 @@ def heading_html(about: About, found: Summary, filters: Filters) -> str:
 
 def chips_html(filters: Filters) -> str:
     chips = [
-        f'<button class="pl-chip" data-remove="{name}" title="Remove this filter">'
+        f'<button class="pl-filter-chip" data-remove="{name}" title="Remove this filter">'
         f'{escape(words)}<span aria-hidden="true">×</span></button>'
         for name, words in filters.in_words().items()
     ]

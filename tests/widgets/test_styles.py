@@ -1,0 +1,18 @@
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import projectl
+
+
+def test_no_two_sheets_define_the_same_class():
+    """A page's sheet stays loaded, so a shared name restyles the pages visited after it."""
+    sheets = defaultdict(set)
+    for path in Path(projectl.__file__).parent.rglob("*.css"):
+        text = re.sub(r"/\*.*?\*/", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
+        for selectors in re.findall(r"([^{}]+)\{", text):
+            for selector in re.sub(r"\(.*?\)", "", selectors).split(","):
+                if re.fullmatch(r"\.pl-[\w-]+", selector.strip()):
+                    sheets[selector.strip()].add(path.name)
+    assert sheets[".pl-panel"] == {"projectl.css"}
+    assert {name: found for name, found in sheets.items() if len(found) > 1} == {}
