@@ -30,7 +30,8 @@ class Audience:
 
     async def dismiss(self, kernel_id: str) -> None:
         if self._last_seen.pop(kernel_id, None) is not None and kernel_id in self._kernels:
-            await self._kernels.shutdown_kernel(kernel_id)
+            # It holds nothing unsaved, and a polite shutdown can log a traceback.
+            await self._kernels.shutdown_kernel(kernel_id, now=True)
 
     async def reclaim(self) -> None:
         for kernel_id, seen in list(self._last_seen.items()):

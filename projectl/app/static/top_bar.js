@@ -113,10 +113,15 @@ function keepAddress(model) {
     visit = place.visit;
     // Browsers limit how often the address may change, and autoplay would pass that limit.
     clearTimeout(pending);
-    pending = setTimeout(() => history.replaceState(null, "", addressOf(place.link)), 120);
+    document.body.dataset.oldAddress = "";
+    pending = setTimeout(() => {
+      history.replaceState(null, "", addressOf(place.link));
+      delete document.body.dataset.oldAddress;
+    }, 120);
   });
   window.addEventListener("popstate", () => {
     clearTimeout(pending);
+    delete document.body.dataset.oldAddress;
     restoring = true;
     model.send({ event: "open", link: linkInAddressBar() });
   });
