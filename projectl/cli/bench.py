@@ -51,7 +51,7 @@ def command(
     threads = sorted({most, *(2**power for power in range(most.bit_length()))}) if most > 1 else []
     cases = [(plan, games_for(plan, games), 1) for plan in plans]
     # The same games on each number of threads, and enough of them to keep all busy.
-    cases += [(scaled, 2 * most * games_for(scaled, games), count) for count in threads]
+    cases += [(scaled, 5 * most * games_for(scaled, games), count) for count in threads]
     results = []
     with common.progress_bar("Measuring") as progress:
         for case in cases:

@@ -101,7 +101,8 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], title: 
         table.add_row(*map(Text, row))
     if title:
         out.print(Text(title, style="bold"))
-    out.print(table, soft_wrap=False)
+    # A file or a pipe has no width to fit, and a folded cell is hard to search for.
+    (out if out.is_terminal else Console(width=200, highlight=False)).print(table, soft_wrap=False)
 
 
 @contextmanager

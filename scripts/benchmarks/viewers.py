@@ -30,6 +30,9 @@ RUN = "measured"
 STEPS = 8
 FIRST_VISITS = 3
 SHOWN_ERRORS = ".pl-notice.pl-error:visible, .pl-body > .pl-empty"
+# The page times itself, because it cannot answer us while plotly.js is starting.
+NOTE_FIRST_PAINT = """addEventListener("projectl-shown", () => requestAnimationFrame(
+    () => setTimeout(() => (window.firstPaint ??= performance.now()))))"""
 
 
 def link_or_copy(source, target):
@@ -81,15 +84,15 @@ class Bench:
         self.errors += tab.locator(SHOWN_ERRORS).all_inner_texts()
 
     def first_page(self):
-        """Seconds until the Overview has its findings and a chart."""
+        """Seconds until the Overview shows its findings, and until it has a chart too."""
         self.wait_for_quiet()
         tab = self.new_viewer()
+        tab.add_init_script(NOTE_FIRST_PAINT)
         began = time.perf_counter()
         tab.goto(self.server.url)
-        tab.wait_for_selector("body:not(:has(#pl-splash)) .pl-page")
-        shown = time.perf_counter() - began
         tab.wait_for_selector(".pl-chart .main-svg")
         drawn = time.perf_counter() - began
+        shown = tab.evaluate("window.firstPaint") / 1000
         self.check(tab)
         leave(tab)
         return shown, drawn
@@ -179,7 +182,8 @@ def main():
         with serving(workspace.root, "--preheat", "2") as server, chromium() as browser:
             bench = Bench(server, browser, games)
             bench.one_viewer()
-            bench.crowd(options.viewers, options.rounds)
+            if options.viewers:
+                bench.crowd(options.viewers, options.rounds)
         log = server.log.read_text(encoding="utf-8")
     errors = bench.errors + [log] * log.count("Traceback")
     print(f"Errors: {len(errors)}", *dict.fromkeys(errors), sep="\n")
