@@ -91,7 +91,8 @@ def _reasons(game: Game, best: _Result, played: _Result, later: Sequence[Played]
     saved = best.pieces_placed - best.placing_actions
     if saved > max(0, played.pieces_placed - played.placing_actions):
         placed = f"{best.pieces_placed} pieces in {counted(best.placing_actions, 'action')}"
-        instead = f", not {played.pieces_placed} in {played.placing_actions}"
+        actions = counted(played.placing_actions, "action")
+        instead = f", instead of {counted(played.pieces_placed, 'piece')} in {actions}"
         yield f"The turn could have placed {placed}{instead * bool(played.pieces_placed)}."
     yield from _about_cards(game, best, played, later)
     if best.cells_filled > played.cells_filled:
