@@ -87,11 +87,11 @@ class Study:
 
 
 def is_study(path: str | PathLike[str]) -> bool:
-    return (Path(path) / PLAN_FILE).is_file()
+    return (Path(path).expanduser() / PLAN_FILE).is_file()
 
 
 def open_study(path: str | PathLike[str]) -> Study:
-    file = Path(path) / PLAN_FILE
+    file = Path(path).expanduser() / PLAN_FILE
     if not file.is_file():
         raise ProjectLError(f"{path} is not a study: it has no {PLAN_FILE}.")
     if file.stat().st_size > MAX_PLAN_BYTES:
@@ -109,12 +109,19 @@ def open_study(path: str | PathLike[str]) -> Study:
         raise ProjectLError(f"{file} is damaged: its main run is not among its runs.")
     if not isinstance(plan.deck.get("cards"), list):
         raise ProjectLError(f"{file} is damaged: its deck has no cards.")
-    return Study(Path(path), plan)
+    return Study(file.parent, plan)
+
+
+def open_main_run(path: str | PathLike[str]) -> "Run":
+    """A run, or the main run of a study."""
+    from projectl.runs import open_run
+
+    return open_run(Path(path) / open_study(path).plan.main if is_study(path) else path)
 
 
 def prepare_study(out: str | PathLike[str], *, resume: bool = False, **options: Any) -> Study:
     """Write a plan into an empty folder or, with `resume`, take up the one that is there."""
-    path = Path(out)
+    path = Path(out).expanduser()
     given = {name: value for name, value in options.items() if value is not None}
     if is_study(path):
         if not resume:

@@ -62,16 +62,14 @@ def command(
     """
     from projectl.analysis.experiments.compare import compare
     from projectl.analysis.experiments.sides import design_of_run
-    from projectl.analysis.studies import is_study, open_study
+    from projectl.analysis.studies import open_main_run
     from projectl.model.designs import Design
-    from projectl.runs import Run, open_run
+    from projectl.runs import Run
 
     def subject(text: str) -> Design | Run:
         path = Path(text)
-        if is_study(path):
-            path /= open_study(path).plan.main
         is_folder = path.is_dir() or (len(path.parts) > 1 and not path.suffix)
-        return open_run(path) if is_folder else design_named(text, workspace)
+        return open_main_run(path) if is_folder else design_named(text, workspace)
 
     changing = rules or settings or deck or card
     if b is None and not changing:

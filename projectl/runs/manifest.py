@@ -129,7 +129,9 @@ def read_manifest(folder: str | PathLike[str]) -> Manifest:
         stored = json.loads(path.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         cause = f"it has no {MANIFEST}" if Path(folder).exists() else "there is no such folder"
-        raise RunError(f"{folder} is not a run: {cause}.") from None
+        inside = sorted(found.parent for found in Path(folder).glob(f"*/{MANIFEST}"))
+        hint = f" It holds runs, such as {inside[0]}." if inside else ""
+        raise RunError(f"{folder} is not a run: {cause}.{hint}") from None
     except OSError as error:
         raise RunError(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, RecursionError):

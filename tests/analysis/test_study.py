@@ -84,6 +84,12 @@ def test_a_study_of_the_first_format_opens(sample):
     assert (made.about.games, made.about.study, made.about.finished) == (5, True, False)
 
 
+def test_a_game_is_exported_from_the_main_run(sample, cli):
+    exported = cli("export", sample, "--game", 4, "--json").json
+    assert exported == cli("export", sample / "main", "--game", 4, "--json").json
+    assert f"such as {sample / 'main'}" in cli("simulate", "--resume", "--out", sample).err
+
+
 def test_nothing_is_overwritten_or_mixed(sample):
     with pytest.raises(ProjectLError, match="already holds a study"):
         study(sample)
