@@ -27,6 +27,10 @@ EXAMPLES = {
 }
 KINDS = tuple(EXAMPLES)
 
+# A card may be named like a cell, but a shape follows it, so this never joins two placements.
+_COMMA_BETWEEN_CELLS = re.compile(r"(?<=\b[A-E][1-5])\s*,(?=\s*[A-E][1-5]\b\s*(?:$|[,>A-E]))")
+_EXCHANGE_LINK = re.compile(r"\b(?:FOR|TO)\b|-?>|→")
+
 
 class IllegalMove(ProjectLError):
     """A move that cannot be read or that the rules forbid. The game is unchanged."""
@@ -113,8 +117,9 @@ def _read(kind: str, text: str) -> Move:
     if kind == "gain":
         return Move(kind, shapes=(shape_named(*_expect(words or ["1"], 1, "one shape")),))
     if kind == "exchange":
+        words = _EXCHANGE_LINK.sub(" ", " ".join(words)).split()
         return Move(kind, shapes=tuple(map(shape_named, _expect(words, 2, "two shapes"))))
-    parts = [part for part in text.split(",") if part.strip()]
+    parts = [part for part in _COMMA_BETWEEN_CELLS.sub(" ", text).split(",") if part.strip()]
     if not parts:
         raise ProjectLError("It needs at least one piece.")
     if kind == "ghost":
@@ -122,7 +127,7 @@ def _read(kind: str, text: str) -> Move:
         shapes = (given, *sorted(taken, key=SHAPES.index))
         return Move(kind, shapes=shapes, placements=tuple(map(_placement, parts[1:])))
     if kind in ("place", "touch") and len(parts) > 1:
-        raise ProjectLError("It places one piece, so it has no comma.")
+        raise ProjectLError("It places only one piece.")
     return Move(kind, placements=tuple(map(_placement, parts)))
 
 

@@ -64,6 +64,19 @@ def test_a_move_reads_in_any_case_and_order_and_writes_in_one():
     assert Move.parse(str(move)) == move
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("place W12 3L b3,c3, c4 > 4T", "place W12 3L b3 c3 c4 > 4T"),
+        ("master W9 2 c3, c4, B3 2 a1,a2", "master W9 2 c3 c4, B3 2 a1 a2"),
+        ("exchange 2 for 3L", "exchange 2 3L"),
+        ("exchange 2->3L", "exchange 2 3L"),
+    ],
+)
+def test_moves_read_as_people_type_them(typed, meant):
+    assert str(Move.parse(typed)) == meant
+
+
 def test_a_master_is_composed_a_piece_at_a_time():
     game = game_with("classic", "1 2", [card("X"), card("Y")])
     assert list(map(str, game.extensions("master X 2 a1 b1"))) == ["Y 1 a1", "Y 1 b1"]
