@@ -135,6 +135,15 @@ def test_play_goes_on_from_a_saved_game_with_unseen_cards(workspace):
     assert (len(game.moves), table.sitting.seats) == (1, ("search", "person"))
     assert game.deal.white[:4] == ("W1", "W2", "W3", "W4")
     assert not unnamed_cards(game)
+    assert game.names == ("A", "B")
+
+
+def test_playing_on_does_not_name_seats_after_the_bots_that_left(workspace):
+    game = Game(["Seat 0 (quick)", "Seat 1 (quick)"], seed=1)
+    game.play("pass")
+    workspace.games.add("bots", game.to_text())
+    _, table = started(workspace, saved="bots", step="1")
+    assert table.sitting.game.names == ("search", "Ada")
 
 
 @pytest.mark.parametrize(

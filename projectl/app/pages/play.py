@@ -65,12 +65,12 @@ class PlayPage(Page):
     def _fill_in(self, params: Params) -> None:
         form = self.lobby.form
         form.offer_designs(self._designs.names())
-        form.play_on_from(self._position(params))
+        form.play_on_from(game := self._position(params))
         if "design" in params:
             form.design.value = self._designs.open(params["design"]).name
         if params.get("mode") in MODES:
             form.mode.value = params["mode"]
-        name, _ = form.seats[0]
+        name, _ = form.seats[game.seat if game else 0]
         name.value = name.value or self.session.name
 
     def _position(self, params: Params) -> Game | None:

@@ -111,7 +111,9 @@ class NewGameForm(Stack):
             self.count.value = game.players if game else usual_players(self._design.rules)
             self._arrange()
             for seat, (name, player) in enumerate(self.seats):
-                name.value = game.names[seat] if game and seat < game.players else ""
+                known = game.names[seat] if game and seat < game.players else ""
+                # A run's "Seat 0 (quick)" would name a bot that no longer sits there.
+                name.value = "" if known.startswith(f"Seat {seat} (") else known
                 player.value = PERSON if seat == (game.seat if game else 0) else "search"
 
     def sitting(self) -> Sitting:
