@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from projectl.widgets.inputs import Anchor
 from projectl.widgets.layout import Stack, button, toolbar, visible
 from projectl.widgets.text import heading
 
@@ -14,6 +15,7 @@ class GamePane(Stack):
     def __init__(self) -> None:
         super().__init__(classes="pl-panel")
         self.viewer: Replay | None = None
+        self._anchor = Anchor()
         visible(self, False)
 
     def show(self, run: "Run", number: int, step: int) -> None:
@@ -23,7 +25,8 @@ class GamePane(Stack):
         if self.viewer is None:
             self.viewer, self._title = Replay(), heading("")
             close = button("Close", lambda: visible(self, False)).add_class("pl-push")
-            self.children = (toolbar(self._title, close), self.viewer)
+            self.children = (self._anchor, toolbar(self._title, close), self.viewer)
         self._title.text = f"Game {number}"
         self.viewer.show(game, min(step, len(game.history)))
         visible(self, True)
+        self._anchor.scroll_to()

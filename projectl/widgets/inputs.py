@@ -42,6 +42,19 @@ class ClickArea(Component):
             self.send("ready")
 
 
+class Anchor(ClickArea):
+    """Invisible. As a box's first child, it can bring the top of that box into the window."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.add_class("pl-anchor")
+        self._visits = 0
+
+    def scroll_to(self) -> None:
+        self._visits += 1  # or the browser would see no change
+        self.html = f'<i class="pl-scroll-here" data-visit="{self._visits}"></i>'
+
+
 class Keys(Component):
     """Calls `actions[key]` for keys such as `"ArrowLeft"`, `"Shift+ArrowLeft"`, `"r"` or `" "`.
 

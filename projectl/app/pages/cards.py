@@ -26,7 +26,7 @@ class CardsPage(Page):
         super().__init__(session)
         self.loader, self.notice = ReportLoader(session), Notice()
         self._title, self._about = Text("", "pl-title"), muted()
-        self._heading = toolbar(self._title, self._about)
+        self._heading = Stack(self._title, self._about, classes="pl-masthead")
         self._body = Stack()
         self.children = (self.loader, self._body)
 

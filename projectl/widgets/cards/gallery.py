@@ -19,7 +19,7 @@ from projectl.plots.card_measures import (
 from projectl.widgets.cards.markup import MEANINGS, MEASURES, Scale, tile_html
 from projectl.widgets.cards.sheet import CardSheet
 from projectl.widgets.chart import Chart, Point
-from projectl.widgets.inputs import ClickArea
+from projectl.widgets.inputs import Anchor, ClickArea
 from projectl.widgets.layout import Stack, columns, field, on_change, panel, toolbar
 from projectl.widgets.styles import STATIC, use_styles
 
@@ -132,7 +132,8 @@ class CardGallery(Stack):
         plotted, bots = cards if tiles else self._cards, self._report.about.played_by
         self.against_cost.show(plot_effect_against_cost(plotted, cost, bots).update_layout(CHART))
         ranked_by = next(name for name in (sort, colour, "effect") if name in CARD_MEASURES)
-        self.ranked.show(plot_card_measure(plotted, ranked_by, bots).update_layout(CHART))
+        ranked = plot_card_measure(plotted, ranked_by, bots).update_layout(CHART)
+        self.ranked.show(ranked.update_xaxes(dtick=None))  # too narrow here to name every card
 
     def _point_clicked(self, point: Point) -> None:
         if point["customdata"]:
@@ -140,9 +141,10 @@ class CardGallery(Stack):
 
     def _open_here(self, card: str) -> None:
         if self.sheet is None:
-            self.sheet = CardSheet()
-            self.children = (self._both, self.sheet)
+            self.sheet, self._anchor = CardSheet(), Anchor()
+            self.children = (self._both, Stack(self._anchor, self.sheet))
         self.sheet.show(runs_of(self._source)[""], self._report, card, Thresholds())
+        self._anchor.scroll_to()
 
 
 def _default(menu: str) -> str:

@@ -57,7 +57,10 @@ function render({ model, el }) {
     el.innerHTML = model.get("html");
     if (scrolled && el.firstElementChild) el.firstElementChild.scrollTop = scrolled;
     focusable()[focus]?.focus({ preventScroll: true });
-    requestAnimationFrame(() => keepInView(el.querySelector(".pl-current")));
+    requestAnimationFrame(() => {
+      keepInView(el.querySelector(".pl-current"));
+      el.querySelector(".pl-scroll-here")?.scrollIntoView({ behavior: "smooth" });
+    });
   }
 
   function report({ target }) {
