@@ -12,6 +12,9 @@ from projectl.widgets.layout import Stack, on_change, text_box
 from projectl.widgets.styles import STATIC, use_styles
 from projectl.widgets.text import heading
 
+# Beside a count, a bare "none" would read as zero.
+NONE_MEANS = {"black_cards": "as printed", "endgame_black_limit": "no limit"}
+
 
 def _groups() -> dict[str, list[str]]:
     differing = list(PRESETS["revised"])
@@ -49,7 +52,11 @@ class RulesEditor(Stack):
         self._showing = True
         try:
             for name, value in rules:
-                self.controls[name].value = value if isinstance(value, bool) else switch_text(value)
+                control = self.controls[name]
+                if value is None and isinstance(control, widgets.Text):
+                    control.value = ""
+                else:
+                    control.value = value if isinstance(value, bool) else switch_text(value)
                 self._labels[name].value = self._label(name)
         finally:
             self._showing = False
@@ -58,9 +65,10 @@ class RulesEditor(Stack):
         if Rules.model_fields[name].annotation is bool:
             control = widgets.Checkbox(indent=False)
         elif choices := switch_choices(name):
-            control = widgets.Dropdown(options=choices)
+            labels = {"none": NONE_MEANS.get(name, "none")}
+            control = widgets.Dropdown(options=[(labels.get(each, each), each) for each in choices])
         else:
-            control = text_box()
+            control = text_box(placeholder=NONE_MEANS.get(name, ""))
         control.description, control.tooltip = name, Rules.allowed(name)
         return on_change(control.add_class(f"pl-switch-{name}"), partial(self._set, name))
 
@@ -77,6 +85,8 @@ class RulesEditor(Stack):
     def _set(self, name: str, value: object) -> None:
         if self._showing:
             return
+        if value == "" and name in NONE_MEANS:
+            value = None
         rules = self.rules
         try:
             rules = rules.replace(**{name: value})

@@ -10,7 +10,7 @@ from projectl.app.comment_thread import age_text
 from projectl.app.session import Session
 from projectl.model.errors import ProjectLError
 from projectl.widgets.files import Upload
-from projectl.widgets.layout import Stack, button, on_change, panel, toolbar
+from projectl.widgets.layout import Stack, button, on_change, panel, toolbar, visible
 from projectl.widgets.table import Table
 from projectl.widgets.text import Notice, Text
 
@@ -41,14 +41,15 @@ class LibraryView(Stack):
             columns=COLUMNS,
             formats={"changed": age_text},
             trusted=["badges"],
+            empty="No saved game matches this search.",
             on_click=lambda row: session.go("replay", saved=row["name"]),
         )
         self._to_run = button("Games of this run", lambda: session.go("replay", game=0))
-        self._none = Notice()
+        self._none, self._listed = Notice(), panel(self.table)
         head = toolbar(
             Text("Library", "pl-title"), self.search.add_class("pl-push"), self.upload, self._to_run
         )
-        super().__init__(head, self.notice, self._none, panel(self.table))
+        super().__init__(head, self.notice, self._none, self._listed)
 
     def show(self, search: str) -> None:
         self.notice.clear()
@@ -63,6 +64,7 @@ class LibraryView(Stack):
     def _list(self) -> None:
         entries = library.entries(self._session.workspace)
         self._none.show("" if entries else NO_GAMES)
+        visible(self._listed, bool(entries))
         rows = [
             {
                 **vars(entry),

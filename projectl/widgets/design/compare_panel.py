@@ -29,7 +29,7 @@ class ComparePanel(Experiment):
     ) -> None:
         super().__init__(editor, runner, games=20_000, most_games=500_000)
         self.order: Order = {}
-        self.threshold = field("What matters", widgets.Dropdown(options=THRESHOLDS, value=1.0))
+        self.threshold = field("Least change", widgets.Dropdown(options=THRESHOLDS, value=1.0))
         self.download = visible(Download("Download", self.result_file), False)
         self._advice = muted(
             "Change a card or a rule, then compare. Both designs are played on the same deals, "

@@ -59,9 +59,10 @@ class Experiment(Stack):
         self.start = button(
             self.kind.title(), self.begin, kind="primary", disabled=not self.runner.available
         )
-        seats = [("usual", 0), *((str(count), count) for count in range(2, MAX_PLAYERS + 1))]
+        seats = [("default", 0), *((str(count), count) for count in range(2, MAX_PLAYERS + 1))]
         counts = [count for count in GAMES if count <= most_games]
         self.players = field("Players", widgets.Dropdown(options=seats))
+        self.players.tooltip = "The default is 2, or 1 in Solo and 5 in Line Clear"
         self.bot = field("Bots", widgets.Dropdown(options=list(BOTS)))
         self.games = field(
             "Games", widgets.Dropdown(options=[(f"{n:,}", n) for n in counts], value=games)

@@ -86,10 +86,15 @@ class SweepPanel(Experiment):
             ),
             self._warnings,
         )
+        self._advice = muted(
+            "Play the design at each value, to see how the game responds. "
+            "One setting gives a curve, and two a heat map."
+        )
         self.children = [
             columns(*self.axes, least=260),
             self.controls(visible(self.metric.add_class("pl-grow"), False)),
             self.runner,
+            self._advice,
             visible(self._result, False),
         ]
         self.follow_design()
@@ -122,6 +127,7 @@ class SweepPanel(Experiment):
         self._names = {label: name for name, label in self.sweep.labels.items()}
         offer(self.metric, list(self._names))
         self._warnings.value = notices_html(self.sweep.warnings[:8])
+        visible(self._advice, False)
         for part in (self._result, self.metric):
             visible(part, bool(self._names))
         self._draw()

@@ -18,6 +18,7 @@ from projectl.widgets.table import Row, Table
 from projectl.widgets.text import muted
 
 NO_GAMES = "No game passes these filters. Remove one to see more."
+DECIDED_LATE = "A game decided after its last round was settled by the final scoring."
 GAME_COLUMNS = {
     "game": "Game",
     "name": "Name",
@@ -78,7 +79,8 @@ class GameList(Stack):
         self.table.show(games)
         cut = f"The first {LISTED} in this order. " * (len(games) == LISTED)
         opens = "Click a game to step through it." * bool(rows and index.run.source != "scores")
-        self._note.text = cut + opens
+        late = any((row.get("decided_round") or 0) > (row.get("rounds") or 0) for row in rows)
+        self._note.text = cut + opens + f" {DECIDED_LATE}" * late
 
     def _open(self, row: Row) -> None:
         if self._run.source == "scores":

@@ -85,7 +85,7 @@ def _move_html(node: Node) -> str:
     if node.mark:
         parts.append(f"<b>{node.mark}</b>")
     if completed := [event.card or "" for event in events if event.kind == "completed"]:
-        parts.append(f'<span class="pl-completed">✓ {escape(" ".join(completed))}</span>')
+        parts.append(f'<span class="pl-completed">✓&nbsp;{escape(" ".join(completed))}</span>')
     if node.cards or node.cells:
         parts.append('<i class="pl-highlights" title="Has highlights"></i>')
     if node.review and node.review.label:

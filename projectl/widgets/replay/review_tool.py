@@ -17,7 +17,7 @@ from projectl.widgets.task import ProgressLine, Task
 if TYPE_CHECKING:
     from projectl.widgets.replay import Replay
 
-NONE_YET = "No review yet. One judges each move by what its player could see, and shows better."
+NONE_YET = "A review finds the mistakes and the luck in this game, and shows better moves."
 
 
 class ReviewPanel(Tool):

@@ -124,8 +124,8 @@ def _outcomes_html(found: pl.DataFrame, lines: list[list[Move]], fork: Game) -> 
     rows = []
     for index, (line, seats) in enumerate(zip(lines, found.iter_slices(fork.players), strict=True)):
         told = "; ".join(map(brief, line[:MOVES_SHOWN])) + "…" * (len(line) > MOVES_SHOWN)
-        title = f"{('Instead of', 'With')[index]}: {told}" if line else "From here"
-        rows.append(f'<tr><td colspan="3"><b>{escape(title)}</b></td></tr>')
+        title = escape(f"{('Instead of', 'With')[index]}: {told}" if line else "From here")
+        rows.append(f'<tr><td colspan="3" title="{title}"><b>{title}</b></td></tr>')
         for row in seats.to_dicts():
             if not line or row["seat"] == fork.seat:
                 rows.append(
@@ -139,7 +139,7 @@ def _outcomes_html(found: pl.DataFrame, lines: list[list[Move]], fork: Game) -> 
     if len(lines) > 1:
         low, high = (points(mover[end], 1) for end in ("change_low", "change_high"))
         unclear = ", so no clear change" * (mover["change_low"] <= 0 <= mover["change_high"])
-        change = f"<b>{points(mover['change'], 1)} points</b> ({low} to {high}){unclear}. "
+        change = f"<b>Win chance {points(mover['change'], 1)}</b> ({low} to {high}){unclear}. "
     return (
         '<table class="pl-figures"><tr><th></th><th>Wins</th><th>Score</th></tr>'
         f'{"".join(rows)}</table><div class="pl-muted">{change}{mover["games"]:,} games by '
