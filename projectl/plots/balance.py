@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import polars as pl
 
 from projectl.plots.estimates import estimate_trace, keys_of, measure_figure, players_label, told
-from projectl.plots.theme import DIVERGING, MUTED, seat_colour
+from projectl.plots.theme import COLOUR_BAR, DIVERGING, MUTED, seat_colour
 
 SEATS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 DISTRIBUTIONS = {
@@ -34,6 +34,10 @@ def plot_seat_wins(seats: pl.DataFrame, bots: str = "") -> go.Figure:
             line={"color": MUTED, "dash": "dot", "width": 1.5},
             name="Fair share",
             showlegend=first == 0,
+        )
+    if seats["players"].n_unique() == 1:  # with more, the figures would run into one another
+        figure.update_traces(
+            mode="markers+text", texttemplate="  %{y:.1%}", textposition="middle right"
         )
     return figure.update_yaxes(tickformat=".1~%")
 
@@ -95,7 +99,7 @@ def plot_distribution(counts: pl.DataFrame, bots: str = "", measure: str = "roun
     # A few stalled games must not squeeze the rest into a corner; zooming out shows them.
     usual = counts.filter(pl.col("share").cum_sum(reverse=True).over("players") > 0.002)["value"]
     if len(usual):
-        figure.update_xaxes(range=[usual.sort()[0] - 1, usual.sort()[-1] + 1], zeroline=False)
+        figure.update_xaxes(range=[usual.sort()[0] - 0.5, usual.sort()[-1] + 0.5], zeroline=False)
     return figure.update_yaxes(tickformat=".1~%", rangemode="tozero")
 
 
@@ -152,7 +156,7 @@ def plot_snowball(standings: pl.DataFrame, by: str = "score", bots: str = "") ->
         zmin=0,
         zmax=1,
         colorscale=list(zip(stops, DIVERGING, strict=True)),
-        colorbar={"title": "Won", "tickformat": ".0%", "thickness": 10, "outlinewidth": 0},
+        colorbar={"title": "Won", "tickformat": ".0%", **COLOUR_BAR},
         xgap=1,
         ygap=1,
     ).update_layout(xaxis_showgrid=False, yaxis_showgrid=False, yaxis_zeroline=False)

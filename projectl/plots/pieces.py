@@ -5,7 +5,7 @@ import polars as pl
 
 from projectl.model.shapes import SHAPES
 from projectl.plots.estimates import estimate_trace, measure_figure
-from projectl.plots.theme import INK, SEQUENTIAL
+from projectl.plots.theme import COLOUR_BAR, INK, SEQUENTIAL
 
 PIECE_MEASURES = {
     "placed": ("How often each shape is placed", "Placements in a game", ".2f"),
@@ -50,7 +50,7 @@ def plot_exchange_flows(flows: pl.DataFrame, bots: str = "", games: int = 0) -> 
         hoverongaps=False,
         zmin=0,
         colorscale=SEQUENTIAL,
-        colorbar={"title": "A game", "thickness": 10, "outlinewidth": 0},
+        colorbar={"title": "Per game", **COLOUR_BAR},
         xgap=2,
         ygap=2,
     )

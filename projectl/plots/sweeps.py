@@ -8,7 +8,7 @@ import polars as pl
 from projectl.analysis.experiments.figures import figure_text, range_text
 from projectl.model.errors import ProjectLError, suggestion
 from projectl.plots.estimates import estimate_trace, measure_figure
-from projectl.plots.theme import INK, MUTED, NEUTRAL, SEQUENTIAL, plain
+from projectl.plots.theme import COLOUR_BAR, INK, MUTED, NEUTRAL, SEQUENTIAL, plain
 
 if TYPE_CHECKING:
     from projectl.analysis.experiments.sweep import Sweep
@@ -89,7 +89,7 @@ def _heat_map(figure: go.Figure, sweep: "Sweep", rows: pl.DataFrame) -> go.Figur
         hoverongaps=False,
         colorscale=SEQUENTIAL[:3],  # light enough for dark text throughout
         textfont={"color": INK},
-        colorbar={"tickformat": ".1~%" if share else None, "thickness": 12, "outlinewidth": 0},
+        colorbar={"tickformat": ".1~%" if share else None, **COLOUR_BAR},
         xgap=2,
         ygap=2,
     )

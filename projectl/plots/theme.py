@@ -15,6 +15,12 @@ BELOW = "#0072b2"
 
 SEQUENTIAL = ("#eef4fa", "#b5d3ea", "#5ea3d0", "#1a6fae", "#0a3d66")
 DIVERGING = (BELOW, "#8fc1e0", "#f4f4f2", "#efb48a", ABOVE)
+COLOUR_BAR = {
+    "thickness": 10,
+    "outlinewidth": 0,
+    "tickfont": {"color": MUTED, "size": 12},
+    "title_font": {"color": MUTED, "size": 12},
+}
 
 _AXIS = {
     "automargin": True,

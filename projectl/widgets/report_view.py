@@ -124,8 +124,8 @@ class Questions(Stack):
         buttons = "".join(
             f'<button class="pl-button{" pl-unanswered" * (name not in answers)}" '
             f'data-topic="{name}" aria-pressed="{str(name == self.topic).lower()}">'
-            f"{question}</button>"
-            for name, question in QUESTIONS.items()
+            f"{QUESTIONS[name]}</button>"
+            for name in sorted(QUESTIONS, key=lambda name: name not in answers)
         )
         answer = answers.get(self.topic) or (
             "This takes games of its own, which a full study plays."
