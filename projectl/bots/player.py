@@ -61,7 +61,7 @@ class Bot:
         assert isinstance(so_far, Game)
         try:
             move = self._brain(view)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             cause = f"raised {type(error).__name__}: {error}"
             raise BotError(f"{self._at(view)} {cause}", so_far) from error
         try:
@@ -133,7 +133,7 @@ def _imported(name: str) -> Function:
         sys.path.append(here)
     try:
         function = getattr(import_module(module.removesuffix(".py")), attribute)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
         raise ProjectLError(f"Cannot load the bot {name[:60]!r}. {cause}") from error
     if not callable(function):

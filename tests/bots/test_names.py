@@ -67,7 +67,14 @@ def crash(view):
     return 1 / 0
 
 
-@pytest.mark.parametrize(("function", "cause"), [(cheat, "illegal move"), (crash, "ZeroDivision")])
+def quitter(view):
+    sys.exit()
+
+
+@pytest.mark.parametrize(
+    ("function", "cause"),
+    [(cheat, "illegal move"), (crash, "ZeroDivision"), (quitter, "SystemExit")],
+)
 def test_a_failing_bot_is_named_and_the_game_is_kept(function, cause):
     game = Game(2, seed=1)
     game.play("gain 1")
