@@ -21,7 +21,7 @@ WORTH_A_CLOSER_LOOK = 0.03
 # Playouts at the usual effort. A look has a sample to choose lines on, and one to score them on.
 SEARCH, CHANCES = 1024, 512
 FIRST_LOOK, CLOSER_LOOK = (96, 192), (384, 768)
-OTHER_DEALS, PER_DEAL = 20, 24
+OTHER_DEALS, PER_DEAL, SEARCH_PER_DEAL = 20, 24, 64
 CANDIDATES = 4
 STRONGER, GAMES_PER_DEAL = "search:16", 3
 
@@ -82,13 +82,16 @@ class Judge:
             return self._second_opinion(game, judgement)
         return judgement
 
-    def expected(self, game: Game, move: Move) -> float | None:
-        """The mover's `chances` after a move, averaged over the cards that it might turn up."""
-        found = [
-            win_chances(after, PER_DEAL, seed)[game.seat]
-            for seed, [after] in self._other_deals(game, [(move,)], 6)
-        ]
-        return float(np.mean(found)) if found else None
+    def luck(self, game: Game, move: Move) -> float:
+        """The mover's chance after a move, less its mean over the cards that it might turn up."""
+        real = game.copy()
+        real.play(move)
+        others = list(self._other_deals(game, [(move,)], 6))
+        if not others:
+            return 0.0
+        usual = np.mean([_prospects(after, seed)[game.seat] for seed, [after] in others])
+        found = np.mean([_prospects(real, seed)[game.seat] for seed, _ in others[::2]])
+        return float(found - usual)
 
     def _second_opinion(self, game: Game, first: Judgement) -> Judgement:
         """A line may only look good because `quick` misses the answer to it.
@@ -136,13 +139,20 @@ class Judge:
         return int(mix(mix(self._key, len(game.history)), use))
 
 
-def standing(game: Game, chances: Sequence[float], judgement: Judgement) -> tuple[float, ...]:
-    """Each seat's win chance, given `Judge.chances` and the judgement of the move made here.
+def _prospects(game: Game, seed: int) -> Sequence[float]:
+    """A cheaper `standing`, so that luck is measured as the chart is."""
+    game = game.dealt(seed) if holds_unnamed_puzzle(game) else game
+    view = game.view()
+    chances, lines = win_chances(view, PER_DEAL, seed), best_lines(view, SEARCH_PER_DEAL, seed, 1)
+    return standing(game, chances, lines[0].win) if lines else chances
+
+
+def standing(game: Game, chances: Sequence[float], own: float) -> tuple[float, ...]:
+    """Each seat's win chance, given `Judge.chances` and the mover's `own` by its best line.
 
     The best line flatters the mover, as only `quick` answers it, and the other two estimates do
     the opposite. So while a reply is still to come, their mean predicts best.
     """
-    own = max(judgement.best_win, judgement.played_win)
     others = np.array(chances) + 1e-9
     others[game.seat] = 0
     by_best_line = (1 - own) * others / (others.sum() or 1)

@@ -23,10 +23,9 @@ MAX_EFFORT = 100
 class Moment:
     """What is known of a position, and of the move made there."""
 
-    chances: list[float]  # if `quick` plays on
-    wins: tuple[float, ...] = ()
+    wins: tuple[float, ...]
     judgement: Judgement | None = None
-    expected: float | None = None
+    luck: float = 0.0
     sentence: str = ""
 
 
@@ -66,8 +65,8 @@ def review(
                 progress(len(moments), len(nodes))
     if moments:
         nodes[0].review = Review(wins=moments[0].wins)
-    for played, node, before, after in zip(history, nodes[1:], moments, moments[1:], strict=False):
-        node.review = _review_of(played, before, after)
+    for node, before, after in zip(nodes[1:], moments, moments[1:], strict=False):
+        node.review = _review_of(before, after)
     return GameReview(annotated)
 
 
@@ -95,25 +94,25 @@ def study_turn(judge: Judge, games: Sequence[Game], history: Sequence[Played]) -
     sequels: list[Line] = []
     for game in reversed(games):  # backwards, as a move is worth the best that can follow it
         step, chances = len(game.history), judge.chances(game)
-        moments.append(moment := Moment(chances, tuple(chances)))
+        moments.append(moment := Moment(tuple(chances)))
         if step == len(history):
             continue
         played, promising = history[step], judge.promising_lines(game)
         if promising:
             moment.judgement = judge.weigh(game, rest_of_turn(history, step), promising, sequels)
-            moment.wins = standing(game, chances, moment.judgement)
+            own = max(moment.judgement.best_win, moment.judgement.played_win)
+            moment.wins = standing(game, chances, own)
             promising.insert(0, moment.judgement.best)  # which the search may not have thought of
             if moment.judgement.label:
                 moment.sentence = sentence(game, moment.judgement, history[step:])
         if any(event.kind == "revealed" and event.card for event in played.events):
-            moment.expected = judge.expected(game, played.move)
+            moment.luck = judge.luck(game, played.move)
         sequels = promising
     return moments[::-1]
 
 
-def _review_of(played: Played, before: Moment, after: Moment) -> Review:
-    luck = 0.0 if before.expected is None else after.chances[played.seat] - before.expected
-    judgement, wins = before.judgement, after.wins
+def _review_of(before: Moment, after: Moment) -> Review:
+    judgement, luck, wins = before.judgement, before.luck, after.wins
     if not judgement or not round(judgement.loss, 4):
         return Review(luck=luck, wins=wins)
     return Review(judgement.label, judgement.loss, luck, wins, judgement.best, before.sentence)
