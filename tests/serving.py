@@ -147,7 +147,9 @@ def chromium():
 
 def settle(page):
     """Wait until the kernel has answered every click and key so far, and a page is showing."""
-    page.wait_for_selector("body:not([data-busy], [data-old-address], :has(#pl-splash)) .pl-body > *")
+    page.wait_for_selector(
+        "body:not([data-busy], [data-old-address], :has(#pl-splash)) .pl-body > *"
+    )
     page.evaluate("window.projectlPlotly.then(() => new Promise(requestAnimationFrame))")
 
 
