@@ -156,7 +156,7 @@ def test_the_kernel_of_a_tab_that_vanished_is_reclaimed(monkeypatch):
     class Kernels(dict):
         kernel_model = dict.__getitem__
 
-        async def shutdown_kernel(self, kernel_id):
+        async def shutdown_kernel(self, kernel_id, now):
             del self[kernel_id]
 
     kernels = Kernels(open={"connections": 1}, gone={"connections": 0}, spare={"connections": 0})
