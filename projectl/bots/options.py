@@ -1,7 +1,7 @@
 """The list of options that a bot chooses from."""
 
 from projectl.bots.mind import N_FEATURES, Character, Mind, Option
-from projectl.kernel.credits import current_tile, turn_end_credits
+from projectl.kernel.credits import current_tile, event_credits, turn_end_credits
 from projectl.kernel.jit import compiled
 from projectl.kernel.state import NONE, Design, Table, TileKind
 
@@ -22,16 +22,6 @@ def add_option(mind: Mind, family: int, habit: int, step: int) -> Option:
 
 
 @compiled
-def event_pay(table: Table, design: Design, kind: int, shape: int) -> int:
-    """What this round's Finesse tile offers for an event."""
-    number = current_tile(table, design)
-    if number == NONE or design.tiles[number].kind != kind:
-        return 0
-    tile = design.tiles[number]
-    return tile.pays * (shape == NONE or tile.shapes >> shape & 1 > 0)
-
-
-@compiled
 def trade_pay(table: Table, design: Design, given: int, taken: int) -> int:
     """What a trade adds to this round's Credits, as an event or at the end of the turn."""
     number = current_tile(table, design)
@@ -44,4 +34,4 @@ def trade_pay(table: Table, design: Design, given: int, taken: int) -> int:
     after = turn_end_credits(design.tiles[number], player)
     player.supply[max(given, 0)] += given != NONE
     player.supply[taken] -= 1
-    return after - before + event_pay(table, design, TileKind.UPGRADE, NONE)
+    return after - before + event_credits(table, design, TileKind.UPGRADE, NONE)

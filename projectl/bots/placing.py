@@ -3,9 +3,10 @@
 from projectl.bots.bags import ALL, ONE, bag_of, cells_in, count_of, without_piece
 from projectl.bots.machine import count_bits
 from projectl.bots.mind import MAX_RECIPES, Family, Habit, Mind
-from projectl.bots.options import add_option, event_pay
+from projectl.bots.options import add_option
 from projectl.bots.outlook import is_open, plan_puzzle, points_of, reward_level
 from projectl.bots.recipes import INDEX_BITS, NO_RECIPE, PLACEMENT_COST, placement_for
+from projectl.kernel.credits import event_credits
 from projectl.kernel.geometry import LEVEL, N_SHAPES
 from projectl.kernel.jit import compiled
 from projectl.kernel.state import BLACK, NONE, Design, Stage, Table, TileKind
@@ -93,9 +94,9 @@ def _describe(mind: Mind, table: Table, design: Design, index: int) -> None:
     features[20] = points / 3 * in_time
     features[21] = points / 3 * (rest == 0)
     features[22] = plan.wish & ONE[shape] != 0
-    features[23] = event_pay(table, design, TileKind.PLACE, shape) + (rest == 0) * event_pay(
-        table, design, TileKind.COMPLETE, NONE
-    )
+    features[23] = event_credits(table, design, TileKind.PLACE, shape) + (
+        rest == 0
+    ) * event_credits(table, design, TileKind.COMPLETE, NONE)
 
 
 @compiled

@@ -4,13 +4,13 @@ from projectl.bots.aimless import random_step
 from projectl.bots.dice import jitter, roll
 from projectl.bots.machine import read_out, weigh
 from projectl.bots.mind import Character, Family, Habit, Mind
-from projectl.bots.options import add_option, allows, event_pay
+from projectl.bots.options import add_option, allows
 from projectl.bots.outlook import describe_turn, race, take_stock, turns_left
 from projectl.bots.placing import compose, list_placings, placeable_pieces, placing_step
 from projectl.bots.taking import list_recycles, list_takes, opponent_threat
 from projectl.bots.touches import next_touch
 from projectl.bots.trading import list_splits, list_trades, note_wishes
-from projectl.kernel.credits import INSERT_COST
+from projectl.kernel.credits import INSERT_COST, event_credits
 from projectl.kernel.jit import compiled
 from projectl.kernel.refusals import may_master
 from projectl.kernel.state import BLACK, MAX_ROW, NONE, Design, Stage, Table, TileKind
@@ -66,7 +66,7 @@ def list_options(mind: Mind, table: Table, design: Design, character: Character)
         if player.credits >= INSERT_COST and allows(character, Habit.INSERT):
             features = add_option(mind, Family.OTHER, Habit.INSERT, Step.INSERT).features
             features[18] = 1
-            features[19] = event_pay(table, design, TileKind.INSERT, NONE)
+            features[19] = event_credits(table, design, TileKind.INSERT, NONE)
     else:
         if acting:
             _list_master(mind, table, design, character)
@@ -99,7 +99,7 @@ def _list_master(mind: Mind, table: Table, design: Design, character: Character)
         return
     mind.master = mind.n_options - 1
     option.features[0] = 1
-    option.features[2] = event_pay(table, design, TileKind.MASTER, NONE)
+    option.features[2] = event_credits(table, design, TileKind.MASTER, NONE)
     option.features[3] = mind.options[0].slot == mind.options[mind.n_placings - 1].slot
 
 

@@ -3,9 +3,10 @@
 from projectl.bots.bags import ONE_OF_EACH, cells_in, count_of, first_shape
 from projectl.bots.machine import count_bits
 from projectl.bots.mind import Character, Family, Habit, Mind, Option
-from projectl.bots.options import add_option, allows, event_pay
+from projectl.bots.options import add_option, allows
 from projectl.bots.outlook import points_of, reward_level
 from projectl.bots.recipes import cheapest_recipe
+from projectl.kernel.credits import event_credits
 from projectl.kernel.geometry import N_SHAPES
 from projectl.kernel.jit import compiled
 from projectl.kernel.refusals import Refusal, draw_refusal, recycle_refusal, take_refusal
@@ -54,7 +55,7 @@ def _add_take(
     option = add_option(mind, Family.TAKING, colour, step_of(kind, where, 0))
     option.features[0] = colour == BLACK
     option.features[1] = table.deck_size[BLACK] == 1 and (colour == BLACK or design.solo)
-    option.features[2] = event_pay(table, design, TileKind.TAKE, NONE)
+    option.features[2] = event_credits(table, design, TileKind.TAKE, NONE)
     return option
 
 
@@ -142,4 +143,4 @@ def list_recycles(mind: Mind, table: Table, design: Design) -> None:
         features[8] = best / 3
         features[9] = points / 3
         features[10] = reward / 2
-        features[11] = event_pay(table, design, TileKind.RECYCLE, NONE)
+        features[11] = event_credits(table, design, TileKind.RECYCLE, NONE)

@@ -21,13 +21,19 @@ def current_tile(table: Table, design: Design) -> int:
 
 
 @compiled
-def earn_for_event(table: Table, design: Design, kind: int, shape: int) -> None:
-    """Pay the mover if the round's tile names this event (and this shape, unless NONE)."""
+def event_credits(table: Table, design: Design, kind: int, shape: int) -> int:
+    """What the round's tile pays if it names this event (and this shape, unless NONE)."""
     number = current_tile(table, design)
     if number != NONE:
         tile = design.tiles[number]
         if tile.kind == kind and (shape == NONE or tile.shapes >> shape & 1):
-            pay_credits(table, design, tile.pays)
+            return tile.pays
+    return 0
+
+
+@compiled
+def earn_for_event(table: Table, design: Design, kind: int, shape: int) -> None:
+    pay_credits(table, design, event_credits(table, design, kind, shape))
 
 
 @compiled
