@@ -12,8 +12,8 @@ from urllib.request import ProxyHandler, build_opener
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from projectl.app.bundled import bundled
 from projectl.app.pages import TITLES
+from projectl.app.server.bundled import bundled
 from tests.serving import chromium, follow, serving, settle
 
 GAMES = 2_000

@@ -15,8 +15,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from projectl import simulate
-from projectl.app.starter import STARTER_GAMES
-from projectl.app.workspace import Workspace
+from projectl.workspace.folder import Workspace
+from projectl.workspace.starter import STARTER_GAMES
 from tests.serving import chromium, follow, serving, settle
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"

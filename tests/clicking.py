@@ -1,7 +1,7 @@
 """The clicks by which a person makes a move: a `Target` on the board, or a button's data."""
 
+from projectl.draw.scene import Target
 from projectl.game.moves import Move, Placement
-from projectl.game.scene import Target
 from projectl.model.shapes import placements, points_of, to_corner
 from projectl.widgets.play.hand import Hand
 

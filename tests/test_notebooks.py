@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from projectl.app.bundled import bundled
+from projectl.app.server.bundled import bundled
 
 NOTEBOOKS = sorted(bundled("notebooks").glob("*.ipynb"))
 

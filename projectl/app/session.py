@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from projectl.app.comments import CommentStore
-from projectl.app.jobs import JobQueue
-from projectl.app.workspace import Workspace
 from projectl.model.errors import ProjectLError
+from projectl.workspace.comments import CommentStore
+from projectl.workspace.folder import Workspace
+from projectl.workspace.job_queue import JobQueue
 
 if TYPE_CHECKING:
     from projectl.runs import Run

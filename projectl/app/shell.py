@@ -6,18 +6,18 @@ import sys
 
 import ipywidgets as widgets
 
-from projectl.app.job_view import JobView
-from projectl.app.jobs import Job
 from projectl.app.pages import TITLES, Page, page_class
+from projectl.app.parts.job_view import JobView
 from projectl.app.session import Params, Session
 from projectl.app.top_bar import STATIC, TopBar
 from projectl.app.warmup import warm_kernel
-from projectl.app.workspace import Workspace
 from projectl.model.errors import ProjectLError, suggestion
-from projectl.widgets.feedback import explain, log
-from projectl.widgets.layout import Stack, button, dispose
-from projectl.widgets.styles import use_styles
-from projectl.widgets.text import empty_state
+from projectl.widgets.kit.feedback import explain, log
+from projectl.widgets.kit.layout import Stack, button, dispose
+from projectl.widgets.kit.styles import use_styles
+from projectl.widgets.kit.text import empty_state
+from projectl.workspace.folder import Workspace
+from projectl.workspace.job_queue import Job
 
 MOST_THREADS = 4
 FIRST_RUN_ADVICE = (

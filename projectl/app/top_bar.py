@@ -7,7 +7,7 @@ import traitlets
 
 from projectl.app.pages import TITLES
 from projectl.app.session import Session
-from projectl.widgets.base import Component
+from projectl.widgets.kit.base import Component
 
 STATIC = Path(__file__).parent / "static"
 

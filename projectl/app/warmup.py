@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from projectl.app.job_kinds import LANES
+from projectl.jobs.kinds import LANES
 
 
 def compile_engine() -> None:

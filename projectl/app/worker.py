@@ -6,10 +6,10 @@ import threading
 import time
 from importlib import import_module
 
-from projectl.app.jobs import Job, JobQueue
 from projectl.app.warmup import warm_worker
-from projectl.app.workspace import Workspace
 from projectl.model.errors import ProjectLError
+from projectl.workspace.folder import Workspace
+from projectl.workspace.job_queue import Job, JobQueue
 
 HEARTBEAT_SECONDS = 0.25
 
@@ -55,7 +55,7 @@ class JobContext:
 
 def perform(workspace: Workspace, job: Job, shutdown: threading.Event | None = None) -> None:
     """Do a claimed job and record how it ended. After `shutdown`, it goes back in the queue."""
-    from projectl.widgets.feedback import explain
+    from projectl.widgets.kit.feedback import explain
 
     context = JobContext(workspace, job)
     finished = threading.Event()

@@ -12,9 +12,9 @@ from projectl.bots.minds import mind_for
 from projectl.bots.player import Bot, bot
 from projectl.game.game import Game
 from projectl.kernel.chance import key_of, mix
-from projectl.kernel.design import design_of
+from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.jit import is_cached
-from projectl.kernel.state import Table, new
+from projectl.kernel.state import State, new
 from projectl.model.setup import Setup
 
 QUICK_GAMES_AT_ONCE = 1000  # between looks at `stop`
@@ -70,7 +70,7 @@ def play_compiled(
     schedule: Any,
     seed: int,
     bot_seed: int,
-    start: Table | None = None,
+    start: State | None = None,
     stop: threading.Event | None = None,
 ) -> Iterator[tuple[Any, Any]]:
     """Play the schedule, filling in its results, and yield steps and ends a part at a time."""
@@ -84,7 +84,7 @@ def play_compiled(
     with mind_for(setup) as mind:
         while done < len(schedule) and not (stop and stop.is_set()):
             part = schedule[done : done + at_once]
-            played = play_games(mind, design_of(setup), characters, task, part, steps)
+            played = play_games(mind, compile_rules(setup), characters, task, part, steps)
             if played:
                 ends = part["end"][:played].copy()
                 yield steps[: ends[-1]].copy(), ends

@@ -14,27 +14,29 @@ from projectl.kernel.jit import compiled
 from projectl.kernel.play import advance
 from projectl.kernel.scoring import score, win_share
 from projectl.kernel.start import lay_out, shuffle
-from projectl.kernel.state import Design, Stage, Table
+from projectl.kernel.state import CompiledRules, Stage, State
 
 SLIP_NOISE = 1.5
 
 
 @compiled
-def choose_steps(mind: Mind, table: Table, design: Design, character: Character, key: int) -> None:
+def choose_steps(
+    mind: Mind, table: State, rules: CompiledRules, character: Character, key: int
+) -> None:
     """Leave in `mind.steps` an action, or as much of one as can be chosen yet."""
     mind.chance, mind.barred, mind.n_steps = key, 0, 0
     if character.method == Method.RANDOM:
-        add_step(mind, random_step(mind, table, design, character))
+        add_step(mind, random_step(mind, table, rules, character))
     elif character.error_rate > 0 and happens(mind, character.error_rate):
         # People slip into moves that look plausible, not into random ones.
-        choose_quickly(mind, table, design, character, SLIP_NOISE, SECOND_BEST)
+        choose_quickly(mind, table, rules, character, SLIP_NOISE, SECOND_BEST)
     elif character.method == Method.QUICK or table.stage == Stage.TOUCHING:
-        choose_quickly(mind, table, design, character, NEAR_TIE, BEST)
+        choose_quickly(mind, table, rules, character, NEAR_TIE, BEST)
     else:
         # The turn is planned again after each action, which may have turned up a card.
-        actions = design.actions_per_turn
+        actions = rules.actions_per_turn
         share = min(max(1, table.actions_left), actions) / (actions * (actions + 1) // 2)
-        plan_turn(mind, table, design, character, max(1, round(character.budget * share)), 0)
+        plan_turn(mind, table, rules, character, max(1, round(character.budget * share)), 0)
         line = mind.lines[mind.ranking[0]]
         mind.n_steps = 0
         for step in line.steps[: line.choices[0].end]:
@@ -43,30 +45,30 @@ def choose_steps(mind: Mind, table: Table, design: Design, character: Character,
 
 @compiled
 def play_games(
-    mind: Mind, design: Design, characters: Any, task: Any, games: Any, steps: Any
+    mind: Mind, rules: CompiledRules, characters: Any, task: Any, games: Any, steps: Any
 ) -> int:
     """Play each of `games` and fill in its results. Returns how many fitted into `steps`."""
     table, used = task.table, 0
     for number in range(len(games)):
         game = games[number]
         if task.from_start:
-            shuffle(table, design, task.seed_key, game.deal)
-            lay_out(table, design)
+            shuffle(table, rules, task.seed_key, game.deal)
+            lay_out(table, rules)
         else:
             copy_table(table, task.start)
-            deal_unknown(table, design, mix(task.seed_key, game.deal))
+            deal_unknown(table, rules, mix(task.seed_key, game.deal))
         first, game_key = used, mix(task.bot_key, game.number)
         while table.stage != Stage.OVER:
             if used + MAX_ACTION_STEPS > len(steps):
                 return number
             key = mix(mix(game_key, table.seat), used - first)
-            choose_steps(mind, table, design, characters[game.lineup[table.seat]], key)
+            choose_steps(mind, table, rules, characters[game.lineup[table.seat]], key)
             for index in range(mind.n_steps):
                 steps[used] = mind.steps[index]
-                advance(table, design, steps[used])
+                advance(table, rules, steps[used])
                 used += 1
         game.end = used
-        for seat in range(design.players):
-            game.wins[seat] = win_share(table, design, seat)
-            game.scores[seat] = score(table, design, seat)
+        for seat in range(rules.players):
+            game.wins[seat] = win_share(table, rules, seat)
+            game.scores[seat] = score(table, rules, seat)
     return len(games)

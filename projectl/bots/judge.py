@@ -18,7 +18,7 @@ from projectl.game.game import Game
 from projectl.game.moves import Move
 from projectl.game.view import View
 from projectl.kernel.chance import key_of, mix
-from projectl.kernel.design import design_of
+from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.state import Stage
 from projectl.model.errors import ProjectLError
 
@@ -45,7 +45,7 @@ def win_chances(game: Game | View, playouts: int = 0, seed: int = 0) -> list[flo
     if playouts or view._table.stage == Stage.TOUCHING:
         return _outcomes(view, [], max(1, playouts), seed).mean(axis=0).tolist()
     with mind_for(view.setup) as mind:
-        estimate(mind, view._table, design_of(view.setup))
+        estimate(mind, view._table, compile_rules(view.setup))
         return mind.wins[: view.players].tolist()
 
 
@@ -64,7 +64,9 @@ def best_lines(
     with mind_for(view.setup) as mind:
         mind.chance = key_of(seed)
         # With no budget of its own, this character plays ahead no better than its rivals do.
-        plan_turn(mind, view._table, design_of(view.setup), mind.unbiased, playouts, max(1, count))
+        plan_turn(
+            mind, view._table, compile_rules(view.setup), mind.unbiased, playouts, max(1, count)
+        )
         found = [mind.lines[index] for index in mind.ranking[: min(count, mind.n_lines)]]
         return [
             Line(_moves_of(view, line.steps[: line.n_steps]), float(line.wins / line.playouts))
@@ -126,7 +128,7 @@ def _outcomes(view: View, steps: Sequence[int], playouts: int, seed: int) -> Any
     wins = np.empty((playouts, view.players))
     with mind_for(view.setup) as mind:
         line = np.array(steps, np.int32)
-        sample_outcomes(mind, view._table, design_of(view.setup), line, key_of(seed), wins)
+        sample_outcomes(mind, view._table, compile_rules(view.setup), line, key_of(seed), wins)
     return wins
 
 

@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, overload
 
-from projectl.kernel.state import TABLE, Table
+from projectl.kernel.state import STATE, State
 
 WIDTH = 32  # units in one block of a layer
 _BLOCK = ir.VectorType(ir.FloatType(), WIDTH)
@@ -23,7 +23,7 @@ def count_bits(bits: int) -> int:
     return int(bits).bit_count()
 
 
-def copy_table(target: Table, source: Table) -> None:
+def copy_table(target: State, source: State) -> None:
     for name in source.dtype.names:
         target[name] = source[name]
 
@@ -91,7 +91,7 @@ def _count_bits(builder: Any, bits: Any) -> Any:
 
 @_lowering(copy_table, types.none)
 def _copy_table(builder: Any, target: Any, source: Any) -> None:
-    cgutils.raw_memcpy(builder, target, source, cgutils.intp_t(TABLE.itemsize), 1)
+    cgutils.raw_memcpy(builder, target, source, cgutils.intp_t(STATE.itemsize), 1)
 
 
 @_lowering(weigh, types.none)

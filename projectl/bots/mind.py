@@ -8,7 +8,7 @@ import numpy as np
 from projectl.bots.machine import WIDTH
 from projectl.kernel.geometry import N_SHAPES
 from projectl.kernel.legal import MAX_STEPS
-from projectl.kernel.state import MAX_SEATS, MAX_SLOTS, TABLE, record
+from projectl.kernel.state import MAX_SEATS, MAX_SLOTS, STATE, record
 
 Mind = Any
 Character = Any
@@ -194,11 +194,11 @@ MIND = record(
     expected=(np.float64, MAX_SEATS),
     wins=(np.float64, MAX_SEATS),
     unbiased=CHARACTER,
-    root=TABLE,
-    guess=TABLE,
-    trial=TABLE,
-    turn_start=TABLE,
-    best_turn=TABLE,
+    root=STATE,
+    guess=STATE,
+    trial=STATE,
+    turn_start=STATE,
+    best_turn=STATE,
     n_lines=INT,
     ranking=(INT, MAX_LINES),
     lines=(LINE, MAX_LINES),
@@ -206,7 +206,7 @@ MIND = record(
 )
 
 # Games to play, from their start or from a position whose unseen cards are dealt afresh.
-TASK = record(from_start=np.bool_, seed_key=INT, bot_key=INT, start=TABLE, table=TABLE)
+TASK = record(from_start=np.bool_, seed_key=INT, bot_key=INT, start=STATE, table=STATE)
 GAME = record(
     number=INT,
     deal=INT,

@@ -3,7 +3,7 @@
 from projectl.bots.mind import N_FEATURES, Character, Mind, Option
 from projectl.kernel.credits import current_tile, event_credits, turn_end_credits
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import NONE, Design, Table, TileKind
+from projectl.kernel.state import NONE, CompiledRules, State, TileKind
 
 
 @compiled
@@ -22,16 +22,16 @@ def add_option(mind: Mind, family: int, habit: int, step: int) -> Option:
 
 
 @compiled
-def trade_pay(table: Table, design: Design, given: int, taken: int) -> int:
+def trade_pay(table: State, rules: CompiledRules, given: int, taken: int) -> int:
     """What a trade adds to this round's Credits, as an event or at the end of the turn."""
-    number = current_tile(table, design)
+    number = current_tile(table, rules)
     if number == NONE:
         return 0
     player = table.players[table.seat]
-    before = turn_end_credits(design.tiles[number], player)
+    before = turn_end_credits(rules.tiles[number], player)
     player.supply[max(given, 0)] -= given != NONE
     player.supply[taken] += 1
-    after = turn_end_credits(design.tiles[number], player)
+    after = turn_end_credits(rules.tiles[number], player)
     player.supply[max(given, 0)] += given != NONE
     player.supply[taken] -= 1
-    return after - before + event_credits(table, design, TileKind.UPGRADE, NONE)
+    return after - before + event_credits(table, rules, TileKind.UPGRADE, NONE)

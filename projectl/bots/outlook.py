@@ -13,10 +13,10 @@ from projectl.kernel.state import (
     FINESSE_ROUNDS,
     NONE,
     WHITE,
-    Design,
+    CompiledRules,
     Player,
     Puzzle,
-    Table,
+    State,
 )
 from projectl.kernel.turns import turn_order
 
@@ -24,20 +24,20 @@ FAR_OFF = 8  # turns; an end that is further away makes no difference yet
 
 
 @compiled
-def turns_left(table: Table, design: Design, seat: int) -> int:
+def turns_left(table: State, rules: CompiledRules, seat: int) -> int:
     """The most turns that a seat can have after the one under way, up to FAR_OFF."""
-    last_round = design.round_limit
-    if design.finesse:
+    last_round = rules.round_limit
+    if rules.finesse:
         last_round = min(last_round, FINESSE_ROUNDS)
-    if not design.line_clear:
+    if not rules.line_clear:
         if table.triggered:
             last_round = min(last_round, table.last_round)
         return min(FAR_OFF, last_round - table.round_number + (seat > table.seat))
     count, home = 0, table.markers_home + 0
-    for turn in range(table.turns_played + 1, table.turns_played + 1 + FAR_OFF * design.players):
-        mover, round_number, side = turn_order(design, turn)
+    for turn in range(table.turns_played + 1, table.turns_played + 1 + FAR_OFF * rules.players):
+        mover, round_number, side = turn_order(rules, turn)
         if table.triggered and side == WHITE:
-            home |= (mover == 0) + 2 * (turn_order(design, turn + 1)[0] == 0)
+            home |= (mover == 0) + 2 * (turn_order(rules, turn + 1)[0] == 0)
         if home == 3 or round_number > last_round:
             break
         count += mover == seat
@@ -45,29 +45,29 @@ def turns_left(table: Table, design: Design, seat: int) -> int:
 
 
 @compiled
-def draws_left(table: Table, design: Design) -> float:
+def draws_left(table: State, rules: CompiledRules) -> float:
     """Cards per player that must still be drawn to trigger the end."""
-    if design.solo:
+    if rules.solo:
         return (table.deck_size[WHITE] + table.deck_size[BLACK]) / 2
-    return table.deck_size[BLACK] / design.players
+    return table.deck_size[BLACK] / rules.players
 
 
 @compiled
-def points_of(mind: Mind, design: Design, card: int) -> float:
-    return min(design.cards[card].points * mind.per_point, 15.0)
+def points_of(mind: Mind, rules: CompiledRules, card: int) -> float:
+    return min(rules.cards[card].points * mind.per_point, 15.0)
 
 
 @compiled
-def reward_level(design: Design, card: int) -> int:
+def reward_level(rules: CompiledRules, card: int) -> int:
     """Rewards that are not pieces count as a middling one, and have a feature of their own."""
-    reward = design.cards[card].reward
+    reward = rules.cards[card].reward
     return LEVEL[reward] if reward < N_SHAPES else 2
 
 
 @compiled
-def banked(table: Table, design: Design, seat: int) -> float:
+def banked(table: State, rules: CompiledRules, seat: int) -> float:
     player = table.players[seat]
-    return player.points - player.touch_points + design.half_point_bonus[seat] / 2
+    return player.points - player.touch_points + rules.half_point_bonus[seat] / 2
 
 
 @compiled
@@ -79,25 +79,27 @@ def cells_owned(player: Player) -> int:
 
 
 @compiled
-def pending_points(player: Player, design: Design) -> int:
+def pending_points(player: Player, rules: CompiledRules) -> int:
     points = 0
-    for slot in range(design.puzzle_slots):
+    for slot in range(rules.puzzle_slots):
         if player.puzzles[slot].card != NONE:
-            points += design.cards[player.puzzles[slot].card].points
+            points += rules.cards[player.puzzles[slot].card].points
     return points
 
 
 @compiled
-def race(mind: Mind, table: Table, design: Design, seat: int) -> tuple[float, float, float, float]:
+def race(
+    mind: Mind, table: State, rules: CompiledRules, seat: int
+) -> tuple[float, float, float, float]:
     """The lead in points over the best rival, then rivals' mean cells, puzzles and their points."""
-    if design.solo:
-        return (banked(table, design, seat) - table.opponent_points) * mind.per_point, 0.0, 0.0, 0.0
+    if rules.solo:
+        return (banked(table, rules, seat) - table.opponent_points) * mind.per_point, 0.0, 0.0, 0.0
     own = best = -1000.0
     cells = puzzles = pending = 0
-    for other in range(design.players):
+    for other in range(rules.players):
         player = table.players[other]
-        points = pending_points(player, design)
-        standing = banked(table, design, other) + points / 2
+        points = pending_points(player, rules)
+        standing = banked(table, rules, other) + points / 2
         if other == seat:
             own = standing
         else:
@@ -105,7 +107,7 @@ def race(mind: Mind, table: Table, design: Design, seat: int) -> tuple[float, fl
             cells += cells_owned(player)
             puzzles += player.n_puzzles
             pending += points
-    share = 1 / (design.players - 1)
+    share = 1 / (rules.players - 1)
     unit = mind.per_point
     return (own - best) * unit, cells * share, puzzles * share, pending * share * unit
 
@@ -157,11 +159,11 @@ def plan_puzzle(mind: Mind, plan: Any, puzzle: Puzzle, free: int) -> tuple[int, 
 
 
 @compiled
-def describe_turn(mind: Mind, table: Table, design: Design) -> None:
+def describe_turn(mind: Mind, table: State, rules: CompiledRules) -> None:
     """The features that all of the mover's options share. Their puzzles must be planned."""
     player, context = table.players[table.seat], mind.context
     longest = placeable = lacking = lacking_cells = one_short = overbooked = 0
-    for slot in range(design.puzzle_slots):
+    for slot in range(rules.puzzle_slots):
         if is_open(player.puzzles[slot]):
             plan = mind.plans[slot]
             longest = max(longest, count_bits(plan.recipe))
@@ -174,15 +176,15 @@ def describe_turn(mind: Mind, table: Table, design: Design) -> None:
         left = player.supply[shape] - mind.demand[shape]
         overbooked += max(0, -left)
         mind.spare |= run_of(shape, max(0, left))
-    lead, rival_cells, rival_puzzles, _ = race(mind, table, design, table.seat)
-    masters = design.masters_per_turn - table.masters_used + player.ambassadors
-    draws = draws_left(table, design)
+    lead, rival_cells, rival_puzzles, _ = race(mind, table, rules, table.seat)
+    masters = rules.masters_per_turn - table.masters_used + player.ambassadors
+    draws = draws_left(table, rules)
     context[0] = 1
     context[1] = min(table.actions_left, 5) / 3
     context[2] = table.actions_left <= 1
     context[3] = min(masters, 2)
     context[4] = player.n_puzzles / 4
-    context[5] = min(design.puzzle_slots - player.n_puzzles, 4) / 2
+    context[5] = min(rules.puzzle_slots - player.n_puzzles, 4) / 2
     context[6] = min(cells_in(mind.free), 40) / 12
     context[7] = min(cells_in(mind.owned), 48) / 16
     context[8] = min(count_bits(mind.free), 14) / 5
@@ -194,7 +196,7 @@ def describe_turn(mind: Mind, table: Table, design: Design) -> None:
     context[14] = min(lacking_cells, 30) / 8
     context[15] = min(overbooked, 16) / 4
     context[16] = one_short / 2
-    context[17] = min(pending_points(player, design) * mind.per_point, 24) / 8
+    context[17] = min(pending_points(player, rules) * mind.per_point, 24) / 8
     context[18] = table.triggered
     context[19] = mind.turns_left == 0
     context[20] = mind.turns_left == 1
@@ -205,15 +207,15 @@ def describe_turn(mind: Mind, table: Table, design: Design) -> None:
     context[25] = max(-12, min(lead, 12)) / 6
     context[26] = min(rival_cells, 48) / 16
     context[27] = rival_puzzles / 4
-    context[28] = (design.players - 1 - table.seat) / design.players * 2
-    context[29] = design.unfinished_penalty
-    context[30] = min(design.touch_cost * mind.per_point, 4) - 1
-    context[31] = (design.players - 2) / 2
-    context[32] = (min(design.actions_per_turn, 6) - 3) / 2
-    context[33] = min(design.masters_per_turn, 2) - 1
-    context[34] = design.finesse
+    context[28] = (rules.players - 1 - table.seat) / rules.players * 2
+    context[29] = rules.unfinished_penalty
+    context[30] = min(rules.touch_cost * mind.per_point, 4) - 1
+    context[31] = (rules.players - 2) / 2
+    context[32] = (min(rules.actions_per_turn, 6) - 3) / 2
+    context[33] = min(rules.masters_per_turn, 2) - 1
+    context[34] = rules.finesse
     context[35] = min(player.credits, 8) / 3
     context[36] = min(table.round_number, 14) / 7
-    context[37] = design.solo and table.deck_size[WHITE] > 0
-    context[38] = design.solo and min(table.locks[0], table.locks[1], table.locks[2]) > 0
-    context[39] = design.solo * min(table.lock_stock, 8) / 4
+    context[37] = rules.solo and table.deck_size[WHITE] > 0
+    context[38] = rules.solo and min(table.locks[0], table.locks[1], table.locks[2]) > 0
+    context[39] = rules.solo * min(table.lock_stock, 8) / 4

@@ -9,7 +9,7 @@ from projectl.bots.recipes import INDEX_BITS, NO_RECIPE, PLACEMENT_COST, placeme
 from projectl.kernel.credits import event_credits
 from projectl.kernel.geometry import LEVEL, N_SHAPES
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import BLACK, NONE, Design, Stage, Table, TileKind
+from projectl.kernel.state import BLACK, NONE, CompiledRules, Stage, State, TileKind
 from projectl.kernel.steps import Step, step_of
 
 PIECES_PER_PUZZLE = 3
@@ -18,18 +18,18 @@ MOST_TRIES = 400
 
 
 @compiled
-def placeable_pieces(mind: Mind, table: Table) -> int:
+def placeable_pieces(mind: Mind, table: State) -> int:
     if table.stage == Stage.PLACING and table.action == Step.GHOST:
         return bag_of(table.split_pieces)
     return mind.free if table.stage == Stage.PLACING or table.stage == Stage.ACTING else 0
 
 
 @compiled
-def list_placings(mind: Mind, table: Table, design: Design) -> None:
+def list_placings(mind: Mind, table: State, rules: CompiledRules) -> None:
     """Plan each puzzle, and list the few pieces that best start its remaining work."""
     player = table.players[table.seat]
     placeable = placeable_pieces(mind, table)
-    for slot in range(design.puzzle_slots):
+    for slot in range(rules.puzzle_slots):
         if not is_open(player.puzzles[slot]):
             continue
         plan = mind.plans[slot]
@@ -54,11 +54,11 @@ def list_placings(mind: Mind, table: Table, design: Design) -> None:
                     listed += 1
     mind.n_placings = mind.n_options
     for index in range(mind.n_placings):
-        _describe(mind, table, design, index)
+        _describe(mind, table, rules, index)
 
 
 @compiled
-def _describe(mind: Mind, table: Table, design: Design, index: int) -> None:
+def _describe(mind: Mind, table: State, rules: CompiledRules, index: int) -> None:
     option, player = mind.options[index], table.players[table.seat]
     plan, puzzle, shape = mind.plans[option.slot], player.puzzles[option.slot], option.piece
     rest = count_bits(option.recipe) - 1
@@ -66,10 +66,10 @@ def _describe(mind: Mind, table: Table, design: Design, index: int) -> None:
     lacking = option.recipe & ~plan.within_reach
     wanted_elsewhere = mind.demand[shape] - count_of(plan.recipe, shape)
     contested = 0
-    for other in range(design.puzzle_slots):
+    for other in range(rules.puzzle_slots):
         if other != option.slot and is_open(player.puzzles[other]):
             contested += count_bits(mind.plans[other].recipe & option.recipe) > 0
-    points = points_of(mind, design, puzzle.card)
+    points = points_of(mind, rules, puzzle.card)
     in_time = waiting == 0 and rest < table.actions_left + 3 * mind.turns_left
     features = option.features
     features[1] = LEVEL[shape] / 2
@@ -81,22 +81,22 @@ def _describe(mind: Mind, table: Table, design: Design, index: int) -> None:
     features[7] = count_bits(lacking) / 2
     features[8] = cells_in(lacking) / 4
     features[9] = points / 3
-    features[10] = reward_level(design, puzzle.card) / 2
-    features[11] = design.cards[puzzle.card].reward >= N_SHAPES
+    features[10] = reward_level(rules, puzzle.card) / 2
+    features[11] = rules.cards[puzzle.card].reward >= N_SHAPES
     features[12] = puzzle.n_pieces / 2
-    features[13] = count_bits(design.cards[puzzle.card].area & ~puzzle.open) / 6
+    features[13] = count_bits(rules.cards[puzzle.card].area & ~puzzle.open) / 6
     features[14] = min(player.supply[shape] - 1, 2)
     features[15] = min(wanted_elsewhere, 3)
     features[16] = wanted_elsewhere >= player.supply[shape]
     features[17] = contested / 2
-    features[18] = design.cards[puzzle.card].colour == BLACK
+    features[18] = rules.cards[puzzle.card].colour == BLACK
     features[19] = plan.saving
     features[20] = points / 3 * in_time
     features[21] = points / 3 * (rest == 0)
     features[22] = plan.wish & ONE[shape] != 0
-    features[23] = event_credits(table, design, TileKind.PLACE, shape) + (
-        rest == 0
-    ) * event_credits(table, design, TileKind.COMPLETE, NONE)
+    features[23] = event_credits(table, rules, TileKind.PLACE, shape) + (rest == 0) * event_credits(
+        table, rules, TileKind.COMPLETE, NONE
+    )
 
 
 @compiled
@@ -131,7 +131,7 @@ def compose(mind: Mind, pieces: int, at_least: int) -> float:
 
 
 @compiled
-def placing_step(mind: Mind, table: Table, kind: int, index: int) -> int:
+def placing_step(mind: Mind, table: State, kind: int, index: int) -> int:
     option = mind.options[index]
     area = table.players[table.seat].puzzles[option.slot].open
     held = mind.plans[option.slot].within_reach

@@ -75,7 +75,7 @@ class Bot:
         with mind_for(view.setup) as mind:
             while not action.complete:
                 step_key = mix(key, len(action.steps))
-                choose_steps(mind, action.table, action.design, self._character, step_key)
+                choose_steps(mind, action.table, action.compiled_rules, self._character, step_key)
                 for step in mind.steps[: mind.n_steps].tolist():
                     action.push(step)
         return action.move

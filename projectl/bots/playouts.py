@@ -10,28 +10,28 @@ from projectl.kernel.chance import mix
 from projectl.kernel.hidden import conceal, deal_unknown
 from projectl.kernel.jit import compiled
 from projectl.kernel.play import advance
-from projectl.kernel.state import Design, Stage, Table
+from projectl.kernel.state import CompiledRules, Stage, State
 
 RETRY_NOISE = 3.0
 
 
 @compiled
-def look_at(mind: Mind, table: Table, design: Design) -> None:
+def look_at(mind: Mind, table: State, rules: CompiledRules) -> None:
     """Make `mind.root` the table without its secrets. All planning starts from there."""
     copy_table(mind.root, table)
-    conceal(mind.root, design)
+    conceal(mind.root, rules)
 
 
 @compiled
-def imagine(mind: Mind, design: Design, future: int) -> None:
+def imagine(mind: Mind, rules: CompiledRules, future: int) -> None:
     """Make `mind.guess` the root with the unseen cards dealt."""
     copy_table(mind.guess, mind.root)
-    deal_unknown(mind.guess, design, future)
+    deal_unknown(mind.guess, rules, future)
 
 
 @compiled
 def play_out(
-    mind: Mind, design: Design, character: Character, steps: Any, future: int, tries: int
+    mind: Mind, rules: CompiledRules, character: Character, steps: Any, future: int, tries: int
 ) -> None:
     """Play `steps` from `mind.guess`, then to the end of the mover's next turn, and `estimate`.
 
@@ -41,49 +41,49 @@ def play_out(
     table, seat = mind.trial, mind.root.seat
     copy_table(table, mind.guess)
     for step in steps:
-        advance(table, design, step)
+        advance(table, rules, step)
     mind.chance, mind.barred = future, 0
-    last_turn = mind.root.turns_played + design.players
+    last_turn = mind.root.turns_played + rules.players
     while table.stage != Stage.OVER and (
         table.turns_played <= last_turn or table.triggered or table.stage == Stage.TOUCHING
     ):
         if tries == 1 or table.seat != seat or table.stage == Stage.TOUCHING:
-            _play_turn(mind, design, character, NEAR_TIE)
+            _play_turn(mind, rules, character, NEAR_TIE)
             continue
         copy_table(mind.turn_start, table)
         most = -1e9
         for attempt in range(tries):
             copy_table(table, mind.turn_start)
-            _play_turn(mind, design, character, RETRY_NOISE if attempt else NEAR_TIE)
-            estimate(mind, table, design)
-            if worth(mind, design, seat) > most:
-                most = worth(mind, design, seat)
+            _play_turn(mind, rules, character, RETRY_NOISE if attempt else NEAR_TIE)
+            estimate(mind, table, rules)
+            if worth(mind, rules, seat) > most:
+                most = worth(mind, rules, seat)
                 copy_table(mind.best_turn, table)
         copy_table(table, mind.best_turn)
-    estimate(mind, table, design)
+    estimate(mind, table, rules)
 
 
 @compiled
-def _play_turn(mind: Mind, design: Design, character: Character, noise: float) -> None:
+def _play_turn(mind: Mind, rules: CompiledRules, character: Character, noise: float) -> None:
     """Finish the turn under way in `mind.trial`, and the finishing touches if they follow."""
     table, turn = mind.trial, mind.trial.turns_played
     while table.stage == Stage.TOUCHING or (
         table.stage != Stage.OVER and table.turns_played == turn
     ):
         mover = character if table.seat == mind.root.seat else mind.unbiased
-        choose_quickly(mind, table, design, mover, noise, BEST)
+        choose_quickly(mind, table, rules, mover, noise, BEST)
         for index in range(mind.n_steps):
-            advance(table, design, mind.steps[index])
+            advance(table, rules, mind.steps[index])
 
 
 @compiled
 def sample_outcomes(
-    mind: Mind, table: Table, design: Design, steps: Any, key: int, wins: Any
+    mind: Mind, table: State, rules: CompiledRules, steps: Any, key: int, wins: Any
 ) -> None:
     """Fill each row of `wins` with the seats' chances after `steps`, in a future of its own."""
-    look_at(mind, table, design)
+    look_at(mind, table, rules)
     for future in range(len(wins)):
-        imagine(mind, design, mix(key, future))
-        play_out(mind, design, mind.unbiased, steps, mix(key, -1 - future), 1)
-        for seat in range(design.players):
+        imagine(mind, rules, mix(key, future))
+        play_out(mind, rules, mind.unbiased, steps, mix(key, -1 - future), 1)
+        for seat in range(rules.players):
             wins[future, seat] = mind.wins[seat]

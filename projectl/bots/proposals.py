@@ -23,7 +23,7 @@ from projectl.kernel.chance import mix
 from projectl.kernel.geometry import N_SHAPES
 from projectl.kernel.jit import compiled
 from projectl.kernel.play import advance
-from projectl.kernel.state import MAX_POSITIONS, NONE, UNKNOWN, Design, Stage, Table
+from projectl.kernel.state import MAX_POSITIONS, NONE, UNKNOWN, CompiledRules, Stage, State
 from projectl.kernel.steps import Step, parts_of
 
 LEAST_NOISE, MOST_NOISE = 2.0, 8.0
@@ -32,9 +32,9 @@ TOURNAMENT = 6  # a line to vary is the best of this many
 
 
 @compiled
-def propose(mind: Mind, design: Design, character: Character, tries: int, key: int) -> None:
+def propose(mind: Mind, rules: CompiledRules, character: Character, tries: int, key: int) -> None:
     """Fill `mind.lines` with lines that lead to different positions."""
-    imagine(mind, design, key)
+    imagine(mind, rules, key)
     mind.n_lines = first_options = 0
     for attempt in range(tries):
         parent, kept, forced, noise = mind.lines[0], 0, BEST, NEAR_TIE
@@ -51,19 +51,19 @@ def propose(mind: Mind, design: Design, character: Character, tries: int, key: i
             if line.n_choices < kept:
                 _repeat_choice(mind, parent, line)
             else:
-                choose_quickly(mind, mind.trial, design, character, noise, forced)
+                choose_quickly(mind, mind.trial, rules, character, noise, forced)
                 forced = BEST
             if attempt == line.n_choices == 0:
                 first_options = mind.n_options
-            if not _extend(mind, design, character, line):
+            if not _extend(mind, rules, character, line):
                 break
-        line.position = _position_key(mind.trial, design, mind.root.seat)
+        line.position = _position_key(mind.trial, rules, mind.root.seat)
         if _is_new(mind, line):
             if mind.trial.stage == Stage.TOUCHING:
-                play_out(mind, design, character, line.steps[: line.n_steps], mix(key, attempt), 1)
+                play_out(mind, rules, character, line.steps[: line.n_steps], mix(key, attempt), 1)
             else:
-                estimate(mind, mind.trial, design)
-            line.estimate = worth(mind, design, mind.root.seat)
+                estimate(mind, mind.trial, rules)
+            line.estimate = worth(mind, rules, mind.root.seat)
             mind.n_lines += 1
             if mind.n_lines == MAX_LINES:
                 return
@@ -98,13 +98,13 @@ def _repeat_choice(mind: Mind, parent: Line, line: Line) -> None:
 
 
 @compiled
-def _extend(mind: Mind, design: Design, character: Character, line: Line) -> bool:
+def _extend(mind: Mind, rules: CompiledRules, character: Character, line: Line) -> bool:
     """Play the steps that were chosen and add them to the line. Returns whether it can go on."""
     table = mind.trial
     for index in range(mind.n_steps):
         line.steps[line.n_steps] = mind.steps[index]
         line.n_steps += 1
-        advance(table, design, mind.steps[index])
+        advance(table, rules, mind.steps[index])
     choice = line.choices[line.n_choices]
     choice.end, choice.habit = line.n_steps, mind.habit
     line.n_choices += 1
@@ -118,13 +118,13 @@ def _extend(mind: Mind, design: Design, character: Character, line: Line) -> boo
 
 
 @compiled
-def _position_key(table: Table, design: Design, seat: int) -> int:
+def _position_key(table: State, rules: CompiledRules, seat: int) -> int:
     """The same for two orders of the same actions."""
     player = table.players[seat]
     key = mix(table.actions_left * 1024 + player.credits * 16 + player.ambassadors, player.points)
     for shape in range(N_SHAPES):
         key = mix(key, player.supply[shape] * 128 + player.placed[shape])
-    for slot in range(design.puzzle_slots):
+    for slot in range(rules.puzzle_slots):
         if player.puzzles[slot].card != NONE:
             key ^= mix(player.puzzles[slot].open, player.puzzles[slot].card)
     for card in table.rows:

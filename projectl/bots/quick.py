@@ -13,7 +13,7 @@ from projectl.bots.trading import list_splits, list_trades, note_wishes
 from projectl.kernel.credits import INSERT_COST, event_credits
 from projectl.kernel.jit import compiled
 from projectl.kernel.refusals import may_master
-from projectl.kernel.state import BLACK, MAX_ROW, NONE, Design, Stage, Table, TileKind
+from projectl.kernel.state import BLACK, MAX_ROW, NONE, CompiledRules, Stage, State, TileKind
 from projectl.kernel.steps import Step, parts_of, step_of
 
 NEAR_TIE = 0.1  # the usual noise on scores, which are in log-odds
@@ -23,23 +23,23 @@ BEST, SECOND_BEST, ANY = -2, -3, -4
 
 @compiled
 def choose_quickly(
-    mind: Mind, table: Table, design: Design, character: Character, noise: float, forced: int
+    mind: Mind, table: State, rules: CompiledRules, character: Character, noise: float, forced: int
 ) -> None:
     """Leave an action in `mind.steps`: option number `forced`, or the BEST under some noise."""
     mind.n_steps, mind.n_options, mind.habit = 0, 0, Habit.NEUTRAL
     if table.stage == Stage.TOUCHING:
         done = step_of(Step.DONE, 0, 0)
-        add_step(mind, next_touch(mind, table, design) if allows(character, Habit.TOUCH) else done)
+        add_step(mind, next_touch(mind, table, rules) if allows(character, Habit.TOUCH) else done)
         return
-    list_options(mind, table, design, character)
+    list_options(mind, table, rules, character)
     score_options(mind)
-    _add_character(mind, table, design, character, noise)
+    _add_character(mind, table, rules, character, noise)
     if table.stage == Stage.PLACING and table.action == Step.GHOST and table.n_touched == 0:
         compose(mind, placeable_pieces(mind, table), 0)
         _add_picked(mind, table)
     elif mind.n_options == 0 or table.stage in (Stage.PLACING.value, Stage.RETURNING.value):
         # Only a random step leaves a Master or a Recycle half done, so another carries it on.
-        add_step(mind, random_step(mind, table, design, character))
+        add_step(mind, random_step(mind, table, rules, character))
     else:
         if mind.master != NONE:
             mind.options[mind.master].score += compose(mind, mind.free, 1)
@@ -47,17 +47,17 @@ def choose_quickly(
             mind.options[_best_option(mind)].score += SHUNNED
         elif forced == ANY:
             forced = roll(mind, mind.n_options)
-        spell_out(mind, table, design, _best_option(mind) if forced < 0 else forced)
+        spell_out(mind, table, rules, _best_option(mind) if forced < 0 else forced)
 
 
 @compiled
-def list_options(mind: Mind, table: Table, design: Design, character: Character) -> None:
+def list_options(mind: Mind, table: State, rules: CompiledRules, character: Character) -> None:
     player = table.players[table.seat]
     mind.n_options, mind.master = 0, NONE
-    mind.turns_left = turns_left(table, design, table.seat)
+    mind.turns_left = turns_left(table, rules, table.seat)
     take_stock(mind, player)
-    list_placings(mind, table, design)
-    describe_turn(mind, table, design)
+    list_placings(mind, table, rules)
+    describe_turn(mind, table, rules)
     if table.stage == Stage.PLACING:
         return
     acting = table.stage == Stage.ACTING
@@ -66,31 +66,31 @@ def list_options(mind: Mind, table: Table, design: Design, character: Character)
         if player.credits >= INSERT_COST and allows(character, Habit.INSERT):
             features = add_option(mind, Family.OTHER, Habit.INSERT, Step.INSERT).features
             features[18] = 1
-            features[19] = event_credits(table, design, TileKind.INSERT, NONE)
+            features[19] = event_credits(table, rules, TileKind.INSERT, NONE)
     else:
         if acting:
-            _list_master(mind, table, design, character)
-            list_takes(mind, table, design, character)
-            if design.recycle and allows(character, Habit.RECYCLE):
-                list_recycles(mind, table, design)
+            _list_master(mind, table, rules, character)
+            list_takes(mind, table, rules, character)
+            if rules.recycle and allows(character, Habit.RECYCLE):
+                list_recycles(mind, table, rules)
             if allows(character, Habit.GHOST):
-                list_splits(mind, table, design)
-        note_wishes(mind, table, design)
-        list_trades(mind, table, design, character)
+                list_splits(mind, table, rules)
+        note_wishes(mind, table, rules)
+        list_trades(mind, table, rules, character)
     if table.stage == Stage.LEVEL_UP:
         add_option(mind, Family.OTHER, Habit.NEUTRAL, Step.FINISH).features[20] = 1
-    elif acting and (design.may_pass or table.actions_left == 0):
+    elif acting and (rules.may_pass or table.actions_left == 0):
         features = add_option(mind, Family.OTHER, Habit.PASS, Step.PASS).features
         features[4] = 1
         features[5] = table.actions_left == 0
-        features[21] = opponent_threat(mind, table, design) / 3 if design.solo else 0
+        features[21] = opponent_threat(mind, table, rules) / 3 if rules.solo else 0
 
 
 @compiled
-def _list_master(mind: Mind, table: Table, design: Design, character: Character) -> None:
+def _list_master(mind: Mind, table: State, rules: CompiledRules, character: Character) -> None:
     if mind.n_placings == 0:
         return
-    if may_master(table, design) and allows(character, Habit.MASTER):
+    if may_master(table, rules) and allows(character, Habit.MASTER):
         option = add_option(mind, Family.OTHER, Habit.MASTER, Step.MASTER)
     elif table.players[table.seat].ambassadors > 0 and allows(character, Habit.AMBASSADOR):
         option = add_option(mind, Family.OTHER, Habit.AMBASSADOR, Step.AMBASSADOR)
@@ -99,7 +99,7 @@ def _list_master(mind: Mind, table: Table, design: Design, character: Character)
         return
     mind.master = mind.n_options - 1
     option.features[0] = 1
-    option.features[2] = event_credits(table, design, TileKind.MASTER, NONE)
+    option.features[2] = event_credits(table, rules, TileKind.MASTER, NONE)
     option.features[3] = mind.options[0].slot == mind.options[mind.n_placings - 1].slot
 
 
@@ -120,12 +120,12 @@ def score_options(mind: Mind) -> None:
 
 @compiled
 def _add_character(
-    mind: Mind, table: Table, design: Design, character: Character, noise: float
+    mind: Mind, table: State, rules: CompiledRules, character: Character, noise: float
 ) -> None:
     # A table of cautious players could wait for ever, so in a long game everyone gets on with it.
-    usual_rounds = 16 + 6 * design.dealt[BLACK] / (design.players * design.actions_per_turn)
+    usual_rounds = 16 + 6 * rules.dealt[BLACK] / (rules.players * rules.actions_per_turn)
     impatience = max(0.0, table.round_number - usual_rounds)
-    stalling = character.stalls_when_ahead and race(mind, table, design, table.seat)[0] > 0
+    stalling = character.stalls_when_ahead and race(mind, table, rules, table.seat)[0] > 0
     for index in range(mind.n_options):
         option = mind.options[index]
         option.score += character.leaning[option.habit] + noise * jitter(mind)
@@ -150,7 +150,7 @@ def _best_option(mind: Mind) -> int:
 
 
 @compiled
-def spell_out(mind: Mind, table: Table, design: Design, index: int) -> None:
+def spell_out(mind: Mind, table: State, rules: CompiledRules, index: int) -> None:
     """Turn an option into steps. A Master places the pieces in `mind.picked`."""
     option = mind.options[index]
     mind.n_steps, mind.habit = 0, option.habit
@@ -162,13 +162,13 @@ def spell_out(mind: Mind, table: Table, design: Design, index: int) -> None:
     if index == mind.master:
         _add_picked(mind, table)
     elif kind == Step.RECYCLE:
-        for position in range(row * MAX_ROW, row * MAX_ROW + design.row_size):
+        for position in range(row * MAX_ROW, row * MAX_ROW + rules.row_size):
             if table.rows[position] != NONE:
                 add_step(mind, step_of(Step.RETURN, position, 0))
 
 
 @compiled
-def _add_picked(mind: Mind, table: Table) -> None:
+def _add_picked(mind: Mind, table: State) -> None:
     for pick in range(mind.n_picked):
         add_step(mind, placing_step(mind, table, Step.ADD, mind.picked[pick]))
     add_step(mind, step_of(Step.FINISH, 0, 0))

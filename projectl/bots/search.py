@@ -13,7 +13,7 @@ from projectl.bots.proposals import propose
 from projectl.bots.value import worth
 from projectl.kernel.chance import mix
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import Design, Table
+from projectl.kernel.state import CompiledRules, State
 
 PROPOSALS_PER_PLAYOUT = 3
 # Past a point, better playouts help more than further ones: see `tries` in `play_out`.
@@ -25,12 +25,12 @@ ESTIMATE_SHARE = 1 / 3
 
 @compiled
 def plan_turn(
-    mind: Mind, table: Table, design: Design, character: Character, playouts: int, wanted: int
+    mind: Mind, table: State, rules: CompiledRules, character: Character, playouts: int, wanted: int
 ) -> None:
     """Leave `mind.lines`, best first in `mind.ranking`, with at least `wanted` of them raced."""
-    look_at(mind, table, design)
+    look_at(mind, table, rules)
     key = roll(mind, 1 << 62)
-    propose(mind, design, character, PROPOSALS_PER_PLAYOUT * playouts + 1, key)
+    propose(mind, rules, character, PROPOSALS_PER_PLAYOUT * playouts + 1, key)
     for index in range(mind.n_lines):
         mind.ranking[index] = index
     _rank(mind, mind.n_lines)
@@ -47,12 +47,12 @@ def plan_turn(
         share = max(1, playouts // (heats - heat) // entrants)
         for _ in range(share):
             future += 1
-            imagine(mind, design, mix(key, future))
+            imagine(mind, rules, mix(key, future))
             for place in range(entrants):
                 line = mind.lines[mind.ranking[place]]
                 steps = line.steps[: line.n_steps]
-                play_out(mind, design, character, steps, mix(key, -future), tries)
-                line.worth += worth(mind, design, mind.root.seat)
+                play_out(mind, rules, character, steps, mix(key, -future), tries)
+                line.worth += worth(mind, rules, mind.root.seat)
                 line.wins += mind.wins[mind.root.seat]
                 line.playouts += 1
         playouts -= share * entrants

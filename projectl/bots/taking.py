@@ -19,49 +19,51 @@ from projectl.kernel.state import (
     ONE_ARROW,
     UNKNOWN,
     WHITE,
-    Design,
-    Table,
+    CompiledRules,
+    State,
     TileKind,
 )
 from projectl.kernel.steps import Step, step_of
 
 
 @compiled
-def list_takes(mind: Mind, table: Table, design: Design, character: Character) -> None:
-    if table.players[table.seat].n_puzzles >= design.puzzle_slots:
+def list_takes(mind: Mind, table: State, rules: CompiledRules, character: Character) -> None:
+    if table.players[table.seat].n_puzzles >= rules.puzzle_slots:
         return
-    for row in range(design.n_rows):
-        for position in range(row * MAX_ROW, row * MAX_ROW + design.row_size):
-            if take_refusal(table, design, position) == Refusal.LEGAL:
-                colour = design.cards[table.rows[position]].colour
+    for row in range(rules.n_rows):
+        for position in range(row * MAX_ROW, row * MAX_ROW + rules.row_size):
+            if take_refusal(table, rules, position) == Refusal.LEGAL:
+                colour = rules.cards[table.rows[position]].colour
                 if allows(character, colour) and not mind.barred >> position & 1:
-                    option = _add_take(mind, table, design, Step.TAKE, position, colour)
-                    _describe_card(mind, table, design, option, table.rows[position])
-                    if design.solo:
-                        _describe_locks(mind, table, design, option, position)
+                    option = _add_take(mind, table, rules, Step.TAKE, position, colour)
+                    _describe_card(mind, table, rules, option, table.rows[position])
+                    if rules.solo:
+                        _describe_locks(mind, table, rules, option, position)
     for colour in (WHITE, BLACK):
         wanted = allows(character, colour) and allows(character, Habit.DRAW)
-        if wanted and draw_refusal(table, design, colour) == Refusal.LEGAL:
-            option = _add_take(mind, table, design, Step.DRAW, colour, colour)
+        if wanted and draw_refusal(table, rules, colour) == Refusal.LEGAL:
+            option = _add_take(mind, table, rules, Step.DRAW, colour, colour)
             option.features[3] = 1
-            if design.solo:
-                _describe_locks(mind, table, design, option, NONE)
+            if rules.solo:
+                _describe_locks(mind, table, rules, option, NONE)
 
 
 @compiled
 def _add_take(
-    mind: Mind, table: Table, design: Design, kind: int, where: int, colour: int
+    mind: Mind, table: State, rules: CompiledRules, kind: int, where: int, colour: int
 ) -> Option:
     option = add_option(mind, Family.TAKING, colour, step_of(kind, where, 0))
     option.features[0] = colour == BLACK
-    option.features[1] = table.deck_size[BLACK] == 1 and (colour == BLACK or design.solo)
-    option.features[2] = event_credits(table, design, TileKind.TAKE, NONE)
+    option.features[1] = table.deck_size[BLACK] == 1 and (colour == BLACK or rules.solo)
+    option.features[2] = event_credits(table, rules, TileKind.TAKE, NONE)
     return option
 
 
 @compiled
-def _describe_card(mind: Mind, table: Table, design: Design, option: Option, card: int) -> None:
-    player, face = table.players[table.seat], design.cards[card]
+def _describe_card(
+    mind: Mind, table: State, rules: CompiledRules, option: Option, card: int
+) -> None:
+    player, face = table.players[table.seat], rules.cards[card]
     cells = count_bits(face.area)
     recipe = cheapest_recipe(mind.cookbook, face.area, mind.owned)
     pieces_owned = count_bits(recipe)
@@ -74,7 +76,7 @@ def _describe_card(mind: Mind, table: Table, design: Design, option: Option, car
     while unwished:
         mind.row_wish[first_shape(unwished)] += 1
         unwished &= unwished - 1
-    points = points_of(mind, design, card)
+    points = points_of(mind, rules, card)
     features = option.features
     features[4] = points / 3
     features[5] = cells / 8
@@ -88,7 +90,7 @@ def _describe_card(mind: Mind, table: Table, design: Design, option: Option, car
     features[13] = contested < pieces
     features[14] = (contested == 0) * points / 3
     features[15] = points / (pieces + 1 + cells_in(lacking) / 2)
-    features[16] = reward_level(design, card) / 2
+    features[16] = reward_level(rules, card) / 2
     if face.reward < N_SHAPES:
         features[17] = min(count_of(mind.owned, face.reward), 2)
         features[18] = mind.demand[face.reward] > player.supply[face.reward]
@@ -99,41 +101,41 @@ def _describe_card(mind: Mind, table: Table, design: Design, option: Option, car
 
 @compiled
 def _describe_locks(
-    mind: Mind, table: Table, design: Design, option: Option, position: int
+    mind: Mind, table: State, rules: CompiledRules, option: Option, position: int
 ) -> None:
     """What the solo opponent would take if the turn ended after this Take."""
     features = option.features
     if position == NONE:
-        features[21] = opponent_threat(mind, table, design) / 3
+        features[21] = opponent_threat(mind, table, rules) / 3
         return
     card, locks, stock = table.rows[position], table.locks[position % MAX_ROW], table.lock_stock
     unlock_after_take(table, position)
     table.rows[position] = NONE
-    features[21] = opponent_threat(mind, table, design) / 3
+    features[21] = opponent_threat(mind, table, rules) / 3
     table.rows[position], table.locks[position % MAX_ROW], table.lock_stock = card, locks, stock
     features[22] = min(locks, 4) / 2
     features[23] = locks == 1
 
 
 @compiled
-def opponent_threat(mind: Mind, table: Table, design: Design) -> float:
-    target = opponent_target(table, design)
-    return 0.0 if target == NONE else points_of(mind, design, table.rows[target])
+def opponent_threat(mind: Mind, table: State, rules: CompiledRules) -> float:
+    target = opponent_target(table, rules)
+    return 0.0 if target == NONE else points_of(mind, rules, table.rows[target])
 
 
 @compiled
-def list_recycles(mind: Mind, table: Table, design: Design) -> None:
+def list_recycles(mind: Mind, table: State, rules: CompiledRules) -> None:
     for row in (WHITE, BLACK):
         best = points = reward = 0.0
         known = True
-        for position in range(row * MAX_ROW, row * MAX_ROW + design.row_size):
+        for position in range(row * MAX_ROW, row * MAX_ROW + rules.row_size):
             card = table.rows[position]
             if card != NONE:
                 known &= card != UNKNOWN and not mind.barred >> position & 1
-                best = max(best, points_of(mind, design, card))
-                points += points_of(mind, design, card) / design.row_size
-                reward += reward_level(design, card) / design.row_size
-        if not known or recycle_refusal(table, design, row) != Refusal.LEGAL:
+                best = max(best, points_of(mind, rules, card))
+                points += points_of(mind, rules, card) / rules.row_size
+                reward += reward_level(rules, card) / rules.row_size
+        if not known or recycle_refusal(table, rules, row) != Refusal.LEGAL:
             continue
         features = add_option(
             mind, Family.OTHER, Habit.RECYCLE, step_of(Step.RECYCLE, row, 0)
@@ -143,4 +145,4 @@ def list_recycles(mind: Mind, table: Table, design: Design) -> None:
         features[8] = best / 3
         features[9] = points / 3
         features[10] = reward / 2
-        features[11] = event_credits(table, design, TileKind.RECYCLE, NONE)
+        features[11] = event_credits(table, rules, TileKind.RECYCLE, NONE)

@@ -21,7 +21,7 @@ from projectl.kernel.geometry import (
 from projectl.kernel.jit import compiled
 from projectl.kernel.refusals import Refusal, ghost_refusal
 from projectl.kernel.reserve import exchange_offer, gain_offer, substitute_offer
-from projectl.kernel.state import NONE, Design, Stage, Table
+from projectl.kernel.state import NONE, CompiledRules, Stage, State
 from projectl.kernel.steps import Step, step_of
 
 # The share of an empty grid's placements that each shape has: a measure of how easily it fits.
@@ -33,31 +33,31 @@ SPLIT_BAGS = np.array([((ONE << counts) - ONE).sum() for counts in SPLIT_COUNTS]
 
 
 @compiled
-def list_trades(mind: Mind, table: Table, design: Design, character: Character) -> None:
+def list_trades(mind: Mind, table: State, rules: CompiledRules, character: Character) -> None:
     player = table.players[table.seat]
     if table.stage == Stage.REWARD:
-        offer = substitute_offer(table, design, design.cards[table.rewarding].reward)
-        _add_best(mind, table, design, Step.REWARD, Habit.NEUTRAL, NONE, offer)
+        offer = substitute_offer(table, rules, rules.cards[table.rewarding].reward)
+        _add_best(mind, table, rules, Step.REWARD, Habit.NEUTRAL, NONE, offer)
         return
     kind, habit, ceiling = Step.EXCHANGE, Habit.EXCHANGE, TOP_LEVEL
     if table.stage == Stage.LEVEL_UP:
         kind, habit, ceiling = Step.LEVEL_UP, Habit.LEVEL_UP, GHOST_LEVEL
     elif allows(character, Habit.GAIN):
-        _add_best(mind, table, design, Step.GAIN, Habit.GAIN, NONE, gain_offer(table, design))
+        _add_best(mind, table, rules, Step.GAIN, Habit.GAIN, NONE, gain_offer(table, rules))
     for given in range(N_SHAPES):
         if player.supply[given] and allows(character, habit):
-            offer = exchange_offer(table, design, given, ceiling) & ~(1 << given)
-            _add_best(mind, table, design, kind, habit, given, offer)
+            offer = exchange_offer(table, rules, given, ceiling) & ~(1 << given)
+            _add_best(mind, table, rules, kind, habit, given, offer)
 
 
 @compiled
-def note_wishes(mind: Mind, table: Table, design: Design) -> None:
+def note_wishes(mind: Mind, table: State, rules: CompiledRules) -> None:
     """Rate each shape by what one more of it would do for the plans and the cards on offer."""
     player = table.players[table.seat]
     for shape in range(N_SHAPES):
         wish = mind.wishes[shape]
         wish.needed = wish.wished = wish.saving = wish.finishes = wish.points = 0
-    for slot in range(design.puzzle_slots):
+    for slot in range(rules.puzzle_slots):
         if not is_open(player.puzzles[slot]):
             continue
         plan = mind.plans[slot]
@@ -72,7 +72,7 @@ def note_wishes(mind: Mind, table: Table, design: Design) -> None:
             wish.saving = max(wish.saving, count_bits(plan.recipe) - count_bits(recipe))
             if count_bits(recipe & ~mind.free) == 1:
                 wish.finishes = max(wish.finishes, 1 / count_bits(recipe))
-                wish.points = max(wish.points, points_of(mind, design, player.puzzles[slot].card))
+                wish.points = max(wish.points, points_of(mind, rules, player.puzzles[slot].card))
     mind.urgent = 0
     for shape in range(N_SHAPES):
         wish = mind.wishes[shape]
@@ -85,7 +85,7 @@ def note_wishes(mind: Mind, table: Table, design: Design) -> None:
 
 @compiled
 def _add_best(
-    mind: Mind, table: Table, design: Design, kind: int, habit: int, given: int, offer: int
+    mind: Mind, table: State, rules: CompiledRules, kind: int, habit: int, given: int, offer: int
 ) -> None:
     """List the most appealing of the largest shapes on offer, and the most urgent of the rest."""
     largest = _most_appealing(mind, offer & LARGEST_IN[offer])
@@ -97,7 +97,7 @@ def _add_best(
         if grows or mind.wishes[taken].urgency > 0 or mind.row_wish[taken] > 0:
             step = step_of(kind, taken, 0) if given == NONE else step_of(kind, given, taken)
             option = add_option(mind, Family.TRADING, habit, step)
-            _describe(mind, table, design, option, given, taken)
+            _describe(mind, table, rules, option, given, taken)
 
 
 @compiled
@@ -113,7 +113,7 @@ def _most_appealing(mind: Mind, shapes: int) -> int:
 
 @compiled
 def _describe(
-    mind: Mind, table: Table, design: Design, option: Option, given: int, taken: int
+    mind: Mind, table: State, rules: CompiledRules, option: Option, given: int, taken: int
 ) -> None:
     features, wish = option.features, mind.wishes[taken]
     features[0] = LEVEL[taken] / 2
@@ -128,7 +128,7 @@ def _describe(
     features[9] = wish.finishes
     features[10] = wish.points / 3
     features[11] = min(mind.row_wish[taken], 4) / 2
-    features[12] = trade_pay(table, design, given, taken)
+    features[12] = trade_pay(table, rules, given, taken)
     features[13] = table.stage != Stage.ACTING
     if given == NONE:
         features[14] = 1
@@ -147,7 +147,7 @@ def _describe(
 
 
 @compiled
-def list_splits(mind: Mind, table: Table, design: Design) -> None:
+def list_splits(mind: Mind, table: State, rules: CompiledRules) -> None:
     """For each level-5 piece, the Ghost action of each size that most puzzles could use."""
     player = table.players[table.seat]
     for shape in range(N_BASE_SHAPES, N_SHAPES):
@@ -158,7 +158,7 @@ def list_splits(mind: Mind, table: Table, design: Design) -> None:
                 if SPLIT_SHAPE[split] != shape or count_bits(pieces) != size:
                     continue
                 used = finished = 0
-                for slot in range(design.puzzle_slots):
+                for slot in range(rules.puzzle_slots):
                     plan = mind.plans[slot]
                     fitting = (plan.recipe | plan.wish) & pieces
                     if is_open(player.puzzles[slot]) and fitting:

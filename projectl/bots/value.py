@@ -22,7 +22,7 @@ from projectl.kernel.geometry import LEVEL, N_SHAPES
 from projectl.kernel.jit import compiled
 from projectl.kernel.scoring import score, win_share
 from projectl.kernel.solo import GRID
-from projectl.kernel.state import BLACK, MAX_ROW, NONE, UNKNOWN, WHITE, Design, Stage, Table
+from projectl.kernel.state import BLACK, MAX_ROW, NONE, UNKNOWN, WHITE, CompiledRules, Stage, State
 
 POINTS_PER_UNIT = 10.0  # of the network's outputs
 LEAST_SPREAD = 0.2
@@ -33,30 +33,30 @@ PUZZLE_INPUTS, PUZZLES_DESCRIBED = 12, 4
 
 
 @compiled
-def estimate(mind: Mind, table: Table, design: Design) -> None:
+def estimate(mind: Mind, table: State, rules: CompiledRules) -> None:
     """Set `mind.expected` and `mind.wins` for a table that is in play, or over."""
     if table.stage == Stage.OVER:
-        for seat in range(design.players):
-            mind.expected[seat] = score(table, design, seat) * mind.per_point
-            mind.wins[seat] = win_share(table, design, seat)
-        if design.solo:
+        for seat in range(rules.players):
+            mind.expected[seat] = score(table, rules, seat) * mind.per_point
+            mind.wins[seat] = win_share(table, rules, seat)
+        if rules.solo:
             mind.expected[1], mind.wins[1] = (
                 table.opponent_points * mind.per_point,
                 1 - mind.wins[0],
             )
         return
     outputs, spread = mind.weights.value_out, 0.0
-    for seat in range(design.players):
-        describe_seat(mind, table, design, seat)
+    for seat in range(rules.players):
+        describe_seat(mind, table, rules, seat)
         _run_network(mind)
         gain = POINTS_PER_UNIT * read_out(mind.units, outputs[GAIN])
-        mind.expected[seat] = banked(table, design, seat) * mind.per_point + gain
-        spread += abs(read_out(mind.units, outputs[SPREAD])) / design.players
-    if design.solo:
+        mind.expected[seat] = banked(table, rules, seat) * mind.per_point + gain
+        spread += abs(read_out(mind.units, outputs[SPREAD])) / rules.players
+    if rules.solo:
         gain = POINTS_PER_UNIT * read_out(mind.units, outputs[OPPONENT_GAIN])
         # The opponent wins ties.
         mind.expected[1] = (table.opponent_points + 0.5) * mind.per_point + gain
-    sides = max(2, design.players)
+    sides = max(2, rules.players)
     highest, total = -1e9, 0.0
     for side in range(sides):
         highest = max(highest, mind.expected[side])
@@ -68,9 +68,9 @@ def estimate(mind: Mind, table: Table, design: Design) -> None:
 
 
 @compiled
-def worth(mind: Mind, design: Design, seat: int) -> float:
+def worth(mind: Mind, rules: CompiledRules, seat: int) -> float:
     """After `estimate`: the seat's win chance, and a little for its lead over the mean rival."""
-    sides, rivals = max(2, design.players), 0.0
+    sides, rivals = max(2, rules.players), 0.0
     for side in range(sides):
         if side != seat:
             rivals += mind.expected[side]
@@ -97,31 +97,31 @@ def _run_network(mind: Mind) -> None:
 
 
 @compiled
-def describe_seat(mind: Mind, table: Table, design: Design, seat: int) -> None:
+def describe_seat(mind: Mind, table: State, rules: CompiledRules, seat: int) -> None:
     """Fill `mind.inputs` with the table as one seat sees it."""
     for index in range(N_INPUTS):
         mind.inputs[index] = 0
-    mind.turns_left = turns_left(table, design, seat)
+    mind.turns_left = turns_left(table, rules, seat)
     take_stock(mind, table.players[seat])
-    _describe_game(mind, table, design, seat)
-    _describe_puzzles(mind, table, design, seat)
+    _describe_game(mind, table, rules, seat)
+    _describe_puzzles(mind, table, rules, seat)
     _describe_pieces(mind, table, seat)
-    _describe_rows(mind, table, design)
-    if design.solo:
-        _describe_locks(mind, table, design)
+    _describe_rows(mind, table, rules)
+    if rules.solo:
+        _describe_locks(mind, table, rules)
 
 
 @compiled
-def _describe_game(mind: Mind, table: Table, design: Design, seat: int) -> None:
+def _describe_game(mind: Mind, table: State, rules: CompiledRules, seat: int) -> None:
     inputs, player = mind.inputs, table.players[seat]
-    lead, rival_cells, rival_puzzles, rival_pending = race(mind, table, design, seat)
-    moving, draws = seat == table.seat, draws_left(table, design)
+    lead, rival_cells, rival_puzzles, rival_pending = race(mind, table, rules, seat)
+    moving, draws = seat == table.seat, draws_left(table, rules)
     inputs[0] = 1
     inputs[1] = moving
     inputs[2] = moving * min(table.actions_left, 6) / 3
-    inputs[3] = moving * min(design.masters_per_turn - table.masters_used, 2)
-    inputs[4] = (seat - table.seat) % design.players / design.players * 2
-    inputs[5] = (design.players - 1 - seat) / design.players * 2
+    inputs[3] = moving * min(rules.masters_per_turn - table.masters_used, 2)
+    inputs[4] = (seat - table.seat) % rules.players / rules.players * 2
+    inputs[5] = (rules.players - 1 - seat) / rules.players * 2
     inputs[6] = seat > table.seat
     inputs[7] = table.triggered
     inputs[8] = mind.turns_left == 0
@@ -130,37 +130,37 @@ def _describe_game(mind: Mind, table: Table, design: Design, seat: int) -> None:
     inputs[11] = min(draws, 12) / 3
     inputs[12] = min(draws, 1.5)
     inputs[13] = table.deck_size[BLACK] == 1
-    inputs[14] = min(table.deck_size[WHITE] / design.players, 10) / 5
+    inputs[14] = min(table.deck_size[WHITE] / rules.players, 10) / 5
     inputs[15] = min(table.round_number, 14) / 7
     inputs[16] = max(-15, min(lead, 15)) / 6
     inputs[17] = min(rival_cells, 48) / 16
     inputs[18] = rival_puzzles / 2
     inputs[19] = min(rival_pending, 24) / 8
-    inputs[20] = design.unfinished_penalty
-    inputs[21] = min(design.touch_cost * mind.per_point, 4) - 1
-    inputs[22] = (design.players - 2) / 2
-    inputs[23] = (min(design.actions_per_turn, 6) - 3) / 2
-    inputs[24] = min(design.masters_per_turn, 2) - 1
-    inputs[25] = (design.puzzle_slots - 4) / 2
-    inputs[26] = design.final_rounds - 1
-    inputs[27] = design.line_clear
-    inputs[28] = design.finesse
+    inputs[20] = rules.unfinished_penalty
+    inputs[21] = min(rules.touch_cost * mind.per_point, 4) - 1
+    inputs[22] = (rules.players - 2) / 2
+    inputs[23] = (min(rules.actions_per_turn, 6) - 3) / 2
+    inputs[24] = min(rules.masters_per_turn, 2) - 1
+    inputs[25] = (rules.puzzle_slots - 4) / 2
+    inputs[26] = rules.final_rounds - 1
+    inputs[27] = rules.line_clear
+    inputs[28] = rules.finesse
     inputs[29] = min(player.credits + player.new_credits, 12) / 3
     inputs[30] = min(player.ambassadors + player.new_ambassadors, 3)
-    if moving and current_tile(table, design) != NONE:
-        inputs[31] = turn_end_credits(design.tiles[current_tile(table, design)], player) / 3
+    if moving and current_tile(table, rules) != NONE:
+        inputs[31] = turn_end_credits(rules.tiles[current_tile(table, rules)], player) / 3
 
 
 @compiled
-def _describe_puzzles(mind: Mind, table: Table, design: Design, seat: int) -> None:
+def _describe_puzzles(mind: Mind, table: State, rules: CompiledRules, seat: int) -> None:
     """Nearest to completion first, each planned with the pieces that the earlier ones leave."""
     player, free, described = table.players[seat], mind.free, 0
     for place in range(player.n_puzzles):
         slot, nearest = NONE, 1 << 20
-        for other in range(design.puzzle_slots):
+        for other in range(rules.puzzle_slots):
             puzzle = player.puzzles[other]
             if is_open(puzzle) and not described >> other & 1:
-                distance = 100 * count_bits(puzzle.open) - design.cards[puzzle.card].points
+                distance = 100 * count_bits(puzzle.open) - rules.cards[puzzle.card].points
                 if distance < nearest:
                     slot, nearest = other, distance
         if slot == NONE:
@@ -169,9 +169,9 @@ def _describe_puzzles(mind: Mind, table: Table, design: Design, seat: int) -> No
         puzzle, plan = player.puzzles[slot], mind.plans[slot]
         plan_puzzle(mind, plan, puzzle, free)
         pieces, lacking = count_bits(plan.recipe), plan.recipe & ~plan.within_reach
-        points, ready = points_of(mind, design, puzzle.card), not plan.recipe & ~free
-        by_touches = points * (1 + design.unfinished_penalty)
-        by_touches -= design.touch_cost * mind.per_point * pieces
+        points, ready = points_of(mind, rules, puzzle.card), not plan.recipe & ~free
+        by_touches = points * (1 + rules.unfinished_penalty)
+        by_touches -= rules.touch_cost * mind.per_point * pieces
         inputs = mind.inputs[PUZZLES + PUZZLE_INPUTS * min(place, PUZZLES_DESCRIBED - 1) :]
         inputs[0] += 1
         inputs[1] += points / 3
@@ -180,12 +180,12 @@ def _describe_puzzles(mind: Mind, table: Table, design: Design, seat: int) -> No
         inputs[4] += count_bits(plan.recipe & ~free) / 2
         inputs[5] += count_bits(lacking) / 2
         inputs[6] += cells_in(lacking) / 4
-        inputs[7] += reward_level(design, puzzle.card) / 2
+        inputs[7] += reward_level(rules, puzzle.card) / 2
         inputs[8] += ready * points / 3
         inputs[9] += ready * max(0, by_touches) / 3
         inputs[10] += plan.recipe & free != 0
-        inputs[11] += count_bits(design.cards[puzzle.card].area & ~puzzle.open) / 6
-        mind.inputs[PIECES + 20] += design.cards[puzzle.card].reward >= N_SHAPES
+        inputs[11] += count_bits(rules.cards[puzzle.card].area & ~puzzle.open) / 6
+        mind.inputs[PIECES + 20] += rules.cards[puzzle.card].reward >= N_SHAPES
         mind.inputs[PIECES + 21] += ready and pieces == 1
         if ready:
             free = without_bag(free, plan.recipe)
@@ -194,7 +194,7 @@ def _describe_puzzles(mind: Mind, table: Table, design: Design, seat: int) -> No
 
 
 @compiled
-def _describe_pieces(mind: Mind, table: Table, seat: int) -> None:
+def _describe_pieces(mind: Mind, table: State, seat: int) -> None:
     inputs = mind.inputs[PIECES:]
     for shape in range(N_SHAPES):
         owned = count_of(mind.owned, shape)
@@ -207,16 +207,16 @@ def _describe_pieces(mind: Mind, table: Table, seat: int) -> None:
 
 
 @compiled
-def _describe_rows(mind: Mind, table: Table, design: Design) -> None:
+def _describe_rows(mind: Mind, table: State, rules: CompiledRules) -> None:
     """For each colour, how well the cards on offer suit this seat's pieces."""
-    for row in range(design.n_rows):
-        for card in table.rows[row * MAX_ROW : row * MAX_ROW + design.row_size]:
+    for row in range(rules.n_rows):
+        for card in table.rows[row * MAX_ROW : row * MAX_ROW + rules.row_size]:
             if card in (NONE, UNKNOWN):
                 continue
-            recipe = cheapest_recipe(mind.cookbook, design.cards[card].area, mind.owned)
+            recipe = cheapest_recipe(mind.cookbook, rules.cards[card].area, mind.owned)
             work = 1 + count_bits(recipe) + cells_in(recipe & ~mind.owned) / 2
-            points, reward = points_of(mind, design, card), reward_level(design, card)
-            inputs = mind.inputs[ROWS + 6 * design.cards[card].colour :]
+            points, reward = points_of(mind, rules, card), reward_level(rules, card)
+            inputs = mind.inputs[ROWS + 6 * rules.cards[card].colour :]
             inputs[0] += 1 / 4
             inputs[1] += points / 12
             inputs[2] += (points + reward / 2) / work / 4
@@ -226,9 +226,9 @@ def _describe_rows(mind: Mind, table: Table, design: Design) -> None:
 
 
 @compiled
-def _describe_locks(mind: Mind, table: Table, design: Design) -> None:
+def _describe_locks(mind: Mind, table: State, rules: CompiledRules) -> None:
     inputs = mind.inputs[LOCKS:]
-    inputs[0] = opponent_threat(mind, table, design) / 3
+    inputs[0] = opponent_threat(mind, table, rules) / 3
     inputs[1] = min(table.lock_stock, 10) / 4
     inputs[2] = min(table.locks[0], table.locks[1], table.locks[2]) > 0
     for column in range(GRID):
@@ -240,7 +240,5 @@ def _describe_locks(mind: Mind, table: Table, design: Design) -> None:
         for row in range(GRID):
             card = table.rows[row * MAX_ROW + column]
             if card != NONE:
-                inputs[4 + 3 * place] = max(
-                    inputs[4 + 3 * place], points_of(mind, design, card) / 3
-                )
-                inputs[5 + 3 * place] += points_of(mind, design, card) / 6
+                inputs[4 + 3 * place] = max(inputs[4 + 3 * place], points_of(mind, rules, card) / 3)
+                inputs[5 + 3 * place] += points_of(mind, rules, card) / 6

@@ -62,7 +62,7 @@ def command(
     """
     from projectl.analysis.experiments.compare import compare
     from projectl.analysis.experiments.sides import design_of_run
-    from projectl.analysis.studies import open_main_run
+    from projectl.analysis.studies.study import open_main_run
     from projectl.model.designs import Design
     from projectl.runs import Run
 

@@ -51,10 +51,10 @@ def command(
 
     # jsonschema would spend a second building this optional grammar, which nothing here uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    from projectl.app.lessons import stock_library
     from projectl.app.server.serve import serve
-    from projectl.app.starter import queue_starter_run
-    from projectl.app.workspace import Workspace
+    from projectl.workspace.folder import Workspace
+    from projectl.workspace.lessons import stock_library
+    from projectl.workspace.starter import queue_starter_run
 
     def announce(bound_port: int, secret: str) -> None:
         if starter and not read_only:

@@ -17,9 +17,9 @@ from projectl.cli.design_options import (
     design_named,
     refuse_to_overwrite,
 )
+from projectl.formats.deck_files import deck_summary, open_deck_file
 from projectl.model.cards import Card
 from projectl.model.deck import Deck
-from projectl.model.deck_files import deck_summary, open_deck_file
 from projectl.model.errors import ProjectLError
 from projectl.model.setup import set_up
 from projectl.model.storage import write_whole
@@ -33,7 +33,7 @@ FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A .csv or .x
 @command.command()
 def check(file: FileArgument, json: JsonOption = False) -> None:
     """Read a deck file, and list its cards or every problem in it."""
-    from projectl.analysis.card_facts import deck_warnings
+    from projectl.analysis.cards.facts import deck_warnings
 
     opened = open_deck_file(file)
     deck = opened.deck
@@ -97,7 +97,7 @@ def print_cards(
     force: ForceOption = False,
 ) -> None:
     """Write a page of the changed cards at true size, to print from a browser."""
-    from projectl.game.printing import print_sheet
+    from projectl.draw.printing import print_sheet
 
     if file.suffix.lower() not in (".html", ".htm"):
         raise ProjectLError(f"The sheet is a web page, so {file} should end in .html.")

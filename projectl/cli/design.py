@@ -5,8 +5,6 @@ from typing import Annotated, Any
 
 import typer
 
-from projectl.app.designs import DesignStore
-from projectl.app.workspace import Workspace
 from projectl.cli.common import DeckOption, JsonOption, SetOption, out, print_json, print_table
 from projectl.cli.design_options import (
     DESIGN_HELP,
@@ -20,6 +18,8 @@ from projectl.cli.design_options import (
 )
 from projectl.model.designs import Design
 from projectl.model.rules import PRESETS
+from projectl.workspace.designs import DesignStore
+from projectl.workspace.folder import Workspace
 
 command = typer.Typer(help="Save, list and tell apart named designs.")
 

@@ -45,8 +45,8 @@ def design_named(text: str, workspace: Path) -> Design:
         raise ProjectLError(
             f"There is no {text!r}. Give {DESIGN_HELP}. No designs are saved in {workspace}."
         )
-    from projectl.app.designs import DesignStore
-    from projectl.app.workspace import Workspace
+    from projectl.workspace.designs import DesignStore
+    from projectl.workspace.folder import Workspace
 
     return DesignStore(Workspace(workspace)).open(text)
 

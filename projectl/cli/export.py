@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from projectl.analysis.studies import open_main_run
+from projectl.analysis.studies.study import open_main_run
 from projectl.cli.common import JsonOption, print_json
 
 

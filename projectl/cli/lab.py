@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from projectl.app.lab import FOLDER, copy_notebooks, serve_lab
-from projectl.app.workspace import Workspace
+from projectl.app.server.lab import FOLDER, copy_notebooks, serve_lab
 from projectl.cli.common import err, out
 from projectl.cli.dashboard import DEFAULT_WORKSPACE, BrowserOption, WorkspaceOption
+from projectl.workspace.folder import Workspace
 
 
 def command(

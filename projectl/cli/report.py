@@ -10,7 +10,7 @@ from rich.text import Text
 from projectl.analysis.findings.answers import QUESTIONS
 from projectl.analysis.findings.finding import Thresholds
 from projectl.analysis.findings.wording import ORDINALS, amount, change, percent
-from projectl.analysis.reports import Report, report
+from projectl.analysis.reports.report import Report, report
 from projectl.cli import common
 from projectl.cli.common import out
 from projectl.model.storage import write_whole
@@ -39,7 +39,7 @@ def command(
     with common.progress_bar("Measuring") as progress:
         made = report(run, progress)
     if html:
-        from projectl.widgets.report_file import report_html
+        from projectl.widgets.report.file import report_html
 
         write_whole(html, report_html(made, thresholds))
         common.err.print(f"Wrote {html}")

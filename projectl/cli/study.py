@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from projectl.analysis.studies import prepare_study
-from projectl.analysis.study_plan import SIZES, STRONGER_BOT
+from projectl.analysis.studies.plan import SIZES, STRONGER_BOT
+from projectl.analysis.studies.study import prepare_study
 from projectl.cli import common, playing
 from projectl.cli.design_options import (
     WORKSPACE,

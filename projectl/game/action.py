@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from projectl.game.moves import KINDS, IllegalMove, Move, Placement
 from projectl.game.reasons import card_names, listed, reason, shapes_in
-from projectl.kernel.design import design_of
+from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.geometry import CELLS_OF, PLACEMENT_NUMBERS, SHAPE_OF, SPLITS
 from projectl.kernel.legal import refusal
 from projectl.kernel.play import apply
 from projectl.kernel.refusals import Refusal
 from projectl.kernel.reserve import substitute_offer
-from projectl.kernel.state import MAX_ROW, NONE, UNKNOWN, Stage, Table, copy_of
+from projectl.kernel.state import MAX_ROW, NONE, UNKNOWN, Stage, State, copy_of
 from projectl.kernel.steps import Step, parts_of, step_of
 from projectl.model.cards import COLOURS
 from projectl.model.errors import DeckError
@@ -20,12 +20,12 @@ from projectl.model.shapes import SHAPES
 UNDER_WAY = (Stage.PLACING, Stage.RETURNING, Stage.REWARD, Stage.LEVEL_UP)
 
 
-def placement_of(table: Table, setup: Setup, slot: int, number: int) -> Placement:
+def placement_of(table: State, setup: Setup, slot: int, number: int) -> Placement:
     card = table.players[table.seat].puzzles[slot].card
     return Placement(setup.cards[card].id, SHAPES[SHAPE_OF[number]], int(CELLS_OF[number]))
 
 
-def move_with(move: Move | None, table: Table, setup: Setup, step: int) -> Move:
+def move_with(move: Move | None, table: State, setup: Setup, step: int) -> Move:
     """The move so far, once `step` is added to it. The table is the one before that step."""
     kind, first, second = parts_of(step)
     if move is None:
@@ -59,10 +59,10 @@ def move_with(move: Move | None, table: Table, setup: Setup, step: int) -> Move:
 class Action:
     """The steps of one action, checked and applied one by one to a copy of the table."""
 
-    def __init__(self, table: Table, setup: Setup, asked: Move | None = None) -> None:
+    def __init__(self, table: State, setup: Setup, asked: Move | None = None) -> None:
         self.table = copy_of(table)
         self.setup = setup
-        self.design = design_of(setup)
+        self.compiled_rules = compile_rules(setup)
         self.steps: list[int] = []
         self._asked = asked
         self._move: Move | None = None
@@ -77,11 +77,11 @@ class Action:
         return bool(self.steps) and self.table.stage not in UNDER_WAY
 
     def push(self, step: int) -> None:
-        refused = refusal(self.table, self.design, step)
+        refused = refusal(self.table, self.compiled_rules, step)
         if refused != Refusal.LEGAL:
             raise self._error(reason(refused, self.table, self.setup, step))
         self._move = move_with(self._move, self.table, self.setup, step)
-        apply(self.table, self.design, step)
+        apply(self.table, self.compiled_rules, step)
         self.steps.append(step)
 
     def perform(self) -> "Action":
@@ -208,5 +208,5 @@ class Action:
         return SPLITS.index(split)
 
     def _substitutes(self) -> list[str]:
-        reward = int(self.design.cards[self.table.rewarding].reward)
-        return shapes_in(substitute_offer(self.table, self.design, reward))
+        reward = int(self.compiled_rules.cards[self.table.rewarding].reward)
+        return shapes_in(substitute_offer(self.table, self.compiled_rules, reward))

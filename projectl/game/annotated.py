@@ -6,12 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from projectl.formats.game_files.headers import Heading, minutes_in, tidy_tags, tidy_title
+from projectl.formats.game_files.limits import MAX_BYTES, check_size
+from projectl.formats.game_files.limits import GameFileError as GameFileError
+from projectl.formats.game_files.reader import read_game
+from projectl.formats.game_files.writer import game_text
 from projectl.game.game import Game
 from projectl.game.moves import IllegalMove, Move
-from projectl.game.notation.headers import Heading, minutes_in, tidy_tags, tidy_title
-from projectl.game.notation.limits import MAX_BYTES, check_size
-from projectl.game.notation.reader import read_game
-from projectl.game.notation.writer import game_text
 from projectl.game.tree import MAX_DEPTH, Node
 from projectl.model.errors import ProjectLError
 from projectl.model.setup import Setup

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from projectl.kernel.chance import key_of
+from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.credits import FACE_DOWN_TILES
-from projectl.kernel.design import design_of
 from projectl.kernel.start import shuffle
 from projectl.kernel.state import (
     FINESSE_ROUNDS,
     NONE,
-    TABLE,
+    STATE,
     UNKNOWN,
     UNSEEN,
     WHITE,
-    Table,
+    State,
     copy_of,
     new,
 )
@@ -43,14 +43,14 @@ class Deal:
 
 def shuffled(setup: Setup, seed: int, number: int) -> Deal:
     """Deal `number` of a seed, as a run would deal it, but with no card left out."""
-    design, table = copy_of(design_of(setup)), new(TABLE)
-    design.dealt[:] = [setup.available(colour) for colour in COLOURS]
-    shuffle(table, design, key_of(seed), number)
+    compiled_rules, table = copy_of(compile_rules(setup)), new(STATE)
+    compiled_rules.dealt[:] = [setup.available(colour) for colour in COLOURS]
+    shuffle(table, compiled_rules, key_of(seed), number)
     white, black = (deck_order(table, setup, colour) for colour in range(2))
     return Deal(white, black, tuple(setup.tiles[tile].id for tile in table.tiles if tile != NONE))
 
 
-def deck_order(table: Table, setup: Setup, colour: int) -> Order:
+def deck_order(table: State, setup: Setup, colour: int) -> Order:
     cards = table.decks[colour][: table.deck_size[colour]].tolist()
     return tuple(None if card == UNKNOWN else setup.cards[card].id for card in reversed(cards))
 
@@ -107,7 +107,7 @@ def _refuse_repeats(ids: Sequence[str | None]) -> None:
             raise DeckError(f"{name} is listed {times} times, but there is only one.")
 
 
-def load(table: Table, setup: Setup, deal: Deal) -> None:
+def load(table: State, setup: Setup, deal: Deal) -> None:
     """Put the decks and tiles on a table that is about to be laid out."""
     for colour, order in enumerate((deal.white, deal.black)):
         stack(table, setup, colour, order)
@@ -115,13 +115,13 @@ def load(table: Table, setup: Setup, deal: Deal) -> None:
     table.tiles[:] = [numbers.get(tile or "", NONE) for tile in deal.tiles] or NONE
 
 
-def stack(table: Table, setup: Setup, colour: int, order: Order) -> None:
+def stack(table: State, setup: Setup, colour: int, order: Order) -> None:
     numbers = [UNKNOWN if card is None else setup.card_numbers[card] for card in reversed(order)]
     table.decks[colour][: len(order)] = numbers
     table.deck_size[colour] = len(order)
 
 
-def reshuffle_order(table: Table, setup: Setup, deal: Deal, index: int) -> Order:
+def reshuffle_order(table: State, setup: Setup, deal: Deal, index: int) -> Order:
     """The order of a new white deck: as recorded, then the kernel's shuffle for the rest.
 
     A game whose first white deck was typed in card by card gets unseen cards instead.
@@ -135,7 +135,7 @@ def reshuffle_order(table: Table, setup: Setup, deal: Deal, index: int) -> Order
     return (*known, *([None] * len(rest) if unseen else rest))
 
 
-def seen_only(deal: Deal, table: Table, setup: Setup, reshuffles: int) -> Deal:
+def seen_only(deal: Deal, table: State, setup: Setup, reshuffles: int) -> Deal:
     """The deal as far as it has been revealed, after this many reshuffles."""
     whereabouts = table.whereabouts.tolist()
 
@@ -151,7 +151,7 @@ def seen_only(deal: Deal, table: Table, setup: Setup, reshuffles: int) -> Deal:
     return Deal(white[0], seen(deal.black), tiles, tuple(white[1:]))
 
 
-def guessed(deal: Deal, table: Table, setup: Setup, used: set[str], seed: int | None) -> Deal:
+def guessed(deal: Deal, table: State, setup: Setup, used: set[str], seed: int | None) -> Deal:
     """The deal with a random unseen card for each unknown one. `used` ones are out of the decks."""
     rng = random.Random(seed)
 

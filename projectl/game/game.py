@@ -20,11 +20,11 @@ from projectl.game.snapshot import Snapshot, score_of, snapshot_of, winners_of
 from projectl.game.summary import summary_of
 from projectl.game.view import View
 from projectl.kernel.chance import key_of
-from projectl.kernel.design import design_of
+from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.hidden import conceal
 from projectl.kernel.play import apply, is_automatic, proceed
 from projectl.kernel.start import lay_out
-from projectl.kernel.state import IN_PLAY, TABLE, UNKNOWN, WHITE, Stage, Table, from_bytes, new
+from projectl.kernel.state import IN_PLAY, STATE, UNKNOWN, WHITE, Stage, State, from_bytes, new
 from projectl.model.cards import Colour
 from projectl.model.deck import Deck
 from projectl.model.errors import DeckError, ProjectLError
@@ -56,7 +56,7 @@ class Game:
     """
 
     deal: Deal
-    _table: Table
+    _table: State
     _reshuffles: int
 
     def __init__(
@@ -158,7 +158,7 @@ class Game:
         concealed = self.copy()
         concealed.notes = None
         concealed.deal = deals.seen_only(self.deal, self._table, self.setup, self._reshuffles)
-        conceal(concealed._table, design_of(self.setup))
+        conceal(concealed._table, compile_rules(self.setup))
         return View(concealed)
 
     def snapshot(self) -> Snapshot:
@@ -223,7 +223,7 @@ class Game:
         return _annotated().read(path).game()
 
     def _repr_svg_(self) -> str:
-        from projectl.game.svg import game_svg
+        from projectl.draw.svg import game_svg
 
         return game_svg(self)
 
@@ -235,14 +235,14 @@ class Game:
         return {**vars(self), "_table": self._table.tobytes(), "history": list(self.history)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _table=from_bytes(state["_table"], TABLE))
+        vars(self).update(state, _table=from_bytes(state["_table"], STATE))
 
     def _checkpoint(self) -> Checkpoint:
         return Checkpoint(zlib.compress(self._table.tobytes(), 1), self.deal, self._reshuffles)
 
     def _restored(self, checkpoint: Checkpoint, history: list[Played]) -> "Game":
         twin = self.copy()
-        twin._table = from_bytes(zlib.decompress(checkpoint.table), TABLE)
+        twin._table = from_bytes(zlib.decompress(checkpoint.table), STATE)
         twin.deal, twin._reshuffles, twin.history = checkpoint.deal, checkpoint.reshuffles, history
         return twin
 
@@ -275,26 +275,26 @@ class Game:
                 orders = (*orders[:index], order, *orders[index + 1 :])
                 self.deal = replace(self.deal, reshuffles=orders)
                 self._reshuffles += 1
-            proceed(self._table, design_of(self.setup))
+            proceed(self._table, compile_rules(self.setup))
 
     def _begin(self, deal: Deal) -> None:
         self.deal = deal
         self.history: list[Played] = []
         self._reshuffles = 0
-        self._table = new(TABLE)
+        self._table = new(STATE)
         deals.load(self._table, self.setup, deal)
-        lay_out(self._table, design_of(self.setup))
+        lay_out(self._table, compile_rules(self.setup))
         if self.position:
             arrange(self._table, self.setup, self.position)
 
     def _retraced(self, deal: Deal, moves: int) -> "Game":
         """Quickly, for a deal under which these moves are known to play as they did."""
-        twin, design = self.copy(), design_of(self.setup)
+        twin, compiled_rules = self.copy(), compile_rules(self.setup)
         twin._begin(deal)
         twin.history = self.history[:moves]
         for played in twin.history:
             for step in played.steps:
-                apply(twin._table, design, step)
+                apply(twin._table, compiled_rules, step)
             twin._settle()
         return twin
 

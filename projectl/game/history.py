@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from projectl.game.moves import Move
 from projectl.kernel.geometry import CELLS_OF, SHAPE_OF
-from projectl.kernel.state import NONE, UNKNOWN, Event, Table
+from projectl.kernel.state import NONE, UNKNOWN, Event, State
 from projectl.model.setup import Setup
 from projectl.model.shapes import SHAPES
 
@@ -38,7 +38,7 @@ class Played:
     events: tuple[Happening, ...]
 
 
-def happenings(table: Table, setup: Setup) -> tuple[Happening, ...]:
+def happenings(table: State, setup: Setup) -> tuple[Happening, ...]:
     """The events of the action that has just been applied."""
     return tuple(_happening(setup, *event) for event in table.events[: table.n_events].tolist())
 

@@ -6,19 +6,19 @@ import numpy as np
 
 from projectl.game.action import Action, move_with, placement_of
 from projectl.game.moves import KINDS, Move, Placement
-from projectl.kernel.design import design_of
+from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.legal import MAX_STEPS, legal_steps
-from projectl.kernel.state import MAX_ROW, NONE, UNKNOWN, Stage, Table
+from projectl.kernel.state import MAX_ROW, NONE, UNKNOWN, Stage, State
 from projectl.kernel.steps import Step, parts_of
 from projectl.model.setup import Setup
 
 
-def _steps(table: Table, setup: Setup) -> list[int]:
+def _steps(table: State, setup: Setup) -> list[int]:
     out = np.empty(MAX_STEPS, np.int32)
-    return out[: legal_steps(table, design_of(setup), out)].tolist()
+    return out[: legal_steps(table, compile_rules(setup), out)].tolist()
 
 
-def legal_moves(table: Table, setup: Setup) -> list[Move]:
+def legal_moves(table: State, setup: Setup) -> list[Move]:
     moves: list[Move] = []
     single_pieces: list[Placement] = []
     for step in _steps(table, setup):
@@ -38,7 +38,7 @@ def legal_moves(table: Table, setup: Setup) -> list[Move]:
     return moves
 
 
-def extensions(table: Table, setup: Setup, move: Move) -> list[Placement]:
+def extensions(table: State, setup: Setup, move: Move) -> list[Placement]:
     action = Action(table, setup, move)
     action.lay_pieces()
     if action.table.stage != Stage.PLACING:
@@ -51,7 +51,7 @@ def extensions(table: Table, setup: Setup, move: Move) -> list[Placement]:
     ]
 
 
-def reward_choices(table: Table, setup: Setup, move: Move) -> list[Move]:
+def reward_choices(table: State, setup: Setup, move: Move) -> list[Move]:
     # Arrows are offered from the last puzzle that already uses one, so choices only move forward.
     started = max((i for i, piece in enumerate(move.placements) if piece.level_ups), default=0)
     choices: dict[Move, None] = {}
@@ -72,7 +72,7 @@ def reward_choices(table: Table, setup: Setup, move: Move) -> list[Move]:
 
 
 def _with_substitutes(
-    table: Table, setup: Setup, move: Move, placing: Table, slot: int, number: int
+    table: State, setup: Setup, move: Move, placing: State, slot: int, number: int
 ) -> list[Placement]:
     """A placement that may follow `move`: once for each substitute, if it calls for one."""
     piece = placement_of(placing, setup, slot, number)

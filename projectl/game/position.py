@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from projectl.game.moves import Move, Placement
-from projectl.kernel.design import design_of
+from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.geometry import CELLS_OF, PLACEMENT_NUMBERS
 from projectl.kernel.puzzles import place_piece, start_puzzle
-from projectl.kernel.state import BLACK, FINESSE_ROUNDS, IN_PLAY, WHITE, Stage, Table
+from projectl.kernel.state import BLACK, FINESSE_ROUNDS, IN_PLAY, WHITE, Stage, State
 from projectl.kernel.turns import begin_turn, turn_order
 from projectl.model.cards import Colour
 from projectl.model.errors import ProjectLError, plain_problems
@@ -100,7 +100,7 @@ class Position(_Checked):
         return left
 
 
-def arrange(table: Table, setup: Setup, position: Position) -> None:
+def arrange(table: State, setup: Setup, position: Position) -> None:
     """Turn a table that has just been laid out into the position."""
     if max(len(position.seats), position.seat + 1) > setup.players:
         raise ProjectLError(f"The position names more seats than the {setup.players} who play.")
@@ -123,8 +123,8 @@ def arrange(table: Table, setup: Setup, position: Position) -> None:
     table.opponent_points = position.opponent_points
 
 
-def _give(table: Table, setup: Setup, things: SeatPosition) -> None:
-    design, player = design_of(setup), table.players[table.seat]
+def _give(table: State, setup: Setup, things: SeatPosition) -> None:
+    compiled_rules, player = compile_rules(setup), table.players[table.seat]
     if len(things.puzzles) > setup.rules.puzzle_slots:
         raise ProjectLError(f"A player has at most {setup.rules.puzzle_slots} unfinished puzzles.")
     table.reserve[:] += player.supply
@@ -132,7 +132,7 @@ def _give(table: Table, setup: Setup, things: SeatPosition) -> None:
     for shape in things.supply:
         player.supply[SHAPES.index(shape)] += 1
     for card, pieces in things.puzzles.items():
-        slot = start_puzzle(player, design, setup.number_of(card))
+        slot = start_puzzle(player, compiled_rules, setup.number_of(card))
         table.whereabouts[setup.number_of(card)] = IN_PLAY
         for piece in _placements(card, pieces):
             number = PLACEMENT_NUMBERS[piece.mask]
@@ -152,8 +152,8 @@ def _give(table: Table, setup: Setup, things: SeatPosition) -> None:
     table.bank -= things.credits
 
 
-def _set_turn(table: Table, setup: Setup, position: Position) -> None:
-    design, rules = design_of(setup), setup.rules
+def _set_turn(table: State, setup: Setup, position: Position) -> None:
+    compiled_rules, rules = compile_rules(setup), setup.rules
     last = min(rules.round_limit, FINESSE_ROUNDS) if rules.finesse else rules.round_limit
     if position.round > last:
         raise ProjectLError(f"These rules end with round {last}, before round {position.round}.")
@@ -163,9 +163,9 @@ def _set_turn(table: Table, setup: Setup, position: Position) -> None:
         raise ProjectLError("The solo deck ends with its black cards, so black_left cannot be 0.")
     table.turns_played = 0
     wanted = (position.seat, position.round, position.side)
-    while turn_order(design, int(table.turns_played)) != wanted:
+    while turn_order(compiled_rules, int(table.turns_played)) != wanted:
         table.turns_played += 1
-    begin_turn(table, design)
+    begin_turn(table, compiled_rules)
     table.actions_left = position.actions_left or rules.actions_per_turn
     table.masters_used = position.masters_used
     table.triggered = table.deck_size[BLACK] == 0

@@ -1,11 +1,11 @@
 """The kernel's refusals in words: which rule was broken, and what would work."""
 
 from projectl.kernel import reserve
+from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.decks import colour_for_row
-from projectl.kernel.design import design_of
 from projectl.kernel.geometry import CELLS_OF, GHOST_LEVEL, SHAPE_OF, SPLITS, TOP_LEVEL
 from projectl.kernel.refusals import Refusal
-from projectl.kernel.state import NONE, UNKNOWN, Stage, Table
+from projectl.kernel.state import NONE, UNKNOWN, Stage, State
 from projectl.kernel.steps import Step, parts_of
 from projectl.model.cards import COLOURS
 from projectl.model.setup import Setup
@@ -42,7 +42,7 @@ def card_names(setup: Setup, numbers: list[int]) -> str:
     return listed([setup.cards[card].id for card in numbers if card not in (NONE, UNKNOWN)])
 
 
-def reason(refusal: Refusal, table: Table, setup: Setup, step: int) -> str:
+def reason(refusal: Refusal, table: State, setup: Setup, step: int) -> str:
     """The end of a sentence that starts "Cannot …: "."""
     if refusal in _FIXED:
         return _FIXED[refusal]
@@ -61,7 +61,7 @@ def reason(refusal: Refusal, table: Table, setup: Setup, step: int) -> str:
                 "black per turn (endgame_black_limit)."
             )
         case Refusal.NOT_ON_TOP:
-            top = COLOURS[colour_for_row(table, design_of(setup), 0)]
+            top = COLOURS[colour_for_row(table, compile_rules(setup), 0)]
             return f"the top card of the solo deck is {top}."
         case Refusal.NO_RECYCLE:
             return f"{'Solo has' if rules.solo else 'these rules have'} no Recycle."
@@ -81,7 +81,7 @@ def reason(refusal: Refusal, table: Table, setup: Setup, step: int) -> str:
             return _not_on_offer(table, setup, kind, first)
 
 
-def _missing_piece(table: Table, kind: int, first: int, second: int) -> str:
+def _missing_piece(table: State, kind: int, first: int, second: int) -> str:
     if kind == Step.GHOST:
         shape = SPLITS[second][0]
     else:
@@ -96,7 +96,7 @@ def _missing_piece(table: Table, kind: int, first: int, second: int) -> str:
     return f"you have no {SHAPES[shape]} in your supply. It holds: {listed(held)}."
 
 
-def _misfit(table: Table, slot: int, placement: int) -> str:
+def _misfit(table: State, slot: int, placement: int) -> str:
     player = table.players[table.seat]
     area = int(player.puzzles[slot].open)
     fitting = [
@@ -112,17 +112,17 @@ def _misfit(table: Table, slot: int, placement: int) -> str:
     )
 
 
-def _not_on_offer(table: Table, setup: Setup, kind: int, first: int) -> str:
-    design = design_of(setup)
+def _not_on_offer(table: State, setup: Setup, kind: int, first: int) -> str:
+    compiled_rules = compile_rules(setup)
     if kind == Step.GAIN:
-        offer = shapes_in(reserve.gain_offer(table, design))
+        offer = shapes_in(reserve.gain_offer(table, compiled_rules))
         if not offer:
             return "the reserve has no piece that Gain can give."
         return f"Gain gives a piece of the lowest level in stock. On offer: {listed(offer)}."
     if kind == Step.REWARD:
-        reward = design.cards[table.rewarding].reward
-        offer = shapes_in(reserve.substitute_offer(table, design, int(reward)))
+        reward = compiled_rules.cards[table.rewarding].reward
+        offer = shapes_in(reserve.substitute_offer(table, compiled_rules, int(reward)))
         return f"that cannot replace the missing {SHAPES[reward]}. On offer: {listed(offer)}."
     ceiling = GHOST_LEVEL if kind == Step.LEVEL_UP else TOP_LEVEL
-    offer = shapes_in(reserve.exchange_offer(table, design, first, ceiling))
+    offer = shapes_in(reserve.exchange_offer(table, compiled_rules, first, ceiling))
     return f"with these rules and this reserve, a {SHAPES[first]} can become: {listed(offer)}."

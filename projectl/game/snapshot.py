@@ -7,10 +7,10 @@ from projectl.game.history import Played
 from projectl.game.moves import Placement
 from projectl.game.position import Position
 from projectl.kernel import scoring
+from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.credits import FACE_DOWN_TILES
-from projectl.kernel.design import design_of
 from projectl.kernel.geometry import CELLS_OF, SHAPE_OF
-from projectl.kernel.state import BLACK, MAX_ROW, NONE, UNKNOWN, WHITE, Stage, Table
+from projectl.kernel.state import BLACK, MAX_ROW, NONE, UNKNOWN, WHITE, Stage, State
 from projectl.kernel.turns import turn_order
 from projectl.model.cards import COLOURS, Card, Colour, Tile
 from projectl.model.setup import Setup
@@ -95,19 +95,19 @@ class Snapshot:
         ]
 
 
-def score_of(table: Table, setup: Setup, seat: int) -> float:
+def score_of(table: State, setup: Setup, seat: int) -> float:
     """A whole score comes back as an int, so that it prints as one."""
-    score = scoring.score(table, design_of(setup), seat)
+    score = scoring.score(table, compile_rules(setup), seat)
     return int(score) if score.is_integer() else score
 
 
-def winners_of(table: Table, setup: Setup) -> tuple[int, ...]:
+def winners_of(table: State, setup: Setup) -> tuple[int, ...]:
     seats = range(setup.players) if table.stage == Stage.OVER else ()
-    return tuple(seat for seat in seats if scoring.rank(table, design_of(setup), seat) == 1)
+    return tuple(seat for seat in seats if scoring.rank(table, compile_rules(setup), seat) == 1)
 
 
 def snapshot_of(
-    table: Table, setup: Setup, names: Sequence[str], history: Sequence[Played], start: Position
+    table: State, setup: Setup, names: Sequence[str], history: Sequence[Played], start: Position
 ) -> Snapshot:
     rules = setup.rules
     cards: dict[tuple[str, int], list[str]] = {}  # by event kind and seat, in order
@@ -135,7 +135,7 @@ def snapshot_of(
         triggered=bool(table.triggered),
         last_round=int(table.last_round) if table.triggered and not rules.line_clear else None,
         cut_short=bool(table.cut_short),
-        rows=tuple(_row(table, setup, row) for row in range(design_of(setup).n_rows)),
+        rows=tuple(_row(table, setup, row) for row in range(compile_rules(setup).n_rows)),
         deck_sizes=dict(zip(COLOURS, table.deck_size.tolist(), strict=True)),
         reserve=_counts(setup, table.reserve.tolist()),
         seats=tuple(_seat(table, setup, seat, name, cards) for seat, name in enumerate(names)),
@@ -150,11 +150,11 @@ def snapshot_of(
     )
 
 
-def _markers(table: Table, setup: Setup) -> tuple[int, ...]:
+def _markers(table: State, setup: Setup) -> tuple[int, ...]:
     if not setup.rules.line_clear:
         return ()
     first = int(table.turns_played) // 2 * 2
-    return tuple(turn_order(design_of(setup), first + side)[0] for side in (WHITE, BLACK))
+    return tuple(turn_order(compile_rules(setup), first + side)[0] for side in (WHITE, BLACK))
 
 
 def _counts(setup: Setup, counts: Iterable[int]) -> dict[str, int]:
@@ -162,8 +162,8 @@ def _counts(setup: Setup, counts: Iterable[int]) -> dict[str, int]:
     return {shape: count for shape, count in pairs if setup.rules.stock_of(shape)}
 
 
-def _row(table: Table, setup: Setup, row: int) -> Row:
-    numbers = table.rows[row * MAX_ROW :][: design_of(setup).row_size].tolist()
+def _row(table: State, setup: Setup, row: int) -> Row:
+    numbers = table.rows[row * MAX_ROW :][: compile_rules(setup).row_size].tolist()
     spots = tuple(
         Spot(None, card == UNKNOWN) if card in (NONE, UNKNOWN) else Spot(setup.cards[card])
         for card in numbers
@@ -172,7 +172,7 @@ def _row(table: Table, setup: Setup, row: int) -> Row:
 
 
 def _seat(
-    table: Table, setup: Setup, seat: int, name: str, cards: dict[tuple[str, int], list[str]]
+    table: State, setup: Setup, seat: int, name: str, cards: dict[tuple[str, int], list[str]]
 ) -> SeatState:
     player = table.players[seat]
     taken = {card: order for order, card in enumerate(cards.get(("taken", seat), ()))}

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from projectl.game.moves import Move, Placement
 from projectl.game.snapshot import Snapshot
-from projectl.kernel.state import Table
+from projectl.kernel.state import State
 
 if TYPE_CHECKING:
     from projectl.game.game import Game
@@ -32,7 +32,7 @@ class View:
         return self._game.moves
 
     @property
-    def _table(self) -> Table:
+    def _table(self) -> State:
         return self._game._table
 
     def legal_moves(self) -> list[Move]:

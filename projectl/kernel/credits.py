@@ -4,7 +4,7 @@ from typing import Any
 
 from projectl.kernel.geometry import LEVEL, N_SHAPES
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import NONE, Design, Event, Player, Table, TileKind
+from projectl.kernel.state import NONE, CompiledRules, Event, Player, State, TileKind
 from projectl.kernel.steps import note
 
 BANK = 35
@@ -14,26 +14,26 @@ LEVELS_1_TO_4 = 0b11110
 
 
 @compiled
-def current_tile(table: Table, design: Design) -> int:
-    if not design.finesse or table.round_number <= FACE_DOWN_TILES:
+def current_tile(table: State, rules: CompiledRules) -> int:
+    if not rules.finesse or table.round_number <= FACE_DOWN_TILES:
         return NONE
     return table.tiles[table.round_number - 1]
 
 
 @compiled
-def event_credits(table: Table, design: Design, kind: int, shape: int) -> int:
+def event_credits(table: State, rules: CompiledRules, kind: int, shape: int) -> int:
     """What the round's tile pays if it names this event (and this shape, unless NONE)."""
-    number = current_tile(table, design)
+    number = current_tile(table, rules)
     if number != NONE:
-        tile = design.tiles[number]
+        tile = rules.tiles[number]
         if tile.kind == kind and (shape == NONE or tile.shapes >> shape & 1):
             return tile.pays
     return 0
 
 
 @compiled
-def earn_for_event(table: Table, design: Design, kind: int, shape: int) -> None:
-    pay_credits(table, design, event_credits(table, design, kind, shape))
+def earn_for_event(table: State, rules: CompiledRules, kind: int, shape: int) -> None:
+    pay_credits(table, rules, event_credits(table, rules, kind, shape))
 
 
 @compiled
@@ -68,10 +68,10 @@ def turn_end_credits(tile: Any, player: Player) -> int:
 
 
 @compiled
-def pay_credits(table: Table, design: Design, count: int) -> None:
+def pay_credits(table: State, rules: CompiledRules, count: int) -> None:
     for _ in range(count):
         if table.bank == 0:
-            _tax_the_richest(table, design)
+            _tax_the_richest(table, rules)
         table.bank -= 1
         table.players[table.seat].new_credits += 1
     if count:
@@ -79,11 +79,11 @@ def pay_credits(table: Table, design: Design, count: int) -> None:
 
 
 @compiled
-def _tax_the_richest(table: Table, design: Design) -> None:
+def _tax_the_richest(table: State, rules: CompiledRules) -> None:
     most = 0
-    for seat in range(design.players):
+    for seat in range(rules.players):
         most = max(most, table.players[seat].credits + table.players[seat].new_credits)
-    for seat in range(design.players):
+    for seat in range(rules.players):
         player = table.players[seat]
         if player.credits + player.new_credits == most:
             if player.new_credits:

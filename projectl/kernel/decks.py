@@ -11,9 +11,9 @@ from projectl.kernel.state import (
     NONE,
     UNSEEN,
     WHITE,
-    Design,
+    CompiledRules,
     Event,
-    Table,
+    State,
 )
 from projectl.kernel.steps import note
 
@@ -38,15 +38,15 @@ def insert_by_hash(pile: Any, size: int, number: int, faces: Any, key: int) -> N
 
 
 @compiled
-def colour_for_row(table: Table, design: Design, row: int) -> int:
+def colour_for_row(table: State, rules: CompiledRules, row: int) -> int:
     """The deck that feeds a row. The solo deck is the white cards on top of the black."""
-    if design.solo:
+    if rules.solo:
         return WHITE if table.deck_size[WHITE] > 0 else BLACK
     return row % 2
 
 
 @compiled
-def draw_card(table: Table, design: Design, colour: int, position: int) -> int:
+def draw_card(table: State, rules: CompiledRules, colour: int, position: int) -> int:
     """Turn up the top card of a deck. Emptying the black deck triggers the end."""
     table.deck_size[colour] -= 1
     left = table.deck_size[colour]
@@ -56,35 +56,35 @@ def draw_card(table: Table, design: Design, colour: int, position: int) -> int:
     note(table, Event.REVEALED, card, position)
     if colour == BLACK and left == 0 and not table.triggered:
         table.triggered = True
-        table.last_round = table.round_number + design.final_rounds
+        table.last_round = table.round_number + rules.final_rounds
         note(table, Event.TRIGGERED, NONE, NONE)
     return card
 
 
 @compiled
-def refill(table: Table, design: Design, position: int) -> None:
+def refill(table: State, rules: CompiledRules, position: int) -> None:
     """Fill a position if it is empty and its deck is not."""
-    colour = colour_for_row(table, design, position // MAX_ROW)
+    colour = colour_for_row(table, rules, position // MAX_ROW)
     if table.rows[position] == NONE and table.deck_size[colour] > 0:
-        table.rows[position] = draw_card(table, design, colour, position)
+        table.rows[position] = draw_card(table, rules, colour, position)
 
 
 @compiled
-def refill_row(table: Table, design: Design, row: int) -> None:
-    for place in range(design.row_size):
-        refill(table, design, row * MAX_ROW + place)
+def refill_row(table: State, rules: CompiledRules, row: int) -> None:
+    for place in range(rules.row_size):
+        refill(table, rules, row * MAX_ROW + place)
 
 
 @compiled
-def cards_in_row(table: Table, design: Design, row: int) -> int:
+def cards_in_row(table: State, rules: CompiledRules, row: int) -> int:
     count = 0
-    for place in range(design.row_size):
+    for place in range(rules.row_size):
         count += table.rows[row * MAX_ROW + place] != NONE
     return count
 
 
 @compiled
-def put_under_deck(table: Table, position: int) -> None:
+def put_under_deck(table: State, position: int) -> None:
     colour = position // MAX_ROW % 2
     for place in range(table.deck_size[colour], 0, -1):
         table.decks[colour, place] = table.decks[colour, place - 1]
@@ -96,13 +96,13 @@ def put_under_deck(table: Table, position: int) -> None:
 
 
 @compiled
-def reshuffle_completed_white(table: Table, design: Design) -> bool:
+def reshuffle_completed_white(table: State, rules: CompiledRules) -> bool:
     """Endless White: make a new deck of every pile's white cards, if there are any."""
     table.shuffle_key = mix(table.shuffle_key, 0)
     size = 0
-    for card in range(design.n_cards):
-        if table.whereabouts[card] >= 0 and design.cards[card].colour == WHITE:
-            insert_by_hash(table.decks[WHITE], size, card, design.cards, table.shuffle_key)
+    for card in range(rules.n_cards):
+        if table.whereabouts[card] >= 0 and rules.cards[card].colour == WHITE:
+            insert_by_hash(table.decks[WHITE], size, card, rules.cards, table.shuffle_key)
             table.whereabouts[card] = UNSEEN
             size += 1
     table.deck_size[WHITE] = size

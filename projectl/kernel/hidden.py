@@ -15,32 +15,32 @@ from projectl.kernel.state import (
     UNKNOWN,
     UNSEEN,
     WHITE,
-    Design,
-    Table,
+    CompiledRules,
+    State,
 )
 
 
 @compiled
-def conceal(table: Table, design: Design) -> None:
+def conceal(table: State, rules: CompiledRules) -> None:
     """Leave only what everyone at the table has seen."""
     table.shuffle_key = 0
     for round_index in range(FACE_DOWN_TILES):
         table.tiles[round_index] = NONE
     for colour in (WHITE, BLACK):
         # Past the top of the deck lie stale entries, among them the left-out cards.
-        for place in range(table.known_below[colour], design.n_cards):
+        for place in range(table.known_below[colour], rules.n_cards):
             table.decks[colour, place] = UNKNOWN
 
 
 @compiled
-def deal_unknown(table: Table, design: Design, key: int) -> None:
+def deal_unknown(table: State, rules: CompiledRules, key: int) -> None:
     """Replace each UNKNOWN card in the decks and rows with a random unseen one."""
     table.shuffle_key = mix(key, 0)
     unseen = np.empty(CARD_NUMBERS, np.int16)
     for colour in (WHITE, BLACK):
         count = 0
-        for card in range(design.n_cards):
-            if table.whereabouts[card] == UNSEEN and design.cards[card].colour == colour:
+        for card in range(rules.n_cards):
+            if table.whereabouts[card] == UNSEEN and rules.cards[card].colour == colour:
                 # Fisher-Yates, inside out.
                 key = mix(key, card)
                 swap = key % (count + 1)
@@ -51,8 +51,8 @@ def deal_unknown(table: Table, design: Design, key: int) -> None:
             if table.decks[colour, place] == UNKNOWN and count > 0:
                 count -= 1
                 table.decks[colour, place] = unseen[count]
-        for position in range(design.n_rows * MAX_ROW):
-            fed = colour_for_row(table, design, position // MAX_ROW) == colour
+        for position in range(rules.n_rows * MAX_ROW):
+            fed = colour_for_row(table, rules, position // MAX_ROW) == colour
             if table.rows[position] == UNKNOWN and fed and count > 0:
                 count -= 1
                 table.rows[position] = unseen[count]

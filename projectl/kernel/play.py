@@ -20,94 +20,94 @@ from projectl.kernel.puzzles import (
 )
 from projectl.kernel.reserve import return_piece, take_piece
 from projectl.kernel.solo import opponent_turn, unlock_after_take
-from projectl.kernel.state import BLACK, NONE, WHITE, Design, Event, Stage, Table, TileKind
+from projectl.kernel.state import BLACK, NONE, WHITE, CompiledRules, Event, Stage, State, TileKind
 from projectl.kernel.steps import Step, note, parts_of
 from projectl.kernel.turns import end_turn, next_turn
 
 
 @compiled
-def apply(table: Table, design: Design, step: int) -> None:
+def apply(table: State, rules: CompiledRules, step: int) -> None:
     """Carry out one legal step. If the table then `is_automatic`, call `proceed`."""
     kind, first, second = parts_of(step)
     if between_actions(table):
         table.n_events = 0
     if kind == Step.TOUCH:
-        _touch(table, design, first, second)
+        _touch(table, rules, first, second)
     elif kind == Step.DONE:
-        _say_done(table, design)
+        _say_done(table, rules)
     elif kind == Step.INSERT:
-        _insert(table, design)
+        _insert(table, rules)
     elif kind == Step.PASS:
-        end_turn(table, design)
+        end_turn(table, rules)
     else:
         if table.stage == Stage.ACTING:
-            _begin_action(table, design, kind, first, second)
+            _begin_action(table, rules, kind, first, second)
         else:
-            _continue_action(table, design, kind, first, second)
-        resolve_puzzles(table, design)
+            _continue_action(table, rules, kind, first, second)
+        resolve_puzzles(table, rules)
         if table.stage == Stage.RESOLVING:
-            _end_action(table, design)
+            _end_action(table, rules)
 
 
 @compiled
-def between_actions(table: Table) -> bool:
+def between_actions(table: State) -> bool:
     return table.stage <= Stage.OVER
 
 
 @compiled
-def is_automatic(table: Table) -> bool:
+def is_automatic(table: State) -> bool:
     return table.stage == Stage.RESHUFFLE or table.stage == Stage.OPPONENT
 
 
 @compiled
-def proceed(table: Table, design: Design) -> None:
+def proceed(table: State, rules: CompiledRules) -> None:
     """Play a stage in which nobody has a choice.
 
     These pause so that a record can supply the order of a reshuffle, and a bot can judge its turn
     before the solo opponent answers.
     """
     if table.stage == Stage.OPPONENT:
-        opponent_turn(table, design)
-        next_turn(table, design)
+        opponent_turn(table, rules)
+        next_turn(table, rules)
     else:
-        for row in range(WHITE, design.n_rows, 2):
-            refill_row(table, design, row)
-        _await_next_action(table, design)
+        for row in range(WHITE, rules.n_rows, 2):
+            refill_row(table, rules, row)
+        _await_next_action(table, rules)
 
 
 @compiled
-def advance(table: Table, design: Design, step: int) -> None:
+def advance(table: State, rules: CompiledRules, step: int) -> None:
     """Carry out a step and whatever follows by itself."""
-    apply(table, design, step)
+    apply(table, rules, step)
     while is_automatic(table):
-        proceed(table, design)
+        proceed(table, rules)
 
 
 @compiled
-def _begin_action(table: Table, design: Design, kind: int, first: int, second: int) -> None:
+def _begin_action(table: State, rules: CompiledRules, kind: int, first: int, second: int) -> None:
     player = table.players[table.seat]
     table.actions_left -= 1
     table.action = kind
     table.n_touched = table.n_resolved = 0
     table.stage = Stage.RESOLVING
     if kind == Step.TAKE:
-        _take_from_row(table, design, first)
+        _take_from_row(table, rules, first)
     elif kind == Step.DRAW:
-        _count_take(table, design, first)
-        _receive_card(table, design, draw_card(table, design, first, NONE), NONE)
+        _count_take(table, rules, first)
+        _receive_card(table, rules, draw_card(table, rules, first, NONE), NONE)
     elif kind == Step.GAIN:
         take_piece(table, player, first)
-        earn_for_event(table, design, TileKind.UPGRADE, NONE)
+        earn_for_event(table, rules, TileKind.UPGRADE, NONE)
     elif kind == Step.EXCHANGE:
         return_piece(table, player, first)
         take_piece(table, player, second)
-        earn_for_event(table, design, TileKind.UPGRADE, NONE)
+        earn_for_event(table, rules, TileKind.UPGRADE, NONE)
     elif kind == Step.PLACE:
-        _place(table, design, first, second)
+        _place(table, rules, first, second)
     elif kind == Step.RECYCLE:
         table.recycled_row = first
         table.stage = Stage.RETURNING
-        earn_for_event(table, design, TileKind.RECYCLE, NONE)
+        earn_for_event(table, rules, TileKind.RECYCLE, NONE)
     else:
         table.stage = Stage.PLACING
         if kind == Step.MASTER:
@@ -119,20 +119,22 @@ def _begin_action(table: Table, design: Design, kind: int, first: int, second: i
 
 
 @compiled
-def _continue_action(table: Table, design: Design, kind: int, first: int, second: int) -> None:
+def _continue_action(
+    table: State, rules: CompiledRules, kind: int, first: int, second: int
+) -> None:
     player = table.players[table.seat]
     if kind == Step.ADD:
-        _place(table, design, first, second)
+        _place(table, rules, first, second)
         if table.action == Step.GHOST:
             table.split_pieces[SHAPE_OF[second]] -= 1
         else:
-            earn_for_event(table, design, TileKind.MASTER, NONE)
+            earn_for_event(table, rules, TileKind.MASTER, NONE)
         return
     if kind == Step.RETURN:
         put_under_deck(table, first)
-        if cards_in_row(table, design, table.recycled_row) > 0:
+        if cards_in_row(table, rules, table.recycled_row) > 0:
             return
-        refill_row(table, design, table.recycled_row)
+        refill_row(table, rules, table.recycled_row)
     elif kind == Step.REWARD:
         take_piece(table, player, first)
         note(table, Event.REWARDED, table.rewarding, first)
@@ -146,56 +148,56 @@ def _continue_action(table: Table, design: Design, kind: int, first: int, second
 
 
 @compiled
-def _end_action(table: Table, design: Design) -> None:
-    white_is_due = design.endless_white and table.deck_size[WHITE] == 0
-    if white_is_due and reshuffle_completed_white(table, design):
+def _end_action(table: State, rules: CompiledRules) -> None:
+    white_is_due = rules.endless_white and table.deck_size[WHITE] == 0
+    if white_is_due and reshuffle_completed_white(table, rules):
         table.stage = Stage.RESHUFFLE
     else:
-        _await_next_action(table, design)
+        _await_next_action(table, rules)
 
 
 @compiled
-def _await_next_action(table: Table, design: Design) -> None:
+def _await_next_action(table: State, rules: CompiledRules) -> None:
     table.stage = Stage.ACTING
     if table.actions_left == 0 and table.players[table.seat].credits < INSERT_COST:
-        end_turn(table, design)
+        end_turn(table, rules)
 
 
 @compiled
-def _take_from_row(table: Table, design: Design, position: int) -> None:
+def _take_from_row(table: State, rules: CompiledRules, position: int) -> None:
     card = table.rows[position]
-    _count_take(table, design, design.cards[card].colour)
-    _receive_card(table, design, card, position)
+    _count_take(table, rules, rules.cards[card].colour)
+    _receive_card(table, rules, card, position)
     table.rows[position] = NONE
-    if design.solo:
+    if rules.solo:
         unlock_after_take(table, position)
-    refill(table, design, position)
+    refill(table, rules, position)
 
 
 @compiled
-def _count_take(table: Table, design: Design, colour: int) -> None:
+def _count_take(table: State, rules: CompiledRules, colour: int) -> None:
     """Called before any card is drawn, so the triggering Take is not held against the limit."""
     if colour == BLACK and table.triggered:
         table.black_takes += 1
-    earn_for_event(table, design, TileKind.TAKE, NONE)
+    earn_for_event(table, rules, TileKind.TAKE, NONE)
 
 
 @compiled
-def _receive_card(table: Table, design: Design, card: int, position: int) -> None:
-    start_puzzle(table.players[table.seat], design, card)
+def _receive_card(table: State, rules: CompiledRules, card: int, position: int) -> None:
+    start_puzzle(table.players[table.seat], rules, card)
     note(table, Event.TAKEN, card, position)
 
 
 @compiled
-def _place(table: Table, design: Design, slot: int, placement: int) -> None:
+def _place(table: State, rules: CompiledRules, slot: int, placement: int) -> None:
     place_piece(table, slot, placement)
     table.touched[table.n_touched] = slot
     table.n_touched += 1
-    earn_for_event(table, design, TileKind.PLACE, SHAPE_OF[placement])
+    earn_for_event(table, rules, TileKind.PLACE, SHAPE_OF[placement])
 
 
 @compiled
-def _split_ghost(table: Table, split: int) -> None:
+def _split_ghost(table: State, split: int) -> None:
     player = table.players[table.seat]
     return_piece(table, player, SPLIT_SHAPE[split])
     for shape in range(N_SHAPES):
@@ -205,35 +207,35 @@ def _split_ghost(table: Table, split: int) -> None:
 
 
 @compiled
-def _insert(table: Table, design: Design) -> None:
+def _insert(table: State, rules: CompiledRules) -> None:
     table.players[table.seat].credits -= INSERT_COST
     table.bank += INSERT_COST
     table.actions_left += 1
-    earn_for_event(table, design, TileKind.INSERT, NONE)
+    earn_for_event(table, rules, TileKind.INSERT, NONE)
 
 
 @compiled
-def _touch(table: Table, design: Design, slot: int, placement: int) -> None:
+def _touch(table: State, rules: CompiledRules, slot: int, placement: int) -> None:
     player = table.players[table.seat]
     place_piece(table, slot, placement)
     player.touches += 1
-    if design.touch_cost > 0 and player.credits > 0:
+    if rules.touch_cost > 0 and player.credits > 0:
         player.credits -= 1
         table.bank += 1
     else:
-        player.touch_points += design.touch_cost
-    if design.touch_reuse and is_full(player, slot):
-        complete_puzzle(table, design, slot)
+        player.touch_points += rules.touch_cost
+    if rules.touch_reuse and is_full(player, slot):
+        complete_puzzle(table, rules, slot)
 
 
 @compiled
-def _say_done(table: Table, design: Design) -> None:
+def _say_done(table: State, rules: CompiledRules) -> None:
     player = table.players[table.seat]
-    for slot in range(design.puzzle_slots):
+    for slot in range(rules.puzzle_slots):
         if is_full(player, slot):
-            complete_puzzle(table, design, slot)
+            complete_puzzle(table, rules, slot)
     player.finished = True
-    if table.seat + 1 < design.players:
+    if table.seat + 1 < rules.players:
         table.seat += 1
     else:
         table.stage = Stage.OVER

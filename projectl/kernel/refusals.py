@@ -15,7 +15,7 @@ from projectl.kernel.geometry import (
 )
 from projectl.kernel.jit import compiled
 from projectl.kernel.reserve import exchange_offer, gain_offer, substitute_offer
-from projectl.kernel.state import BLACK, MAX_ROW, NONE, UNKNOWN, WHITE, Design, Stage, Table
+from projectl.kernel.state import BLACK, MAX_ROW, NONE, UNKNOWN, WHITE, CompiledRules, Stage, State
 from projectl.kernel.steps import Step, parts_of
 
 
@@ -48,14 +48,14 @@ class Refusal(IntEnum):
 
 
 @compiled
-def step_refusal(table: Table, design: Design, step: int) -> Refusal:
+def step_refusal(table: State, rules: CompiledRules, step: int) -> Refusal:
     """Every rule but the one on passing, which needs the list of other actions: see `legal`."""
     kind, first, second = parts_of(step)
     stage = table.stage
     if stage == Stage.OVER:
         return Refusal.GAME_OVER
     if stage == Stage.ACTING:
-        return _action_refusal(table, design, kind, first, second)
+        return _action_refusal(table, rules, kind, first, second)
     if stage == Stage.TOUCHING and kind == Step.TOUCH:
         return _placement_refusal(table, first, second)
     if stage == Stage.TOUCHING and kind == Step.DONE:
@@ -69,17 +69,19 @@ def step_refusal(table: Table, design: Design, step: int) -> Refusal:
         in_row = first // MAX_ROW == table.recycled_row and table.rows[first] != NONE
         return Refusal.LEGAL if in_row else Refusal.NO_CARD_THERE
     if stage == Stage.REWARD and kind == Step.REWARD:
-        reward = design.cards[table.rewarding].reward
-        return _offer_refusal(substitute_offer(table, design, reward), first)
+        reward = rules.cards[table.rewarding].reward
+        return _offer_refusal(substitute_offer(table, rules, reward), first)
     if stage == Stage.LEVEL_UP and kind == Step.LEVEL_UP:
-        return _exchange_refusal(table, design, first, second, GHOST_LEVEL)
+        return _exchange_refusal(table, rules, first, second, GHOST_LEVEL)
     if stage == Stage.LEVEL_UP and kind == Step.FINISH:
         return Refusal.LEGAL
     return Refusal.WRONG_STAGE
 
 
 @compiled
-def _action_refusal(table: Table, design: Design, kind: int, first: int, second: int) -> Refusal:
+def _action_refusal(
+    table: State, rules: CompiledRules, kind: int, first: int, second: int
+) -> Refusal:
     player = table.players[table.seat]
     if kind == Step.TOUCH or kind == Step.DONE or kind >= Step.ADD:
         return Refusal.WRONG_STAGE
@@ -90,73 +92,73 @@ def _action_refusal(table: Table, design: Design, kind: int, first: int, second:
     if table.actions_left == 0:
         return Refusal.NO_ACTIONS_LEFT
     if kind == Step.TAKE:
-        return take_refusal(table, design, first)
+        return take_refusal(table, rules, first)
     if kind == Step.DRAW:
-        return draw_refusal(table, design, first)
+        return draw_refusal(table, rules, first)
     if kind == Step.GAIN:
-        return _offer_refusal(gain_offer(table, design), first)
+        return _offer_refusal(gain_offer(table, rules), first)
     if kind == Step.EXCHANGE:
-        return _exchange_refusal(table, design, first, second, TOP_LEVEL)
+        return _exchange_refusal(table, rules, first, second, TOP_LEVEL)
     if kind == Step.PLACE:
         return _placement_refusal(table, first, second)
     if kind == Step.MASTER:
-        return Refusal.LEGAL if may_master(table, design) else Refusal.MASTER_USED
+        return Refusal.LEGAL if may_master(table, rules) else Refusal.MASTER_USED
     if kind == Step.AMBASSADOR:
         return Refusal.LEGAL if player.ambassadors > 0 else Refusal.NO_AMBASSADOR
     if kind == Step.RECYCLE:
-        return recycle_refusal(table, design, first)
+        return recycle_refusal(table, rules, first)
     return ghost_refusal(table, second)
 
 
 @compiled
-def may_master(table: Table, design: Design) -> bool:
-    return table.masters_used < design.masters_per_turn
+def may_master(table: State, rules: CompiledRules) -> bool:
+    return table.masters_used < rules.masters_per_turn
 
 
 @compiled
-def take_refusal(table: Table, design: Design, position: int) -> Refusal:
+def take_refusal(table: State, rules: CompiledRules, position: int) -> Refusal:
     card = table.rows[position]
     if card in (NONE, UNKNOWN):
         return Refusal.NO_CARD_THERE
-    if design.line_clear and position // MAX_ROW // 2 != table.side:
+    if rules.line_clear and position // MAX_ROW // 2 != table.side:
         return Refusal.OTHER_SIDE
-    return _room_refusal(table, design, design.cards[card].colour)
+    return _room_refusal(table, rules, rules.cards[card].colour)
 
 
 @compiled
-def draw_refusal(table: Table, design: Design, colour: int) -> Refusal:
-    if not design.blind_take:
+def draw_refusal(table: State, rules: CompiledRules, colour: int) -> Refusal:
+    if not rules.blind_take:
         return Refusal.NO_BLIND_TAKE
     if table.side != WHITE:
         return Refusal.WHITE_MARKER_ONLY
     if table.deck_size[colour] == 0:
         return Refusal.DECK_EMPTY
-    if design.solo and colour != colour_for_row(table, design, 0):
+    if rules.solo and colour != colour_for_row(table, rules, 0):
         return Refusal.NOT_ON_TOP
-    return _room_refusal(table, design, colour)
+    return _room_refusal(table, rules, colour)
 
 
 @compiled
-def _room_refusal(table: Table, design: Design, colour: int) -> Refusal:
-    if table.players[table.seat].n_puzzles >= design.puzzle_slots:
+def _room_refusal(table: State, rules: CompiledRules, colour: int) -> Refusal:
+    if table.players[table.seat].n_puzzles >= rules.puzzle_slots:
         return Refusal.SLOTS_FULL
-    limited = table.triggered and design.endgame_black_limit != NONE
-    if colour == BLACK and limited and table.black_takes >= design.endgame_black_limit:
+    limited = table.triggered and rules.endgame_black_limit != NONE
+    if colour == BLACK and limited and table.black_takes >= rules.endgame_black_limit:
         return Refusal.BLACK_LIMIT
     return Refusal.LEGAL
 
 
 @compiled
-def recycle_refusal(table: Table, design: Design, row: int) -> Refusal:
-    if not design.recycle:
+def recycle_refusal(table: State, rules: CompiledRules, row: int) -> Refusal:
+    if not rules.recycle:
         return Refusal.NO_RECYCLE
     if table.side != WHITE or row > BLACK:
         return Refusal.WHITE_MARKER_ONLY
-    return Refusal.LEGAL if cards_in_row(table, design, row) else Refusal.NO_CARD_THERE
+    return Refusal.LEGAL if cards_in_row(table, rules, row) else Refusal.NO_CARD_THERE
 
 
 @compiled
-def ghost_refusal(table: Table, split: int) -> Refusal:
+def ghost_refusal(table: State, split: int) -> Refusal:
     if table.players[table.seat].supply[SPLIT_SHAPE[split]] == 0:
         return Refusal.NOT_IN_SUPPLY
     for shape in range(N_SHAPES):
@@ -171,14 +173,16 @@ def _offer_refusal(offer: int, shape: int) -> Refusal:
 
 
 @compiled
-def _exchange_refusal(table: Table, design: Design, given: int, taken: int, top: int) -> Refusal:
+def _exchange_refusal(
+    table: State, rules: CompiledRules, given: int, taken: int, top: int
+) -> Refusal:
     if table.players[table.seat].supply[given] == 0:
         return Refusal.NOT_IN_SUPPLY
-    return _offer_refusal(exchange_offer(table, design, given, top), taken)
+    return _offer_refusal(exchange_offer(table, rules, given, top), taken)
 
 
 @compiled
-def _placement_refusal(table: Table, slot: int, placement: int) -> Refusal:
+def _placement_refusal(table: State, slot: int, placement: int) -> Refusal:
     player = table.players[table.seat]
     if player.puzzles[slot].card == NONE:
         return Refusal.NOT_YOUR_PUZZLE
@@ -190,7 +194,7 @@ def _placement_refusal(table: Table, slot: int, placement: int) -> Refusal:
 
 
 @compiled
-def _addition_refusal(table: Table, slot: int, placement: int) -> Refusal:
+def _addition_refusal(table: State, slot: int, placement: int) -> Refusal:
     for earlier in range(table.n_touched):
         if table.touched[earlier] == slot:
             return Refusal.ONE_PIECE_PER_PUZZLE

@@ -2,13 +2,13 @@
 
 from projectl.kernel.geometry import LEVEL, N_SHAPES, TOP_LEVEL
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import Design, Player, Table
+from projectl.kernel.state import CompiledRules, Player, State
 
 ANY_SKIP = 2
 
 
 @compiled
-def in_stock(table: Table, lowest: int, highest: int) -> int:
+def in_stock(table: State, lowest: int, highest: int) -> int:
     """The shapes in stock from one level to another, both included."""
     shapes = 0
     for shape in range(N_SHAPES):
@@ -18,7 +18,7 @@ def in_stock(table: Table, lowest: int, highest: int) -> int:
 
 
 @compiled
-def nearest_in_stock(table: Table, lowest: int, highest: int) -> int:
+def nearest_in_stock(table: State, lowest: int, highest: int) -> int:
     """The shapes of the first level in that range which has any."""
     for level in range(lowest, highest + 1):
         shapes = in_stock(table, level, level)
@@ -28,25 +28,25 @@ def nearest_in_stock(table: Table, lowest: int, highest: int) -> int:
 
 
 @compiled
-def gain_offer(table: Table, design: Design) -> int:
-    return nearest_in_stock(table, 1, TOP_LEVEL if design.gain_substitute else 1)
+def gain_offer(table: State, rules: CompiledRules) -> int:
+    return nearest_in_stock(table, 1, TOP_LEVEL if rules.gain_substitute else 1)
 
 
 @compiled
-def exchange_offer(table: Table, design: Design, given: int, ceiling: int) -> int:
+def exchange_offer(table: State, rules: CompiledRules, given: int, ceiling: int) -> int:
     """What `given` may become. The ceiling is level 4, or 5 for a Level Up arrow."""
     level = LEVEL[given]
-    offer = in_stock(table, level - design.exchange_down, min(level, ceiling)) & ~(1 << given)
-    if design.exchange_same_shape and level <= ceiling:
+    offer = in_stock(table, level - rules.exchange_down, min(level, ceiling)) & ~(1 << given)
+    if rules.exchange_same_shape and level <= ceiling:
         offer |= 1 << given
-    reach = ceiling if design.exchange_skip == ANY_SKIP else level + 1 + design.exchange_skip
+    reach = ceiling if rules.exchange_skip == ANY_SKIP else level + 1 + rules.exchange_skip
     return offer | nearest_in_stock(table, level + 1, min(reach, ceiling))
 
 
 @compiled
-def substitute_offer(table: Table, design: Design, reward: int) -> int:
+def substitute_offer(table: State, rules: CompiledRules, reward: int) -> int:
     """What may replace a reward that is out of stock."""
-    if not design.reward_substitute:
+    if not rules.reward_substitute:
         return 0
     level = LEVEL[reward]
     same_level = in_stock(table, level, level)
@@ -56,12 +56,12 @@ def substitute_offer(table: Table, design: Design, reward: int) -> int:
 
 
 @compiled
-def take_piece(table: Table, player: Player, shape: int) -> None:
+def take_piece(table: State, player: Player, shape: int) -> None:
     table.reserve[shape] -= 1
     player.supply[shape] += 1
 
 
 @compiled
-def return_piece(table: Table, player: Player, shape: int) -> None:
+def return_piece(table: State, player: Player, shape: int) -> None:
     player.supply[shape] -= 1
     table.reserve[shape] += 1

@@ -1,6 +1,6 @@
 """The two records that the kernel works on.
 
-A `Design` holds the rules and cards and never changes during a game. A `Table` holds a position.
+`CompiledRules` are the rules and cards, which never change during a game. A `State` is a position.
 Each is one flat block of memory, so passing it costs a pointer and copying it is one memcpy.
 """
 
@@ -114,8 +114,8 @@ def copy_of(original: Any) -> Any:
 
 
 # NumPy records have no static type; these names say which layout is meant.
-Design = Any
-Table = Any
+CompiledRules = Any
+State = Any
 Player = Any
 Puzzle = Any
 
@@ -124,7 +124,7 @@ INT = np.int32
 CARD = record(key=np.int64, area=INT, points=INT, colour=INT, reward=INT)
 TILE = record(key=np.int64, group=INT, kind=INT, shapes=INT, pays=INT)  # shapes is a bit set
 
-DESIGN = record(
+COMPILED_RULES = record(
     players=INT,
     blind_take=np.bool_,
     recycle=np.bool_,
@@ -181,7 +181,7 @@ PLAYER = record(
 
 EVENT = record(kind=np.int16, seat=np.int16, card=np.int16, detail=np.int16)
 
-TABLE = record(
+STATE = record(
     stage=INT,
     seat=INT,
     round_number=INT,

@@ -7,7 +7,7 @@ never multiplied out. Runs store these numbers: they must keep their meaning.
 from enum import IntEnum
 
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import Table
+from projectl.kernel.state import State
 
 
 class Step(IntEnum):
@@ -46,7 +46,7 @@ def parts_of(step: int) -> tuple[int, int, int]:
 
 
 @compiled
-def note(table: Table, kind: int, card: int, detail: int) -> None:
+def note(table: State, kind: int, card: int, detail: int) -> None:
     """Add an event to those of the action under way."""
     event = table.events[table.n_events]
     event.kind, event.seat, event.card, event.detail = kind, table.seat, card, detail

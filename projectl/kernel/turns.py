@@ -2,60 +2,60 @@
 
 from projectl.kernel.credits import current_tile, pay_credits, turn_end_credits
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import BLACK, FINESSE_ROUNDS, NONE, WHITE, Design, Stage, Table
+from projectl.kernel.state import BLACK, FINESSE_ROUNDS, NONE, WHITE, CompiledRules, Stage, State
 
 BOTH_MARKERS = 1 << WHITE | 1 << BLACK
 
 
 @compiled
-def turn_order(design: Design, turn: int) -> tuple[int, int, int]:
+def turn_order(rules: CompiledRules, turn: int) -> tuple[int, int, int]:
     """The seat, round and side of a turn, counting a game's turns from 0."""
-    if not design.line_clear:
-        return turn % design.players, turn // design.players + 1, WHITE
+    if not rules.line_clear:
+        return turn % rules.players, turn // rules.players + 1, WHITE
     step, side = turn // 2, turn % 2
-    ahead = design.players // 2 if side == BLACK else 0
-    return (step + ahead) % design.players, step // design.players + 1, side
+    ahead = rules.players // 2 if side == BLACK else 0
+    return (step + ahead) % rules.players, step // rules.players + 1, side
 
 
 @compiled
-def begin_turn(table: Table, design: Design) -> None:
-    table.seat, table.round_number, table.side = turn_order(design, table.turns_played)
-    table.actions_left = design.actions_per_turn
+def begin_turn(table: State, rules: CompiledRules) -> None:
+    table.seat, table.round_number, table.side = turn_order(rules, table.turns_played)
+    table.actions_left = rules.actions_per_turn
     table.masters_used = table.black_takes = 0
     table.stage = Stage.ACTING
 
 
 @compiled
-def end_turn(table: Table, design: Design) -> None:
+def end_turn(table: State, rules: CompiledRules) -> None:
     player = table.players[table.seat]
-    tile = current_tile(table, design)
+    tile = current_tile(table, rules)
     if tile != NONE:
-        pay_credits(table, design, turn_end_credits(design.tiles[tile], player))
+        pay_credits(table, rules, turn_end_credits(rules.tiles[tile], player))
     player.credits += player.new_credits
     player.ambassadors += player.new_ambassadors
     player.new_credits = player.new_ambassadors = table.actions_left = 0
-    if design.solo:
+    if rules.solo:
         table.stage = Stage.OPPONENT
     else:
-        next_turn(table, design)
+        next_turn(table, rules)
 
 
 @compiled
-def next_turn(table: Table, design: Design) -> None:
+def next_turn(table: State, rules: CompiledRules) -> None:
     """Start the next seat's turn, or the finishing touches if play is over."""
     table.turns_played += 1
-    _, next_round, next_side = turn_order(design, table.turns_played)
-    if design.line_clear:
+    _, next_round, next_side = turn_order(rules, table.turns_played)
+    if rules.line_clear:
         if table.triggered and next_side == WHITE:
             for marker in (WHITE, BLACK):
-                if turn_order(design, table.turns_played + marker)[0] == 0:
+                if turn_order(rules, table.turns_played + marker)[0] == 0:
                     table.markers_home |= 1 << marker
         ended = table.markers_home == BOTH_MARKERS
     else:
         ended = table.triggered and next_round > table.last_round
-    ended = ended or (design.finesse and next_round > FINESSE_ROUNDS)
-    table.cut_short = not ended and next_round > design.round_limit
+    ended = ended or (rules.finesse and next_round > FINESSE_ROUNDS)
+    table.cut_short = not ended and next_round > rules.round_limit
     if ended or table.cut_short:
         table.stage, table.seat = Stage.TOUCHING, 0
     else:
-        begin_turn(table, design)
+        begin_turn(table, rules)

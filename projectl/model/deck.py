@@ -48,13 +48,13 @@ class Deck:
     @classmethod
     def read(cls, path: str | PathLike[str]) -> "Deck":
         """Read a `.csv` or `.xlsx` deck file."""
-        from projectl.model.deck_files import read_deck
+        from projectl.formats.deck_files import read_deck
 
         return read_deck(path)
 
     def write(self, path: str | PathLike[str]) -> None:
         """Write a `.csv` or `.xlsx` deck file."""
-        from projectl.model.deck_files import write_deck
+        from projectl.formats.deck_files import write_deck
 
         write_deck(self, path)
 

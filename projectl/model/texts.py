@@ -1,7 +1,7 @@
 """Text that comes from users: their files, names and notes."""
 
 from projectl.model.errors import ProjectLError
-from projectl.model.grids import decoded
+from projectl.text.decoding import decoded
 
 
 def decode(content: bytes) -> str:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import plotly.graph_objects as go
 
-from projectl.game.scene import Marks, Scene, scene_of
-from projectl.game.scene.canvas import Label, Style
-from projectl.game.scene.palette import FONT
-from projectl.game.svg import DASHES
+from projectl.draw.scene import Marks, Scene, scene_of
+from projectl.draw.scene.canvas import Label, Style
+from projectl.draw.scene.palette import FONT
+from projectl.draw.svg import DASHES
 from projectl.plots.theme import plain
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ PIECE_MEASURES = {
 
 def plot_piece_use(pieces: pl.DataFrame, measure: str = "placed", bots: str = "") -> go.Figure:
     """Draw one of `PIECE_MEASURES` from `piece_use`."""
-    from projectl.game.scene.palette import PIECE_COLOURS
+    from projectl.draw.scene.palette import PIECE_COLOURS
 
     title, y, style = PIECE_MEASURES[measure]
     rows = pieces.drop_nulls(measure)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import plotly.graph_objects as go
 
 from projectl.analysis.findings.finding import Thresholds
-from projectl.analysis.reports import Report
+from projectl.analysis.reports.report import Report
 from projectl.plots import balance, card_measures, matches, pieces
 
 DISTRIBUTIONS = {

@@ -4,9 +4,9 @@ from html import escape
 
 import plotly.graph_objects as go
 
-from projectl.game.scene.palette import ACCENT as ACCENT
-from projectl.game.scene.palette import FONT, INK, MUTED, SEAT_COLOURS
-from projectl.game.scene.palette import seat_colour as seat_colour
+from projectl.draw.scene.palette import ACCENT as ACCENT
+from projectl.draw.scene.palette import FONT, INK, MUTED, SEAT_COLOURS
+from projectl.draw.scene.palette import seat_colour as seat_colour
 
 GRID = "#e6e9ee"
 NEUTRAL = "#a9b2bf"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from projectl.game.scene.palette import LABEL_COLOURS
+from projectl.draw.scene.palette import LABEL_COLOURS
 from projectl.plots.theme import INK, new_figure, plain, seat_colour
 
 HEIGHT = 150

@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from projectl.formats.play_logs.score_sheets import ScoredGame, read_scores
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.game import Game
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import Rules, switch_text
 from projectl.model.setup import Setup, set_up
-from projectl.runs.folder import Writer, locked
-from projectl.runs.frames import Recording, as_parquet
-from projectl.runs.manifest import Manifest, RunError, Shard
 from projectl.runs.progress import Progress, ProgressOption, reporting
-from projectl.runs.run import Run
-from projectl.runs.schema import RECORDS, TABLES, schema_of
-from projectl.runs.score_sheets import ScoredGame, read_scores
+from projectl.runs.recording.frames import Recording, as_parquet
+from projectl.runs.store.folder import Writer, locked
+from projectl.runs.store.manifest import Manifest, RunError, Shard
+from projectl.runs.store.run import Run
+from projectl.runs.store.schema import RECORDS, TABLES, schema_of
 
 MAX_PLAYTESTS = 10_000
 PROBLEMS_LISTED = 20

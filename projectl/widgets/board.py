@@ -4,14 +4,14 @@ from collections.abc import Callable
 from html import escape
 from typing import TYPE_CHECKING
 
-from projectl.game.scene import Marks, Scene, Target, scene_of
-from projectl.game.scene.canvas import Region
-from projectl.game.svg import box_attributes
+from projectl.draw.scene import Marks, Scene, Target, scene_of
+from projectl.draw.scene.canvas import Region
+from projectl.draw.svg import box_attributes
 from projectl.plots.board import plot_scene
 from projectl.widgets.chart import Chart
-from projectl.widgets.inputs import ClickArea
-from projectl.widgets.layout import Stack
-from projectl.widgets.styles import STATIC, use_styles
+from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.layout import Stack
+from projectl.widgets.kit.styles import STATIC, use_styles
 
 if TYPE_CHECKING:
     from projectl.game.snapshot import Snapshot

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import traitlets
 
-from projectl.widgets.base import Component
-from projectl.widgets.styles import STATIC
+from projectl.widgets.kit.base import Component
+from projectl.widgets.kit.styles import STATIC
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go

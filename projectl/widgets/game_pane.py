@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from projectl.widgets.inputs import Anchor
-from projectl.widgets.layout import Stack, button, toolbar, visible
-from projectl.widgets.text import heading
+from projectl.widgets.kit.inputs import Anchor
+from projectl.widgets.kit.layout import Stack, button, toolbar, visible
+from projectl.widgets.kit.text import heading
 
 if TYPE_CHECKING:
     from projectl.runs import Run

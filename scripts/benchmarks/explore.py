@@ -18,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from projectl import open_run
 from projectl.app.warmup import compile_engine
-from projectl.app.workspace import Workspace
+from projectl.workspace.folder import Workspace
 from scripts.benchmarks.viewers import RUN, SHOWN_ERRORS, link_or_copy, megabytes
 from tests.serving import chromium, follow, serving, settle
 

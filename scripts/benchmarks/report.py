@@ -30,7 +30,7 @@ def measure_here(folder):
 
     threading.Thread(target=watch, daemon=True).start()
     from projectl import open_run
-    from projectl.analysis.report_tables import measure, runs_of
+    from projectl.analysis.reports.tables import measure, runs_of
 
     run = open_run(folder)
     run.verify()

@@ -13,7 +13,7 @@ import polars as pl
 
 from projectl import Rules
 from projectl.analysis import review
-from projectl.analysis.intervals import wilson
+from projectl.analysis.stats.intervals import wilson
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from tests.planted import TRUE_LOSS, labels_from, played_by, wasted_turns

@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 
 from projectl.bots.batch import play_batch
-from projectl.runs.benchmark import measure
-from projectl.runs.crew import usable_cores
-from projectl.runs.frames import Recording, as_parquet
-from projectl.runs.plan import SHARD_GAMES, Plan
-from projectl.runs.schema import TABLES
+from projectl.runs.recording.frames import Recording, as_parquet
+from projectl.runs.simulation.benchmark import measure
+from projectl.runs.simulation.executors import usable_cores
+from projectl.runs.simulation.plan import SHARD_GAMES, Plan
+from projectl.runs.store.schema import TABLES
 
 BILLION = 10**9
 

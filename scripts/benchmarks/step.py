@@ -13,8 +13,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from projectl import Game, bot
-from projectl.app.workspace import Workspace
 from projectl.widgets import Replay
+from projectl.workspace.folder import Workspace
 from tests.serving import chromium, follow, serving, settle
 from tests.tables import variant_game
 

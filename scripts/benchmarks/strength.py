@@ -13,10 +13,10 @@ from projectl.bots import STYLES
 from projectl.bots.minds import mind_for
 from projectl.bots.value import estimate
 from projectl.kernel.chance import key_of
-from projectl.kernel.design import design_of
+from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.play import advance
 from projectl.kernel.start import lay_out, shuffle
-from projectl.kernel.state import TABLE, Stage, new
+from projectl.kernel.state import STATE, Stage, new
 from projectl.model.rules import PRESETS, SOLO_LOCKS
 from scripts.fitting.setups import random_deck
 
@@ -112,20 +112,20 @@ def calibration(
     run = simulate(games, name, players=players, seed=seed, progress=False)
     wins = run.seats.sort("game", "seat").collect()["win"].to_numpy().reshape(games, players)
     actions = run.actions.group_by("game", maintain_order=True).agg("codes").collect()
-    design, table, predicted, won = design_of(run.setup), new(TABLE), [], []
+    compiled_rules, table, predicted, won = compile_rules(run.setup), new(STATE), [], []
     with mind_for(run.setup) as mind:
         for game, codes in actions.iter_rows():
-            shuffle(table, design, key_of(seed), game)
-            lay_out(table, design)
+            shuffle(table, compiled_rules, key_of(seed), game)
+            lay_out(table, compiled_rules)
             judged = -1
             for steps in codes:
                 if table.turns_played > judged and table.stage == Stage.ACTING:
                     judged = table.turns_played
-                    estimate(mind, table, design)
+                    estimate(mind, table, compiled_rules)
                     predicted += mind.wins[:players].tolist()
                     won += wins[game].tolist()
                 for step in steps:
-                    advance(table, design, step)
+                    advance(table, compiled_rules, step)
     chances, results = np.array(predicted), np.array(won)
     tenths = np.minimum(9, (chances * 10).astype(int))
     return [

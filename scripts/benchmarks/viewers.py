@@ -19,11 +19,11 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
-from projectl.app.jobs import JobQueue
 from projectl.app.pages import TITLES
 from projectl.app.warmup import compile_engine
-from projectl.app.workspace import Workspace
-from projectl.runs.manifest import read_manifest
+from projectl.runs.store.manifest import read_manifest
+from projectl.workspace.folder import Workspace
+from projectl.workspace.job_queue import JobQueue
 from tests.serving import chromium, follow, leave, serving, settle, wait_until
 
 RUN = "measured"

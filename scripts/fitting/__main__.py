@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from projectl.bots.mind import WEIGHTS, new_mind
-from projectl.kernel.design import design_of
-from projectl.kernel.state import NONE, TABLE, new
+from projectl.kernel.compiled_rules import compile_rules
+from projectl.kernel.state import NONE, STATE, new
 from scripts.fitting.learning import Adam, policy_gradients, random_weights, value_gradients
 from scripts.fitting.self_play import new_diary, play
 from scripts.fitting.setups import draw_setup, random_deck
@@ -44,8 +44,8 @@ def main() -> None:
             name: stored[name][0 if options.from_table else which].copy() for name in weights
         }
     decks = [random_deck(rng) for _ in range(6)]
-    designs = [design_of(draw_setup(rng, options.solo, decks)) for _ in range(400)]
-    mind, table, diary, adam = new_mind(), new(TABLE), new_diary(), Adam(weights)
+    designs = [compile_rules(draw_setup(rng, options.solo, decks)) for _ in range(400)]
+    mind, table, diary, adam = new_mind(), new(STATE), new_diary(), Adam(weights)
     mind.per_point = 1
     temperature, exploration = (0.1, 0.2) if options.values_only else (1.0, 0.0)
     seen, began = [], time.process_time()
@@ -54,12 +54,12 @@ def main() -> None:
             mind.weights[name] = stored[name][which] = array
         gradients = {name: np.zeros_like(array) for name, array in weights.items()}
         coaching = options.coaching * max(0.0, 1 - 2 * update / options.updates)
-        for design in rng.sample(designs, SETUPS_PER_UPDATE):
-            seed, players = rng.getrandbits(31), int(design.players)
+        for rules in rng.sample(designs, SETUPS_PER_UPDATE):
+            seed, players = rng.getrandbits(31), int(rules.players)
             rows, noted, cut_short = play(
                 mind,
                 table,
-                design,
+                rules,
                 diary,
                 seed,
                 DECISIONS_PER_SETUP,

@@ -20,7 +20,7 @@ from projectl.bots.value import describe_seat
 from projectl.kernel.play import advance
 from projectl.kernel.scoring import score, win_share
 from projectl.kernel.start import lay_out, shuffle
-from projectl.kernel.state import MAX_SEATS, NONE, Design, Stage, Table
+from projectl.kernel.state import MAX_SEATS, NONE, CompiledRules, Stage, State
 
 MOST_DECISIONS, MOST_OPTIONS = 40_000, 800_000
 EXPLORING_TEMPERATURE = 2.0
@@ -119,8 +119,8 @@ def _copy(target: Any, source: Any) -> None:
 @njit(cache=True)
 def play(
     mind: Mind,
-    table: Table,
-    design: Design,
+    table: State,
+    rules: CompiledRules,
     diary: Diary,
     seed: int,
     decisions: int,
@@ -139,24 +139,24 @@ def play(
     row = noted = deal = cut_short = 0
     while row < decisions:
         deal += 1
-        shuffle(table, design, seed, deal)
-        lay_out(table, design)
-        praise = np.zeros(design.players)
+        shuffle(table, rules, seed, deal)
+        lay_out(table, rules)
+        praise = np.zeros(rules.players)
         while table.stage != Stage.OVER:
             mind.n_options = 0
             if table.stage != Stage.TOUCHING and table.stage != Stage.PLACING:
-                for seat in range(design.players):
-                    describe_seat(mind, table, design, seat)
-                    _copy(diary.inputs[row * design.players + seat], mind.inputs)
+                for seat in range(rules.players):
+                    describe_seat(mind, table, rules, seat)
+                    _copy(diary.inputs[row * rules.players + seat], mind.inputs)
                     diary.points[row, seat] = (
-                        banked(table, design, seat)
+                        banked(table, rules, seat)
                         + praise[seat]
                         + per_cell * cells_owned(table.players[seat])
                     )
-                diary.points[row, design.players] = table.opponent_points
-                list_options(mind, table, design, mind.unbiased)
+                diary.points[row, rules.players] = table.opponent_points
+                list_options(mind, table, rules, mind.unbiased)
             if mind.n_options == 0:
-                choose_quickly(mind, table, design, mind.unbiased, NEAR_TIE, BEST)
+                choose_quickly(mind, table, rules, mind.unbiased, NEAR_TIE, BEST)
             else:
                 score_options(mind)
                 # Every other game is left undisturbed, to learn how sure a lead is.
@@ -172,19 +172,19 @@ def play(
                 if chosen == mind.master:
                     praise[table.seat] += coaching * (mind.n_picked - 1)
                 row += 1
-                spell_out(mind, table, design, chosen)
+                spell_out(mind, table, rules, chosen)
             for step in mind.steps[: mind.n_steps]:
-                advance(table, design, step)
+                advance(table, rules, step)
         diary.mover[row], diary.explored[row] = NONE, False
-        for seat in range(design.players):
+        for seat in range(rules.players):
             diary.points[row, seat] = (
-                score(table, design, seat)
+                score(table, rules, seat)
                 + praise[seat]
                 + per_cell * cells_owned(table.players[seat])
             )
-            diary.wins[row, seat] = win_share(table, design, seat)
-        diary.points[row, design.players] = table.opponent_points
-        diary.wins[row, design.players] = 1 - diary.wins[row, 0]
+            diary.wins[row, seat] = win_share(table, rules, seat)
+        diary.points[row, rules.players] = table.opponent_points
+        diary.wins[row, rules.players] = 1 - diary.wins[row, 0]
         cut_short += table.cut_short
         row += 1
     return row, noted, cut_short

@@ -8,8 +8,8 @@ from polars.testing import assert_frame_equal
 
 from projectl import Rules, simulate
 from projectl.analysis.arena import arena
-from projectl.analysis.elo import elo_ratings, sprt
-from projectl.runs import plan
+from projectl.analysis.stats.elo import elo_ratings, sprt
+from projectl.runs.simulation import plan
 
 SHORT = Rules(round_limit=6)
 

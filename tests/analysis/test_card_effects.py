@@ -7,8 +7,8 @@ from polars.testing import assert_frame_equal
 
 from projectl import Rules
 from projectl.analysis import black_card_effects, card_effects, card_use, selection
-from projectl.analysis.intervals import ALPHA, holm
 from projectl.analysis.measures import card_effects as effects_module
+from projectl.analysis.stats.intervals import ALPHA, holm
 from tests.analysis.made_up import (
     MadeUpRun,
     game_rows,

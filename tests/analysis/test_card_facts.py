@@ -2,7 +2,7 @@ import pytest
 
 from projectl import Deck
 from projectl.analysis import facts_about, suggest_shapes
-from projectl.analysis.card_facts import deck_warnings
+from projectl.analysis.cards.facts import deck_warnings
 from projectl.model.shapes import BASE_SHAPES, mask_of_drawing, orientations, placements
 from projectl.model.tilings import tilings_of
 

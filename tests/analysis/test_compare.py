@@ -9,8 +9,8 @@ from scipy.stats import binom
 from projectl import Design, ProjectLError, Rules, simulate
 from projectl.analysis import Comparison, card_effects, compare
 from projectl.analysis.experiments import sides
-from projectl.analysis.experiments.differences import Tally, judge_once
 from projectl.analysis.experiments.metrics import metrics_for
+from projectl.analysis.stats.differences import Tally, judge_once
 from projectl.runs import import_run
 
 CLASSIC = Design.preset()

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from projectl.analysis.experiments.differences import (
+from projectl.analysis.stats.differences import (
     EARLY_ALPHA,
     Tally,
     judge_early,
     judge_once,
 )
-from projectl.analysis.intervals import ALPHA
+from projectl.analysis.stats.intervals import ALPHA
 
 REPEATS = 400
 ANY_SIZE = [0.0] * 5

@@ -15,7 +15,7 @@ from projectl.analysis.explore import index as indexing
 from projectl.analysis.explore.index import GameIndex
 from projectl.analysis.explore.listing import card_examples, list_games, telling_step
 from projectl.analysis.explore.summary import card_shares, summary, win_shares
-from projectl.analysis.intervals import mean_by
+from projectl.analysis.stats.intervals import mean_by
 
 c = pl.col
 TAKEN = c("taker").is_not_null()

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 from scipy import stats
 
-from projectl.analysis.intervals import ALPHA, holm, mean_by, p_value, wilson
+from projectl.analysis.stats.intervals import ALPHA, holm, mean_by, p_value, wilson
 
 REPEATS = 600
 

@@ -7,8 +7,8 @@ from scipy import stats
 import projectl
 from projectl import Deck, Rules, analysis
 from projectl.analysis import selection
-from projectl.analysis.intervals import ALPHA, share_p_value
-from projectl.analysis.report_tables import MEASURES
+from projectl.analysis.reports.tables import MEASURES
+from projectl.analysis.stats.intervals import ALPHA, share_p_value
 from tests.analysis.made_up import MadeUpRun, game_rows, plain_deck
 
 

@@ -7,8 +7,10 @@ from polars.testing import assert_frame_equal
 
 import projectl
 from projectl import ProjectLError, Rules
-from projectl.analysis import Thresholds, report, report_cache, report_tables
-from projectl.analysis.reports import cached_report
+from projectl.analysis import Thresholds, report
+from projectl.analysis.reports import cache as report_cache
+from projectl.analysis.reports import tables as report_tables
+from projectl.analysis.reports.report import cached_report
 from projectl.plots.report_charts import charts
 from projectl.runs import import_run
 

@@ -7,7 +7,7 @@ import pytest
 
 from projectl import ProjectLError
 from projectl.analysis import Comparison, Sweep, Tuning
-from projectl.analysis.experiments.journal import Journal
+from projectl.analysis.experiments.trial_log import Journal
 
 STORED = json.loads((Path(__file__).parents[1] / "samples" / "experiments-1.json").read_bytes())
 

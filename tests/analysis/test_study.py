@@ -8,9 +8,10 @@ from polars.testing import assert_frame_equal
 
 import projectl
 from projectl import ProjectLError, Rules
-from projectl.analysis import Thresholds, open_study, report, study, study_plan
+from projectl.analysis import Thresholds, open_study, report, study
 from projectl.analysis.findings.answers import QUESTIONS
-from projectl.analysis.study_plan import plan_study
+from projectl.analysis.studies import plan as study_plan
+from projectl.analysis.studies.plan import plan_study
 from projectl.plots.report_charts import charts
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "study-1"

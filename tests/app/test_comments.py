@@ -8,18 +8,18 @@ from pathlib import Path
 import pytest
 
 from projectl import ProjectLError
-from projectl.app import database
-from projectl.app.comment_thread import CommentThread
-from projectl.app.comments import MAX_COMMENT_LENGTH, CommentStore
-from projectl.app.jobs import JobQueue
+from projectl.app.parts.comment_thread import CommentThread
 from projectl.app.session import Session
-from projectl.app.workspace import Workspace
+from projectl.workspace import database
+from projectl.workspace.comments import MAX_COMMENT_LENGTH, CommentStore
+from projectl.workspace.folder import Workspace
+from projectl.workspace.job_queue import JobQueue
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 WRITER = """
 import sys
-from projectl.app.comments import CommentStore
-from projectl.app.workspace import Workspace
+from projectl.workspace.comments import CommentStore
+from projectl.workspace.folder import Workspace
 store = CommentStore(Workspace(sys.argv[1]))
 print(flush=True)
 sys.stdin.read()

@@ -1,14 +1,14 @@
 import pytest
 
 from projectl import Deck, Design, Rules, simulate
-from projectl.app.designs import DesignStore
 from projectl.app.pages.design import DesignPage
 from projectl.app.session import Params, Session
 from projectl.app.worker import drain
-from projectl.app.workspace import Workspace
-from projectl.model.deck_files import deck_bytes, read_deck
+from projectl.formats.deck_files import deck_bytes, read_deck
 from projectl.model.errors import ProjectLError
 from projectl.widgets import DesignLab, RulesEditor
+from projectl.workspace.designs import DesignStore
+from projectl.workspace.folder import Workspace
 
 
 @pytest.fixture

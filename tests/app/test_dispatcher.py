@@ -1,6 +1,6 @@
-from projectl.app.dispatcher import Dispatcher
-from projectl.app.jobs import JobQueue
-from projectl.app.workspace import Workspace
+from projectl.app.server.dispatcher import Dispatcher
+from projectl.workspace.folder import Workspace
+from projectl.workspace.job_queue import JobQueue
 from tests.serving import wait_until
 
 

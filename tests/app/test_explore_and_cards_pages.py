@@ -10,14 +10,14 @@ import pytest
 from projectl import ProjectLError, Rules, simulate
 from projectl.analysis import Filters, report
 from projectl.analysis.explore import index as indexing
-from projectl.analysis.studies import prepare_study
+from projectl.analysis.studies.study import prepare_study
 from projectl.app.pages.cards import CardsPage
 from projectl.app.pages.explore import ExplorePage
 from projectl.app.session import Params, Session
-from projectl.app.workspace import Workspace
 from projectl.runs import import_run
 from projectl.widgets import CardGallery, Explorer
 from projectl.widgets.chart import Chart
+from projectl.workspace.folder import Workspace
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SIMULATED = {

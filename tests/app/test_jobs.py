@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import pytest
 
 from projectl import ProjectLError
-from projectl.app.job_view import JobView
-from projectl.app.jobs import MAX_WAITING, JobQueue
+from projectl.app.parts.job_view import JobView
 from projectl.app.session import Session
 from projectl.app.worker import drain, perform
-from projectl.app.workspace import Workspace
+from projectl.workspace.folder import Workspace
+from projectl.workspace.job_queue import MAX_WAITING, JobQueue
 
 
 @pytest.fixture

@@ -1,5 +1,5 @@
-from projectl.app.lab import copy_notebooks
-from projectl.app.workspace import Workspace
+from projectl.app.server.lab import copy_notebooks
+from projectl.workspace.folder import Workspace
 
 
 def test_an_upgrade_renews_untouched_notebooks_and_keeps_edited_ones(tmp_path):

@@ -1,7 +1,7 @@
 from projectl.analysis import GameReview
-from projectl.app.lessons import stock_library
-from projectl.app.workspace import Workspace
 from projectl.game import AnnotatedGame
+from projectl.workspace.folder import Workspace
+from projectl.workspace.lessons import stock_library
 
 
 def test_a_library_gets_three_reviewed_lessons_once(tmp_path):

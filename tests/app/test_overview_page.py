@@ -4,11 +4,12 @@ import pytest
 
 import projectl
 from projectl import ProjectLError, Rules
-from projectl.analysis import report, study_plan
+from projectl.analysis import report
+from projectl.analysis.studies import plan as study_plan
 from projectl.app.pages.overview import OverviewPage
 from projectl.app.session import Params, Session
 from projectl.app.worker import drain
-from projectl.app.workspace import Workspace
+from projectl.workspace.folder import Workspace
 
 RULES = Rules(seat_bonus=(0, 8))
 

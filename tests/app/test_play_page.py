@@ -1,18 +1,18 @@
 import pytest
 
 from projectl import Game, ProjectLError, Rules, bot
-from projectl.app.designs import DesignStore
 from projectl.app.pages.play import PlayPage
 from projectl.app.pages.replay import ReplayPage
 from projectl.app.session import Session
 from projectl.app.worker import drain
-from projectl.app.workspace import Workspace
+from projectl.draw.scene import Target
 from projectl.game import AnnotatedGame
-from projectl.game.naming import unnamed_cards, unseen_cards, without_last_name
-from projectl.game.scene import Target
+from projectl.game.unnamed_cards import unnamed_cards, unseen_cards, without_last_name
 from projectl.model.designs import Design
 from projectl.runs import import_run
 from projectl.widgets import Play
+from projectl.workspace.designs import DesignStore
+from projectl.workspace.folder import Workspace
 from tests.positions import card, game_with
 
 SHORT = Rules(black_cards=5, final_rounds=0, round_limit=2)

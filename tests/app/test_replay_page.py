@@ -5,11 +5,11 @@ import pytest
 
 import projectl
 from projectl import ProjectLError
-from projectl.app.library import OpenGame, entries
 from projectl.app.pages.replay import ReplayPage
 from projectl.app.session import Params, Session
-from projectl.app.workspace import Workspace
 from projectl.game import AnnotatedGame
+from projectl.workspace.folder import Workspace
+from projectl.workspace.library import OpenGame, entries
 from tests.tables import SHORT
 
 

@@ -5,17 +5,17 @@ from filelock import FileLock
 
 import projectl
 from projectl import ProjectLError
-from projectl.analysis.studies import prepare_study
-from projectl.app.designs import DesignStore
+from projectl.analysis.studies.study import prepare_study
 from projectl.app.pages.runs import RunsPage
 from projectl.app.pages.runs_form import TYPED
-from projectl.app.run_keeper import RunKeeper
+from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Params, Session
 from projectl.app.worker import drain
-from projectl.app.workspace import Workspace
 from projectl.game.annotated import AnnotatedGame
 from projectl.model.designs import Design
-from projectl.runs.folder import LOCK
+from projectl.runs.store.folder import LOCK
+from projectl.workspace.designs import DesignStore
+from projectl.workspace.folder import Workspace
 
 SHEET = b"game;seat;score\n1;1;20\n1;2;18\n2;1;11\n2;2;15\n"
 

@@ -14,7 +14,7 @@ from tornado.websocket import websocket_connect
 
 from projectl.app.server import viewers
 from projectl.app.server.options import Options
-from projectl.app.workspace import Workspace
+from projectl.workspace.folder import Workspace
 from tests.serving import serving, wait_until
 
 PLAIN = ("--no-starter", "--preheat", "0")

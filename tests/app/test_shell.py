@@ -1,10 +1,11 @@
 import pytest
 
-from projectl.app import shell, starter
+from projectl.app import shell
 from projectl.app.pages import Page
 from projectl.app.session import Session
 from projectl.app.worker import drain
-from projectl.app.workspace import Workspace
+from projectl.workspace import starter
+from projectl.workspace.folder import Workspace
 
 
 class CountingPage(Page):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from projectl import ProjectLError
-from projectl.app.workspace import Workspace, check_name, safe_name
+from projectl.workspace.folder import Workspace, check_name, safe_name
 
 SHELVES = ("runs", "games", "designs", "results")
 ESCAPING_NAMES = [

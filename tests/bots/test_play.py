@@ -73,14 +73,14 @@ def test_in_a_run_too_a_bot_cannot_see_the_decks(name):
     # In a run the bot is handed the whole table, not a view.
     from projectl.bots.driver import choose_steps
     from projectl.bots.minds import mind_for
-    from projectl.kernel.design import design_of
+    from projectl.kernel.compiled_rules import compile_rules
 
     game, player = Game(3, Rules.preset("revised"), seed=4), bot(name, seed=1)
     with mind_for(game.setup) as mind:
         while not game.over:
             choices = set()
             for twin in (game, game.view().sample(len(game.history))):
-                choose_steps(mind, twin._table, design_of(game.setup), player._character, 5)
+                choose_steps(mind, twin._table, compile_rules(game.setup), player._character, 5)
                 choices.add(tuple(mind.steps[: mind.n_steps]))
             assert len(choices) == 1
             game.play(player.choose(game))

@@ -6,7 +6,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 import projectl
-from projectl.app.workspace import Workspace
+from projectl.workspace.folder import Workspace
 from tests.serving import chromium, find_chromium, leave, serving, settle
 
 SAMPLE_GAMES = 2_000

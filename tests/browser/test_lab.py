@@ -8,9 +8,9 @@ from tests.serving import serving
 CELL = """
 from projectl.plots.theme import new_figure
 from projectl.widgets.chart import Chart
-from projectl.widgets.inputs import ClickArea, Keys
-from projectl.widgets.layout import panel
-from projectl.widgets.text import Text
+from projectl.widgets.kit.inputs import ClickArea, Keys
+from projectl.widgets.kit.layout import panel
+from projectl.widgets.kit.text import Text
 
 said = Text("waiting", "said")
 def say(text): said.text = text

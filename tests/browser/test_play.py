@@ -3,10 +3,10 @@ import re
 from playwright.sync_api import expect
 
 from projectl import Game, Rules, bot
-from projectl.app.designs import DesignStore
-from projectl.app.sittings import unfinished_games
-from projectl.game.scene import Target
+from projectl.draw.scene import Target
 from projectl.model.designs import Design
+from projectl.workspace.designs import DesignStore
+from projectl.workspace.unfinished_games import unfinished_games
 from tests.clicking import clicks_for
 from tests.serving import follow, settle
 

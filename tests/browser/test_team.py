@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from projectl.app.comments import CommentStore
-from projectl.app.jobs import JobQueue
-from projectl.app.workspace import Workspace
+from projectl.workspace.comments import CommentStore
+from projectl.workspace.folder import Workspace
+from projectl.workspace.job_queue import JobQueue
 from tests.serving import find_nginx, nginx, serving, settle, wait_until
 
 MANUAL = Path(__file__).parents[2] / "docs" / "serving.md"

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from projectl import Deck, Game, Move, ProjectLError, Rules
-from projectl.game.scene import Marks, Target, last_move, palette, scene_of
-from projectl.game.scene.canvas import Layer
-from projectl.game.scene.paths import piece_outline
-from projectl.game.svg import card_svg, deck_svg, game_svg, piece_svg
+from projectl.draw.scene import Marks, Target, last_move, palette, scene_of
+from projectl.draw.scene.canvas import Layer
+from projectl.draw.scene.paths import piece_outline
+from projectl.draw.svg import card_svg, deck_svg, game_svg, piece_svg
 from projectl.model.shapes import mask_of_cells
 from tests.random_games import COMBINATIONS, play_randomly, random_game
 from tests.tables import SCRIPT, short_game

@@ -9,12 +9,12 @@ import polars as pl
 import pytest
 
 from projectl import Card, Deck, Rules
+from projectl.formats.deck_files import deck_bytes, open_deck_file, read_deck
+from projectl.formats.spreadsheets.writing import inert_frame
 from projectl.model.cards import REWARDS, TILE_KINDS
-from projectl.model.deck_files import deck_bytes, open_deck_file, read_deck
 from projectl.model.errors import DeckError
 from projectl.model.expansions import bundled_tiles, stand_in_cards
 from projectl.model.setup import set_up
-from projectl.model.sheet_writing import inert_frame
 
 BASE = Deck.base()
 HEADER = ["id", "deck", "points", "reward", "shape"]

@@ -1,8 +1,8 @@
 import pytest
 from polars.testing import assert_frame_equal
 
-from projectl.runs import plan
-from projectl.runs.schema import TABLES
+from projectl.runs.simulation import plan
+from projectl.runs.store.schema import TABLES
 
 
 @pytest.fixture

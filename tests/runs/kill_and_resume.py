@@ -12,11 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
-from projectl.runs import plan, simulate
-from projectl.runs.folder import Writer, faults
-from projectl.runs.frames import Recording
-from projectl.runs.manifest import read_manifest
-from projectl.runs.shards import _play
+from projectl.runs import simulate
+from projectl.runs.recording.frames import Recording
+from projectl.runs.simulation import plan
+from projectl.runs.simulation.shards import _play
+from projectl.runs.store.folder import Writer, faults
+from projectl.runs.store.manifest import read_manifest
 
 
 def announce_saves(pipe):

@@ -1,6 +1,6 @@
 from projectl import Rules, simulate
-from projectl.runs import plan
-from projectl.runs.benchmark import play_signature
+from projectl.runs.simulation import plan
+from projectl.runs.simulation.benchmark import play_signature
 
 
 def test_the_signature_follows_the_games_and_not_the_shards(monkeypatch):

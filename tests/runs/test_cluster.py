@@ -10,8 +10,8 @@ import pytest
 
 from projectl import open_run, simulate
 from projectl.runs import RunError
-from projectl.runs.plan import Plan
-from projectl.runs.shards import play_shard
+from projectl.runs.simulation.plan import Plan
+from projectl.runs.simulation.shards import play_shard
 
 distributed = pytest.importorskip("distributed")
 
@@ -67,7 +67,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_tables(
     assert cli(*extend, "--json").json["games"] == 340
     assert_same_tables(open_run(out), simulate(340, seed=6))
 
-    monkeypatch.setattr("projectl.runs.cluster.CONNECT_SECONDS", 2)  # the wait to reconnect
+    monkeypatch.setattr(
+        "projectl.runs.simulation.cluster.CONNECT_SECONDS", 2
+    )  # the wait to reconnect
     with pytest.raises(RunError, match="Lost the Dask scheduler"):
         simulate(900, out=out, resume=True, scheduler=address, progress=kill_once(scheduler, 400))
     assert 340 <= len(open_run(out)) < 900

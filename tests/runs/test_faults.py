@@ -12,8 +12,9 @@ import pytest
 
 from projectl import Deck, ProjectLError, Rules, open_run, simulate
 from projectl.model import expansions, setup
-from projectl.runs import RunError, folder
-from projectl.runs.folder import is_being_written
+from projectl.runs import RunError
+from projectl.runs.store import folder
+from projectl.runs.store.folder import is_being_written
 
 pytestmark = pytest.mark.usefixtures("small_shards")
 

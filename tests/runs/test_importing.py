@@ -3,7 +3,7 @@ from polars.testing import assert_frame_equal
 
 from projectl import Card, Deck, Game, ProjectLError, Rules, open_run
 from projectl.runs import RunError, import_run
-from projectl.runs.schema import TABLES, schema_of
+from projectl.runs.store.schema import TABLES, schema_of
 
 SHORT = """\
 set: round_limit=1

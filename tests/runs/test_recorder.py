@@ -10,8 +10,8 @@ import pytest
 
 from projectl.model.shapes import LEVELS
 from projectl.runs import tiling_pieces
-from projectl.runs.frames import Recording
-from projectl.runs.schema import ACTION_COUNTS, TABLES, schema_of
+from projectl.runs.recording.frames import Recording
+from projectl.runs.store.schema import ACTION_COUNTS, TABLES, schema_of
 from tests.random_games import COMBINATIONS, REPEATS, play_randomly, random_game
 
 CASES = [(), (), (), ("solo",), ("endless_white",), ("line_clear",), *COMBINATIONS[7::11]] * REPEATS

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from projectl import open_run
-from projectl.runs.schema import COLUMNS, schema_of
+from projectl.runs.store.schema import COLUMNS, schema_of
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests" / "samples"

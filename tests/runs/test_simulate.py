@@ -6,12 +6,13 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from projectl import Deck, Game, Rules, open_run, simulate
-from projectl.app.jobs import JobQueue
 from projectl.app.worker import drain
-from projectl.app.workspace import Workspace
 from projectl.bots import BotError
-from projectl.runs import RunError, plan, stream
-from projectl.runs.schema import TABLES, schema_of
+from projectl.runs import RunError, stream
+from projectl.runs.simulation import plan
+from projectl.runs.store.schema import TABLES, schema_of
+from projectl.workspace.folder import Workspace
+from projectl.workspace.job_queue import JobQueue
 
 DESIGNS = {
     "classic": {},

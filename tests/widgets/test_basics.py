@@ -5,11 +5,11 @@ import polars as pl
 import pytest
 
 from projectl import ProjectLError
-from projectl.widgets.files import MAX_UPLOAD_MB, Upload
-from projectl.widgets.layout import offer
-from projectl.widgets.table import Table
-from projectl.widgets.task import Task
-from projectl.widgets.text import Notice, Text
+from projectl.widgets.kit.files import MAX_UPLOAD_MB, Upload
+from projectl.widgets.kit.layout import offer
+from projectl.widgets.kit.table import Table
+from projectl.widgets.kit.task import Task
+from projectl.widgets.kit.text import Notice, Text
 
 
 def test_text_stays_text():

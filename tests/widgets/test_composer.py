@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from projectl import Game, Rules
+from projectl.draw.scene import Marks, Target
 from projectl.game.moves import KINDS
-from projectl.game.scene import Marks, Target
 from projectl.widgets.play.composer import Composer
 from tests.clicking import clicks_for
 from tests.positions import card, game_with

@@ -5,8 +5,8 @@ import plotly.graph_objects as go
 import pytest
 
 from projectl import Game, Move, ProjectLError
+from projectl.draw.scene import Marks, Target, palette
 from projectl.game import Review
-from projectl.game.scene import Marks, Target, palette
 from projectl.plots import plot_board
 from projectl.widgets import Board, Replay, SideBySide, game_html
 from projectl.widgets.replay import export

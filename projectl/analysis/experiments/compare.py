@@ -7,23 +7,23 @@ from dataclasses import asdict, replace
 
 import polars as pl
 
-from projectl.analysis.experiments.comparison import METRICS, Comparison
-from projectl.analysis.experiments.differences import (
+from projectl.analysis.experiments.compare_result import METRICS, Comparison
+from projectl.analysis.experiments.divergence import divergences
+from projectl.analysis.experiments.endings import ending_warning, never_ends
+from projectl.analysis.experiments.matching import Match, Subject, changed_cards, match_of
+from projectl.analysis.experiments.metrics import Metric, metrics_for
+from projectl.analysis.stats.differences import (
     EARLY_ALPHA,
     Judgement,
     Tally,
     judge_early,
     judge_once,
 )
-from projectl.analysis.experiments.divergence import divergences
-from projectl.analysis.experiments.endings import ending_warning, never_ends
-from projectl.analysis.experiments.matching import Match, Subject, changed_cards, match_of
-from projectl.analysis.experiments.metrics import Metric, metrics_for
-from projectl.analysis.intervals import ALPHA
+from projectl.analysis.stats.intervals import ALPHA
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run
-from projectl.runs.plan import Bots
 from projectl.runs.progress import ProgressOption, reporting
+from projectl.runs.simulation.plan import Bots
 
 
 def compare(

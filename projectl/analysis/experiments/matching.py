@@ -12,8 +12,14 @@ from projectl.model.errors import ProjectLError
 from projectl.model.expansions import deck_in_play
 from projectl.model.setup import set_up, usual_players
 from projectl.runs import Run, open_run
-from projectl.runs.manifest import read_manifest
-from projectl.runs.plan import MAX_GAMES, WHOLE_DEALS_UP_TO, Plan, bots_from, whole_number
+from projectl.runs.simulation.plan import (
+    MAX_GAMES,
+    WHOLE_DEALS_UP_TO,
+    Plan,
+    bots_from,
+    whole_number,
+)
+from projectl.runs.store.manifest import read_manifest
 
 GAMES = 20_000
 

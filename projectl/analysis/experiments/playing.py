@@ -7,9 +7,9 @@ import polars as pl
 
 from projectl.analysis.experiments.endings import never_ends
 from projectl.runs import Run, stream
-from projectl.runs.joining import joined
-from projectl.runs.plan import Plan
 from projectl.runs.progress import Progress
+from projectl.runs.simulation.joining import joined
+from projectl.runs.simulation.plan import Plan
 
 MAX_HELD_GAMES = 100_000
 

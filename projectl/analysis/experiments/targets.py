@@ -6,13 +6,13 @@ from typing import Any, Literal
 
 import polars as pl
 
-from projectl.analysis.card_facts import own_cards
+from projectl.analysis.cards.facts import own_cards
 from projectl.analysis.experiments.figures import figure_text, range_text
 from projectl.analysis.findings.cards import judge_cards
 from projectl.analysis.findings.finding import Thresholds
-from projectl.analysis.intervals import ALPHA, holm, mean_by
 from projectl.analysis.measures.card_effects import card_effects
 from projectl.analysis.measures.cards import card_use
+from projectl.analysis.stats.intervals import ALPHA, holm, mean_by
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run
 

@@ -8,17 +8,17 @@ from importlib.metadata import version
 from os import PathLike
 from typing import Any
 
-from projectl.analysis.card_facts import own_cards
-from projectl.analysis.experiments.journal import Journal
+from projectl.analysis.cards.facts import own_cards
 from projectl.analysis.experiments.playing import MAX_HELD_GAMES, counting_on, play_held
 from projectl.analysis.experiments.space import Candidate, Space
 from projectl.analysis.experiments.targets import Check, Targets, checks_of
-from projectl.analysis.experiments.tuning import STAGES, Outcome, Tuning
+from projectl.analysis.experiments.trial_log import Journal
+from projectl.analysis.experiments.tune_result import STAGES, Outcome, Tuning
 from projectl.model.designs import Design, check_design
 from projectl.model.errors import ProjectLError
 from projectl.model.knobs import Knob, knob_of
-from projectl.runs.plan import OneBot, Plan, whole_number
 from projectl.runs.progress import Progress, ProgressOption, reporting
+from projectl.runs.simulation.plan import OneBot, Plan, whole_number
 
 MAX_TRIALS = 1_000
 CONFIRMATIONS = 4  # each on deals of its own; many more would let a fluke through

@@ -9,9 +9,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import polars as pl
 import polars.selectors as cs
 
-from projectl.analysis.explore.apart import run_apart
+from projectl.analysis.explore.isolated_process import run_apart
+from projectl.formats.spreadsheets.writing import inert_frame
 from projectl.model.errors import ProjectLError
-from projectl.model.sheet_writing import inert_frame
 
 if TYPE_CHECKING:
     from projectl.analysis.selection import Selection

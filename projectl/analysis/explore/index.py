@@ -21,7 +21,7 @@ import polars as pl
 from projectl.analysis.explore.filters import GAME_RANGES, PLAYER_RANGES
 from projectl.model.errors import ProjectLError
 from projectl.model.storage import replacing
-from projectl.runs.manifest import read_manifest
+from projectl.runs.store.manifest import read_manifest
 
 if TYPE_CHECKING:
     from projectl.runs import Run

@@ -14,10 +14,10 @@ from projectl.analysis.findings.wording import (
     percent,
     with_players,
 )
-from projectl.analysis.intervals import ALPHA
 from projectl.analysis.measures.matches import style_cycles
 from projectl.analysis.measures.pace import CLOSE_MARGIN, COMEBACK_POINTS
-from projectl.analysis.reports import Report
+from projectl.analysis.reports.report import Report
+from projectl.analysis.stats.intervals import ALPHA
 
 QUESTIONS = {
     "seats": "Is turn order fair?",

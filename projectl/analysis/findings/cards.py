@@ -10,8 +10,8 @@ import polars as pl
 from projectl.analysis.findings.checks import below, check, same_way, stronger_row
 from projectl.analysis.findings.finding import Finding, Thresholds
 from projectl.analysis.findings.wording import Row, change, count, listed, percent
-from projectl.analysis.intervals import ALPHA, holm
-from projectl.analysis.reports import Report
+from projectl.analysis.reports.report import Report
+from projectl.analysis.stats.intervals import ALPHA, holm
 
 # The importance of a card that wastes its place, beside those that move results.
 DEAD_IMPORTANCE, TRAP_IMPORTANCE, IMPORTANCE_OF_A_ROUND = 0.03, 0.025, 0.025

@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 
 from projectl.analysis.findings.finding import Holds
 from projectl.analysis.findings.wording import Row, count, ends
-from projectl.analysis.reports import Report
+from projectl.analysis.reports.report import Report
 
 Judge = Callable[[float, float], Holds]  # of the ends of the stronger bot's interval
 

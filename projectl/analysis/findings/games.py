@@ -15,8 +15,8 @@ from projectl.analysis.findings.wording import (
     percent,
     with_players,
 )
-from projectl.analysis.intervals import ALPHA
-from projectl.analysis.reports import Report
+from projectl.analysis.reports.report import Report
+from projectl.analysis.stats.intervals import ALPHA
 
 FOREGONE = 0.95
 

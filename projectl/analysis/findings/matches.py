@@ -7,9 +7,9 @@ import polars as pl
 from projectl.analysis.findings.checks import above, check, same_way, stronger_row
 from projectl.analysis.findings.finding import Finding, Thresholds
 from projectl.analysis.findings.wording import Row, action_name, count, listed, percent
-from projectl.analysis.intervals import ALPHA
-from projectl.analysis.reports import Report
-from projectl.analysis.study_plan import BASE_BOT
+from projectl.analysis.reports.report import Report
+from projectl.analysis.stats.intervals import ALPHA
+from projectl.analysis.studies.plan import BASE_BOT
 
 IDLE_IMPORTANCE = 0.02
 

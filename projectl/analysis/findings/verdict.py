@@ -15,8 +15,8 @@ from projectl.analysis.findings.games import (
 )
 from projectl.analysis.findings.matches import action_findings, skill_findings, style_findings
 from projectl.analysis.findings.wording import count, listed
-from projectl.analysis.intervals import ALPHA, Z
-from projectl.analysis.reports import Report
+from projectl.analysis.reports.report import Report
+from projectl.analysis.stats.intervals import ALPHA, Z
 
 POWER = 0.8
 TOO_COARSE = 0.1  # games that could miss an effect of this size clear nothing

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 import polars as pl
 
-from projectl.analysis.intervals import MOMENTS, Ratio, estimates, moments, share_p_value
 from projectl.analysis.selection import Selection
+from projectl.analysis.stats.intervals import MOMENTS, Ratio, estimates, moments, share_p_value
 
 
 def summarise(

@@ -15,10 +15,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from projectl.analysis.intervals import p_value
 from projectl.analysis.measures.baseline import win_chance_before
 from projectl.analysis.measures.batches import widen, with_interval
 from projectl.analysis.selection import Games, Selection, select
+from projectl.analysis.stats.intervals import p_value
 from projectl.model.cards import COLOURS
 from projectl.model.setup import set_up
 

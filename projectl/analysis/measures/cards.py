@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from projectl.analysis.intervals import mean_of
 from projectl.analysis.measures.batches import summarise, with_interval
 from projectl.analysis.measures.card_effects import black_card_effects, card_effects
 from projectl.analysis.selection import Games, Selection, select
+from projectl.analysis.stats.intervals import mean_of
 
 _STEPS = 1 << 24  # more than any game has, so that a game and a step fit in one number
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import polars as pl
 
-from projectl.analysis.intervals import ALPHA, Z, holm, mean_by, mean_of, p_value
 from projectl.analysis.measures.batches import p_against_fair, summarise, win_columns
 from projectl.analysis.selection import select
-from projectl.analysis.studies import Study
+from projectl.analysis.stats.intervals import ALPHA, Z, holm, mean_by, mean_of, p_value
+from projectl.analysis.studies.study import Study
 
 COLUMNS: dict[str, Any] = {
     **dict.fromkeys(("run", "bot", "against"), pl.String),
@@ -48,7 +48,7 @@ def style_matrix(study: Study, strong: bool = False) -> pl.DataFrame:
 
 def style_ratings(study: Study) -> pl.DataFrame:
     """Elo of the play styles, with a mean of zero. Solo has no rows, as its bots never meet."""
-    from projectl.analysis.elo import elo_ratings
+    from projectl.analysis.stats.elo import elo_ratings
 
     runs = {part: run for part, run in study.runs("style").items() if len(part.bots) > 1}
     if not runs:

@@ -4,9 +4,9 @@ from operator import methodcaller
 
 import polars as pl
 
-from projectl.analysis.intervals import mean_of
 from projectl.analysis.measures.batches import summarise, win_columns, with_interval
 from projectl.analysis.selection import Games, select
+from projectl.analysis.stats.intervals import mean_of
 from projectl.model.errors import ProjectLError
 
 COUNTED = ("rounds", "actions", "margin", "lead_changes", "comeback", "decided_round")

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from projectl.analysis.intervals import mean_of
 from projectl.analysis.measures.batches import summarise, with_interval
 from projectl.analysis.selection import Games, select
+from projectl.analysis.stats.intervals import mean_of
 from projectl.model.shapes import SHAPES
 
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import polars as pl
 
-from projectl.analysis.intervals import mean_of, moments
 from projectl.analysis.measures.batches import (
     p_against_fair,
     summarise,
@@ -13,6 +12,7 @@ from projectl.analysis.measures.batches import (
     with_interval,
 )
 from projectl.analysis.selection import Games, Selection, select
+from projectl.analysis.stats.intervals import mean_of, moments
 
 
 def seat_balance(run: Games) -> pl.DataFrame:

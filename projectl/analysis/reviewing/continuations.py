@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import polars as pl
 
-from projectl.analysis.intervals import mean_by
 from projectl.analysis.reviewing.judging import holds_unnamed_puzzle
+from projectl.analysis.stats.intervals import mean_by
 from projectl.bots.judge import play_on
 from projectl.bots.player import Bot, Function, bot
 from projectl.game.game import Game

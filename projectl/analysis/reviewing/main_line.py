@@ -14,7 +14,7 @@ from projectl.game.game import Game
 from projectl.game.history import Played
 from projectl.game.tree import Review
 from projectl.model.errors import ProjectLError
-from projectl.runs.crew import usable_cores
+from projectl.runs.simulation.executors import usable_cores
 
 MAX_EFFORT = 100
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from projectl.analysis.experiments.orders import carry_out
+from projectl.analysis.experiments.requests import carry_out
 from projectl.app.worker import JobContext
 from projectl.model.errors import ProjectLError
 

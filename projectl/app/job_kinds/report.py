@@ -1,6 +1,6 @@
 """Measure a run or study, and leave the report in its cache for viewers to read."""
 
-from projectl.analysis.reports import report
+from projectl.analysis.reports.report import report
 from projectl.app.worker import JobContext
 
 

@@ -1,8 +1,8 @@
 """Review a game of the library, and add the review to whatever has been written on it since."""
 
 from projectl.analysis.reviewing.main_line import copy_review, review
-from projectl.app.library import OpenGame
 from projectl.app.worker import JobContext
+from projectl.workspace.library import OpenGame
 
 
 def work(job: JobContext, saved: str) -> dict[str, str]:

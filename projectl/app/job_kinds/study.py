@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from projectl.analysis.reports import report
-from projectl.analysis.studies import study
+from projectl.analysis.reports.report import report
+from projectl.analysis.studies.study import study
 from projectl.app.worker import JobContext
 from projectl.model.deck import Deck
 from projectl.model.rules import Rules

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from projectl.analysis.experiments.orders import carry_out
+from projectl.analysis.experiments.requests import carry_out
 from projectl.app.worker import JobContext
 
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import ClassVar
 
 from projectl.app.session import Params, Session
-from projectl.widgets.layout import Stack
+from projectl.widgets.kit.layout import Stack
 
 TITLES = {
     "overview": "Overview",

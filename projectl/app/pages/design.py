@@ -9,21 +9,21 @@ from contextlib import suppress
 
 import ipywidgets as widgets
 
-from projectl.analysis.experiments.orders import OnResult
-from projectl.app.designs import DesignStore
-from projectl.app.job_view import JobView
+from projectl.analysis.experiments.requests import OnResult
 from projectl.app.pages import Page
+from projectl.app.parts.job_view import JobView
 from projectl.app.session import Params, Session
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import PRESETS
 from projectl.widgets.design.experiment import Order
 from projectl.widgets.design.lab import KINDS, DesignLab
-from projectl.widgets.dialog import Dialog
-from projectl.widgets.feedback import toast
-from projectl.widgets.inputs import Ticker
-from projectl.widgets.layout import button, offer, on_change, toolbar, visible
-from projectl.widgets.text import muted
+from projectl.widgets.kit.dialog import Dialog
+from projectl.widgets.kit.feedback import toast
+from projectl.widgets.kit.inputs import Ticker
+from projectl.widgets.kit.layout import button, offer, on_change, toolbar, visible
+from projectl.widgets.kit.text import muted
+from projectl.workspace.designs import DesignStore
 
 # No saved name can hold a colon, so these two are never mistaken for one.
 RUN = "run: "

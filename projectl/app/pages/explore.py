@@ -2,11 +2,11 @@
 
 import ipywidgets as widgets
 
-from projectl.analysis.studies import open_study
+from projectl.analysis.studies.study import open_study
 from projectl.app.pages import Page
 from projectl.app.session import Params, Session
 from projectl.widgets.explore.explorer import Explorer
-from projectl.widgets.layout import on_change, toolbar, visible
+from projectl.widgets.kit.layout import on_change, toolbar, visible
 
 
 class ExplorePage(Page):

@@ -5,20 +5,20 @@ from typing import Any
 import ipywidgets as widgets
 
 from projectl.analysis.findings.finding import Finding
-from projectl.analysis.reports import Report
-from projectl.app.comment_thread import CommentThread
-from projectl.app.job_view import JobView
+from projectl.analysis.reports.report import Report
 from projectl.app.pages import Page
 from projectl.app.pages.overview_parts import ThresholdControls, games_behind, thresholds_from
-from projectl.app.report_loader import ReportLoader
-from projectl.app.run_keeper import RunKeeper
+from projectl.app.parts.comment_thread import CommentThread
+from projectl.app.parts.job_view import JobView
+from projectl.app.parts.report_loader import ReportLoader
+from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Params, Session
 from projectl.model.errors import ProjectLError
-from projectl.widgets.files import Download
-from projectl.widgets.layout import Stack, button, columns, panel, toolbar, visible
-from projectl.widgets.report_markup import heading_html
-from projectl.widgets.report_view import FindingList, Questions
-from projectl.widgets.text import empty_state, heading, muted
+from projectl.widgets.kit.files import Download
+from projectl.widgets.kit.layout import Stack, button, columns, panel, toolbar, visible
+from projectl.widgets.kit.text import empty_state, heading, muted
+from projectl.widgets.report.markup import heading_html
+from projectl.widgets.report.view import FindingList, Questions
 
 WAITING_ADVICE = "A run is measured once, for everybody. After that this page opens at once."
 STUDY_ADVICE = (
@@ -161,7 +161,7 @@ class OverviewPage(Page):
         self.session.go("overview", run=result["run"])
 
     def _file(self) -> tuple[str, str]:
-        from projectl.widgets.report_file import report_html
+        from projectl.widgets.report.file import report_html
 
         assert self.report
         return f"{self.report.about.name}-report.html", report_html(self.report, self._thresholds)

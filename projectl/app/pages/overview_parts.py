@@ -9,7 +9,7 @@ import ipywidgets as widgets
 from projectl.analysis.findings.finding import Thresholds
 from projectl.app.session import Params
 from projectl.model.errors import ProjectLError
-from projectl.widgets.layout import Stack, field, on_change, toolbar
+from projectl.widgets.kit.layout import Stack, field, on_change, toolbar
 
 
 class Dial(NamedTuple):

@@ -3,23 +3,23 @@
 from functools import cached_property
 from html import escape
 
-from projectl.app.comment_thread import age_text
-from projectl.app.designs import DesignStore
-from projectl.app.library import OpenGame
 from projectl.app.pages import Page
 from projectl.app.pages.play_room import Room
+from projectl.app.parts.comment_thread import age_text
 from projectl.app.session import Params, Session
-from projectl.app.sittings import Keeper, MovedOn, unfinished_games
 from projectl.game.game import Game
 from projectl.model.errors import ProjectLError
-from projectl.widgets.dialog import Dialog
-from projectl.widgets.inputs import ClickArea
-from projectl.widgets.layout import Stack, columns, panel
+from projectl.widgets.kit.dialog import Dialog
+from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.layout import Stack, columns, panel
+from projectl.widgets.kit.text import Notice
 from projectl.widgets.play.form import MODES
 from projectl.widgets.play.play import Lobby
-from projectl.widgets.play.sitting import Sitting
 from projectl.widgets.replay.viewer import node_at
-from projectl.widgets.text import Notice
+from projectl.workspace.designs import DesignStore
+from projectl.workspace.library import OpenGame
+from projectl.workspace.sitting import Sitting
+from projectl.workspace.unfinished_games import Keeper, MovedOn, unfinished_games
 
 LISTED = 30
 NONE_YET = "None. A game is kept after every move, and joins the library when it ends."

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from projectl.app.session import Session
-from projectl.app.workspace import safe_name
-from projectl.game.notation.headers import minutes_in
-from projectl.widgets.feedback import toast
-from projectl.widgets.files import Download
-from projectl.widgets.layout import Stack, button, field, on_change, text_box, toolbar, visible
-from projectl.widgets.play.sitting import Sitting
+from projectl.formats.game_files.headers import minutes_in
+from projectl.widgets.kit.feedback import toast
+from projectl.widgets.kit.files import Download
+from projectl.widgets.kit.layout import Stack, button, field, on_change, text_box, toolbar, visible
+from projectl.widgets.kit.text import Text, muted
 from projectl.widgets.play.table import PlayTable
-from projectl.widgets.text import Text, muted
+from projectl.workspace.folder import safe_name
+from projectl.workspace.sitting import Sitting
 
 READ_ONLY = "This dashboard is read-only, so the game is not kept."
 

@@ -5,22 +5,22 @@ from functools import cached_property
 
 import ipywidgets as widgets
 
-from projectl.app.library import OpenGame, position_keys
 from projectl.app.pages import Page
 from projectl.app.pages.replay_review import ReviewJobTool
 from projectl.app.pages.replay_tools import SaveTool, TeamTool
 from projectl.app.session import Params, Session
-from projectl.app.workspace import safe_name
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
-from projectl.widgets.feedback import guarded, toast
-from projectl.widgets.files import Download
-from projectl.widgets.inputs import Ticker
-from projectl.widgets.layout import button, on_change, toolbar
+from projectl.widgets.kit.feedback import guarded, toast
+from projectl.widgets.kit.files import Download
+from projectl.widgets.kit.inputs import Ticker
+from projectl.widgets.kit.layout import button, on_change, toolbar
+from projectl.widgets.kit.text import Notice, Text
 from projectl.widgets.replay import Replay
 from projectl.widgets.replay.export import game_html
-from projectl.widgets.text import Notice, Text
+from projectl.workspace.folder import safe_name
+from projectl.workspace.library import OpenGame, position_keys
 
 
 class ReplayPage(Page):

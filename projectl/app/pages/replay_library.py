@@ -5,14 +5,14 @@ from html import escape
 import ipywidgets as widgets
 import polars as pl
 
-from projectl.app import library
-from projectl.app.comment_thread import age_text
+from projectl.app.parts.comment_thread import age_text
 from projectl.app.session import Session
 from projectl.model.errors import ProjectLError
-from projectl.widgets.files import Upload
-from projectl.widgets.layout import Stack, button, on_change, panel, toolbar, visible
-from projectl.widgets.table import Table
-from projectl.widgets.text import Notice, Text
+from projectl.widgets.kit.files import Upload
+from projectl.widgets.kit.layout import Stack, button, on_change, panel, toolbar, visible
+from projectl.widgets.kit.table import Table
+from projectl.widgets.kit.text import Notice, Text
+from projectl.workspace import library
 
 COLUMNS = {
     "title": "Title",

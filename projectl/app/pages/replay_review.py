@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from projectl.app.job_view import JobView
-from projectl.app.library import OpenGame
+from projectl.app.parts.job_view import JobView
 from projectl.app.session import Session
 from projectl.widgets.replay import Replay
 from projectl.widgets.replay.review_tool import ReviewPanel
+from projectl.workspace.library import OpenGame
 
 
 class ReviewJobTool(ReviewPanel):

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import ipywidgets as widgets
 
-from projectl.app.comment_thread import CommentThread
-from projectl.app.library import OpenGame, position_keys
+from projectl.app.parts.comment_thread import CommentThread
 from projectl.app.session import Session
-from projectl.widgets.feedback import toast
-from projectl.widgets.layout import button, field, toolbar
+from projectl.widgets.kit.feedback import toast
+from projectl.widgets.kit.layout import button, field, toolbar
+from projectl.widgets.kit.text import muted
 from projectl.widgets.replay import Replay, edits
 from projectl.widgets.replay.tools import Tool
-from projectl.widgets.text import muted
+from projectl.workspace.library import OpenGame, position_keys
 
 
 class TeamTool(Tool):

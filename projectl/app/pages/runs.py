@@ -5,21 +5,21 @@ from collections.abc import Callable
 
 import ipywidgets as widgets
 
-from projectl.app.jobs import Job
 from projectl.app.pages import Page
 from projectl.app.pages.runs_form import RunForm
 from projectl.app.pages.runs_import import ImportForm
 from projectl.app.pages.runs_lists import comment_row, job_row, listing, member_rows, run_row
-from projectl.app.run_keeper import RunKeeper
-from projectl.app.run_summary import RunSummary
+from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Params, Session
 from projectl.app.top_bar import STATIC
 from projectl.model.errors import ProjectLError
-from projectl.widgets.dialog import Dialog
-from projectl.widgets.inputs import ClickArea, Ticker
-from projectl.widgets.layout import Stack, columns, on_change, panel, visible
-from projectl.widgets.styles import use_styles
-from projectl.widgets.text import muted
+from projectl.widgets.kit.dialog import Dialog
+from projectl.widgets.kit.inputs import ClickArea, Ticker
+from projectl.widgets.kit.layout import Stack, columns, on_change, panel, visible
+from projectl.widgets.kit.styles import use_styles
+from projectl.widgets.kit.text import muted
+from projectl.workspace.job_queue import Job
+from projectl.workspace.run_summary import RunSummary
 
 KINDS = {"Simulation": "simulation", "Full study": "study", "Import": "import"}
 ADVICE = {

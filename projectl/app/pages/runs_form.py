@@ -6,19 +6,17 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from projectl.analysis.study_plan import QUICK_GAMES_A_SECOND, SIZES, plan_study
-from projectl.app.designs import DesignStore
-from projectl.app.run_keeper import RunKeeper
-from projectl.app.run_summary import design_text
+from projectl.analysis.studies.plan import QUICK_GAMES_A_SECOND, SIZES, plan_study
+from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Session
 from projectl.bots import STYLES
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, Rules
 from projectl.model.setup import set_up, usual_players
-from projectl.runs.plan import Plan
-from projectl.widgets.feedback import toast
-from projectl.widgets.layout import (
+from projectl.runs.simulation.plan import Plan
+from projectl.widgets.kit.feedback import toast
+from projectl.widgets.kit.layout import (
     Stack,
     button,
     columns,
@@ -30,8 +28,10 @@ from projectl.widgets.layout import (
     toolbar,
     visible,
 )
-from projectl.widgets.task import duration_text
-from projectl.widgets.text import Notice, heading, muted
+from projectl.widgets.kit.task import duration_text
+from projectl.widgets.kit.text import Notice, heading, muted
+from projectl.workspace.designs import DesignStore
+from projectl.workspace.run_summary import design_text
 
 TYPED = ""
 BOTS = {
@@ -101,7 +101,7 @@ class RunForm(Stack):
             self._use_rules(self._saved.rules)
 
     def _edit_rules(self) -> None:
-        from projectl.widgets.rules_editor import RulesEditor
+        from projectl.widgets.design.rules_editor import RulesEditor
 
         if self._editor is None:
             self._editor = RulesEditor(self._design.rules, on_change=self._use_rules)

@@ -8,17 +8,17 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from projectl.app import library
-from projectl.app.designs import DesignStore
-from projectl.app.run_keeper import RunKeeper
+from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Session
-from projectl.app.workspace import safe_name
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
-from projectl.widgets.files import MAX_UPLOAD_MB, Upload
-from projectl.widgets.layout import Stack, button, columns, field, offer, text_box, toolbar
-from projectl.widgets.task import Task
-from projectl.widgets.text import Notice, muted
+from projectl.widgets.kit.files import MAX_UPLOAD_MB, Upload
+from projectl.widgets.kit.layout import Stack, button, columns, field, offer, text_box, toolbar
+from projectl.widgets.kit.task import Task
+from projectl.widgets.kit.text import Notice, muted
+from projectl.workspace import library
+from projectl.workspace.designs import DesignStore
+from projectl.workspace.folder import safe_name
 
 MAX_TOTAL_MB = 50
 ADVICE = (

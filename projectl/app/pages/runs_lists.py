@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from html import escape
 
-from projectl.app.comment_thread import age_text, comment_html
-from projectl.app.comments import Comment
-from projectl.app.job_view import job_status
-from projectl.app.jobs import Job
-from projectl.app.run_summary import RunSummary
+from projectl.app.parts.comment_thread import age_text, comment_html
+from projectl.app.parts.job_view import job_status
+from projectl.workspace.comments import Comment
+from projectl.workspace.job_queue import Job
+from projectl.workspace.run_summary import RunSummary
 
 KIND_LABELS = {"study": "Study", "playtests": "Playtests", "scores": "Score sheet"}
 STATE_TONES = {"done": "success", "failed": "error", "cancelled": "warning"}

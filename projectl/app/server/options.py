@@ -8,8 +8,8 @@ import socket
 from dataclasses import dataclass
 from pathlib import Path
 
-from projectl.app.workspace import Workspace
 from projectl.model.errors import ProjectLError
+from projectl.workspace.folder import Workspace
 
 MIN_TOKEN_LENGTH = 8
 

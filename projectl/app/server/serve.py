@@ -19,14 +19,14 @@ from traitlets.config import Config
 from voila.app import Voila
 from voila.configuration import VoilaConfiguration
 
-from projectl.app.bundled import bundled
-from projectl.app.dispatcher import Dispatcher
+from projectl.app.server.bundled import bundled
+from projectl.app.server.dispatcher import Dispatcher
 from projectl.app.server.gate import GatedApplication
 from projectl.app.server.options import Options
 from projectl.app.server.routes import routes
 from projectl.app.server.viewers import Audience
-from projectl.app.workspace import Workspace
 from projectl.model.errors import ProjectLError
+from projectl.workspace.folder import Workspace
 
 FIRST_PORT = 8866
 # All that a viewer may say to a kernel. Above all, there is no `execute_request`.

@@ -7,8 +7,8 @@ import ipywidgets as widgets
 import polars as pl
 
 from projectl.analysis.findings.finding import Thresholds
-from projectl.analysis.report_tables import runs_of
-from projectl.analysis.reports import Report, Source, open_source, report
+from projectl.analysis.reports.report import Report, Source, open_source, report
+from projectl.analysis.reports.tables import runs_of
 from projectl.model.errors import ProjectLError
 from projectl.plots.card_measures import (
     CARD_MEASURES,
@@ -19,9 +19,9 @@ from projectl.plots.card_measures import (
 from projectl.widgets.cards.markup import MEANINGS, MEASURES, Scale, tile_html
 from projectl.widgets.cards.sheet import CardSheet
 from projectl.widgets.chart import Chart, Point
-from projectl.widgets.inputs import Anchor, ClickArea
-from projectl.widgets.layout import Stack, columns, field, on_change, panel, toolbar
-from projectl.widgets.styles import STATIC, use_styles
+from projectl.widgets.kit.inputs import Anchor, ClickArea
+from projectl.widgets.kit.layout import Stack, columns, field, on_change, panel, toolbar
+from projectl.widgets.kit.styles import STATIC, use_styles
 
 CHART = {"height": 300}  # so that both fit in a small window
 _LABELS = {name: measure.label for name, measure in MEASURES.items()}

@@ -8,7 +8,7 @@ import polars as pl
 from plotly.colors import sample_colorscale, unlabel_rgb
 
 from projectl.analysis.findings.wording import count, ends
-from projectl.game.svg import card_svg
+from projectl.draw.svg import card_svg
 from projectl.model.cards import Card
 from projectl.plots.balance import SEATS
 from projectl.plots.card_measures import CARD_MEASURES, VERDICT_COLOURS, Measure

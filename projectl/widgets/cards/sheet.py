@@ -9,18 +9,18 @@ import polars as pl
 from projectl.analysis.explore.listing import card_examples
 from projectl.analysis.findings.finding import Thresholds
 from projectl.analysis.findings.wording import count
-from projectl.analysis.report_tables import runs_of
-from projectl.analysis.reports import Report, Source, open_source, report
+from projectl.analysis.reports.report import Report, Source, open_source, report
+from projectl.analysis.reports.tables import runs_of
 from projectl.model.errors import ProjectLError, suggestion
 from projectl.plots.card_measures import plot_card_timing
 from projectl.widgets.cards.markup import example_story, identity_html, measures_html, tilings_html
 from projectl.widgets.chart import Chart
 from projectl.widgets.game_pane import GamePane
-from projectl.widgets.inputs import ClickArea
-from projectl.widgets.layout import Stack, columns, panel
-from projectl.widgets.styles import STATIC, use_styles
-from projectl.widgets.table import Table
-from projectl.widgets.text import muted
+from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.layout import Stack, columns, panel
+from projectl.widgets.kit.styles import STATIC, use_styles
+from projectl.widgets.kit.table import Table
+from projectl.widgets.kit.text import muted
 
 if TYPE_CHECKING:
     from projectl.runs import Run

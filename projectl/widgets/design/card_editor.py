@@ -7,9 +7,9 @@ from typing import Any, get_args
 
 import ipywidgets as widgets
 
-from projectl.analysis.card_facts import facts_about
-from projectl.analysis.new_shapes import DIFFICULTIES, suggest_shapes
-from projectl.game.svg import card_svg
+from projectl.analysis.cards.facts import facts_about
+from projectl.analysis.cards.new_shapes import DIFFICULTIES, suggest_shapes
+from projectl.draw.svg import card_svg
 from projectl.model.cards import COLOURS, MAX_COPIES, MAX_POINTS, REWARDS, Card, Expansion
 from projectl.model.deck import Deck
 from projectl.model.designs import Design
@@ -17,9 +17,9 @@ from projectl.model.errors import ProjectLError
 from projectl.model.shapes import CELLS, drawing_of
 from projectl.widgets.design import card_markup
 from projectl.widgets.design.painter import Painter
-from projectl.widgets.inputs import ClickArea
-from projectl.widgets.layout import Stack, button, field, on_change, text_box, toolbar, visible
-from projectl.widgets.styles import STATIC, use_styles
+from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.layout import Stack, button, field, on_change, text_box, toolbar, visible
+from projectl.widgets.kit.styles import STATIC, use_styles
 
 
 class CardEditor(Stack):

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from html import escape
 
-from projectl.analysis.card_facts import CardFacts
-from projectl.game.svg import card_svg
+from projectl.analysis.cards.facts import CardFacts
+from projectl.draw.svg import card_svg
 from projectl.model.cards import Card
 
 GALLERY_PAGE = 78

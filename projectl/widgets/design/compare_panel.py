@@ -5,15 +5,15 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from projectl.analysis.experiments.comparison import Comparison
+from projectl.analysis.experiments.compare_result import Comparison
 from projectl.analysis.experiments.divergence import Divergence
-from projectl.model.sheet_writing import sheet_bytes
+from projectl.formats.spreadsheets.writing import sheet_bytes
 from projectl.widgets.design.editor import DesignEditor
 from projectl.widgets.design.experiment import Experiment, Order, Runner, choose, sent, title_of
 from projectl.widgets.design.verdict import Verdict
-from projectl.widgets.files import Download
-from projectl.widgets.layout import field, visible
-from projectl.widgets.text import Notice, muted
+from projectl.widgets.kit.files import Download
+from projectl.widgets.kit.layout import field, visible
+from projectl.widgets.kit.text import Notice, muted
 
 THRESHOLDS = {"any size": 0.0, "small": 0.5, "usual": 1.0, "large": 2.0, "very large": 5.0}
 

@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import ipywidgets as widgets
 
-from projectl.game.printing import CELL_MM, print_sheet
-from projectl.model.deck_files import deck_bytes, deck_summary, open_deck_file
+from projectl.draw.printing import CELL_MM, print_sheet
+from projectl.formats.deck_files import deck_bytes, deck_summary, open_deck_file
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.widgets.design.card_editor import CardEditor
-from projectl.widgets.feedback import guarded
-from projectl.widgets.files import Download, Upload
-from projectl.widgets.layout import Stack, field, toolbar
-from projectl.widgets.rules_editor import RulesEditor
-from projectl.widgets.text import Notice, heading, muted
+from projectl.widgets.design.rules_editor import RulesEditor
+from projectl.widgets.kit.feedback import guarded
+from projectl.widgets.kit.files import Download, Upload
+from projectl.widgets.kit.layout import Stack, field, toolbar
+from projectl.widgets.kit.text import Notice, heading, muted
 
 UNDO_STEPS = 200
 _TABS = ("Cards", "Rules", "Download and print")

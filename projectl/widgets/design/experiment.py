@@ -8,12 +8,12 @@ from typing import Any, ClassVar, Protocol
 import ipywidgets as widgets
 from traitlets import TraitError
 
-from projectl.analysis.experiments.orders import OnResult, carry_out
+from projectl.analysis.experiments.requests import OnResult, carry_out
 from projectl.model.designs import Design
 from projectl.model.rules import MAX_PLAYERS
 from projectl.widgets.design.editor import DesignEditor
-from projectl.widgets.layout import Stack, button, field, on_change, toolbar
-from projectl.widgets.task import Task
+from projectl.widgets.kit.layout import Stack, button, field, on_change, toolbar
+from projectl.widgets.kit.task import Task
 
 Order = dict[str, Any]
 

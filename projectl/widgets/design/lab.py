@@ -5,7 +5,7 @@ from html import escape
 
 import ipywidgets as widgets
 
-from projectl.analysis.experiments.comparison import Comparison
+from projectl.analysis.experiments.compare_result import Comparison
 from projectl.analysis.experiments.divergence import Divergence
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
@@ -16,8 +16,8 @@ from projectl.widgets.design.experiment import Experiment, Runner, ThreadRunner,
 from projectl.widgets.design.sweep_panel import SweepPanel
 from projectl.widgets.design.tune_panel import TunePanel
 from projectl.widgets.design.verdict import DealViewer, notices_html
-from projectl.widgets.feedback import guarded
-from projectl.widgets.layout import Stack, button, columns, panel, toolbar
+from projectl.widgets.kit.feedback import guarded
+from projectl.widgets.kit.layout import Stack, button, columns, panel, toolbar
 
 KINDS = ("compare", "sweep", "tune")
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import traitlets
 
 from projectl.model.shapes import CELLS
-from projectl.widgets.base import Component
-from projectl.widgets.styles import STATIC
+from projectl.widgets.kit.base import Component
+from projectl.widgets.kit.styles import STATIC
 
 
 class Painter(Component):

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
+from projectl.formats.spreadsheets.writing import sheet_bytes
 from projectl.model.errors import ProjectLError
 from projectl.model.knobs import knob_of
 from projectl.model.rules import MAX_PLAYERS, Rules
-from projectl.model.sheet_writing import sheet_bytes
 from projectl.widgets.chart import Chart
 from projectl.widgets.design.editor import DesignEditor
 from projectl.widgets.design.experiment import Experiment, Order, Runner, choose, title_of
 from projectl.widgets.design.verdict import notices_html
-from projectl.widgets.files import Download
-from projectl.widgets.layout import (
+from projectl.widgets.kit.files import Download
+from projectl.widgets.kit.layout import (
     Stack,
     columns,
     field,
@@ -24,7 +24,7 @@ from projectl.widgets.layout import (
     toolbar,
     visible,
 )
-from projectl.widgets.text import muted
+from projectl.widgets.kit.text import muted
 
 if TYPE_CHECKING:
     from projectl.analysis.experiments.sweep import Sweep

@@ -7,12 +7,12 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from projectl.analysis.experiments.tuning import Tuning
+from projectl.analysis.experiments.tune_result import Tuning
 from projectl.model.errors import ProjectLError
 from projectl.widgets.design.editor import DesignEditor
 from projectl.widgets.design.experiment import Experiment, Order, Runner, choose, title_of
-from projectl.widgets.layout import button, field, text_box, toolbar, visible
-from projectl.widgets.text import muted
+from projectl.widgets.kit.layout import button, field, text_box, toolbar, visible
+from projectl.widgets.kit.text import muted
 
 _TONES = {"met": "success", "unclear": "info", "missed": "error"}
 _OUTCOME_TONES = {"confirmed": "success", "unconfirmed": "warning", "unreachable": "warning"}

@@ -6,12 +6,12 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from projectl.analysis.experiments.comparison import STATUS_TITLES, Comparison
+from projectl.analysis.experiments.compare_result import STATUS_TITLES, Comparison
 from projectl.analysis.experiments.divergence import Divergence
 from projectl.analysis.experiments.figures import figure_text, range_text
-from projectl.widgets.inputs import ClickArea
-from projectl.widgets.layout import Stack
-from projectl.widgets.styles import STATIC, use_styles
+from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.layout import Stack
+from projectl.widgets.kit.styles import STATIC, use_styles
 
 _KEY = (
     "Bars are 95% intervals of the difference; shares differ in percentage points. A difference "
@@ -53,7 +53,7 @@ class DealViewer(Stack):
         self.boards: widgets.Widget | None = None
 
     def show(self, comparison: Comparison, divergence: Divergence) -> None:
-        from projectl.widgets.side_by_side import SideBySide
+        from projectl.widgets.replay.side_by_side import SideBySide
 
         one, other = comparison.replay(divergence)
         titles = [f"{name}, deal {divergence.deal}" for name in comparison.names]

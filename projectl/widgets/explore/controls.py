@@ -8,8 +8,8 @@ import ipywidgets as widgets
 from projectl.analysis.explore.filters import RANGES, Filters
 from projectl.analysis.explore.index import GameIndex
 from projectl.plots.balance import SEATS
-from projectl.widgets.layout import Stack, button, field, on_change, text_box, toolbar, visible
-from projectl.widgets.text import muted
+from projectl.widgets.kit.layout import Stack, button, field, on_change, text_box, toolbar, visible
+from projectl.widgets.kit.text import muted
 
 # Each menu's label and its width in pixels.
 GAME_MENUS = {"players": ("Players", 80), "winner": ("Winner", 105), "cut_short": ("Cut short", 80)}

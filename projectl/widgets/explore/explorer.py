@@ -12,23 +12,23 @@ from projectl.analysis.explore.index import GameIndex
 from projectl.analysis.explore.listing import check_sort
 from projectl.analysis.explore.matching import check_cards, selection
 from projectl.analysis.explore.summary import summary
-from projectl.analysis.report_tables import about, runs_of
-from projectl.analysis.reports import Source, open_source
+from projectl.analysis.reports.report import Source, open_source
+from projectl.analysis.reports.tables import about, runs_of
 from projectl.analysis.selection import Selection
 from projectl.model.errors import ProjectLError
-from projectl.runs.schema import TABLES
+from projectl.runs.store.schema import TABLES
 from projectl.widgets.explore.charts import ALL_CHARTS, FIRST_CHARTS, LinkedCharts
 from projectl.widgets.explore.controls import FilterControls
 from projectl.widgets.explore.markup import chips_html, heading_html, tabs_html
 from projectl.widgets.explore.sql_box import SqlBox
 from projectl.widgets.explore.tables import CardTable, GameList, WinTable
-from projectl.widgets.files import Download
 from projectl.widgets.game_pane import GamePane
-from projectl.widgets.inputs import ClickArea
-from projectl.widgets.layout import Stack, panel, toolbar, visible
-from projectl.widgets.styles import STATIC, use_styles
-from projectl.widgets.task import Task
-from projectl.widgets.text import Notice
+from projectl.widgets.kit.files import Download
+from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.layout import Stack, panel, toolbar, visible
+from projectl.widgets.kit.styles import STATIC, use_styles
+from projectl.widgets.kit.task import Task
+from projectl.widgets.kit.text import Notice
 
 VIEWS = {
     "games": "Games",

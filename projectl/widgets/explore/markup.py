@@ -6,7 +6,7 @@ from html import escape
 from projectl.analysis.explore.filters import NOTABLE, Filters
 from projectl.analysis.explore.summary import Summary
 from projectl.analysis.findings.wording import count, percent
-from projectl.analysis.reports import About
+from projectl.analysis.reports.report import About
 
 
 def heading_html(about: About, found: Summary, filters: Filters) -> str:

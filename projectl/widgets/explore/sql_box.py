@@ -13,11 +13,11 @@ from projectl.analysis.explore.index import GameIndex
 from projectl.analysis.explore.matching import selection
 from projectl.analysis.explore.sql import MAX_CHARACTERS, MAX_ROWS, query, sql_tables
 from projectl.analysis.findings.wording import count
-from projectl.widgets.files import Download
-from projectl.widgets.layout import Stack, button, columns, text_box, toolbar, visible
-from projectl.widgets.table import Row, Table
-from projectl.widgets.task import Task
-from projectl.widgets.text import muted
+from projectl.widgets.kit.files import Download
+from projectl.widgets.kit.layout import Stack, button, columns, text_box, toolbar, visible
+from projectl.widgets.kit.table import Row, Table
+from projectl.widgets.kit.task import Task
+from projectl.widgets.kit.text import muted
 
 LONGEST_CELL = 200
 MOST_COLUMNS = 60

@@ -10,12 +10,12 @@ from projectl.analysis.explore.index import GameIndex
 from projectl.analysis.explore.listing import LISTED, list_games, telling_step
 from projectl.analysis.explore.summary import card_shares, win_shares
 from projectl.analysis.findings.wording import percent
-from projectl.game.svg import card_svg
+from projectl.draw.svg import card_svg
 from projectl.plots.balance import SEATS
 from projectl.plots.theme import seat_colour
-from projectl.widgets.layout import Stack
-from projectl.widgets.table import Row, Table
-from projectl.widgets.text import muted
+from projectl.widgets.kit.layout import Stack
+from projectl.widgets.kit.table import Row, Table
+from projectl.widgets.kit.text import muted
 
 NO_GAMES = "No game passes these filters. Remove one to see more."
 DECIDED_LATE = "A game decided after its last round was settled by the final scoring."

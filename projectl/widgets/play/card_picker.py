@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from html import escape
 from itertools import groupby
 
+from projectl.draw.svg import card_svg
 from projectl.game.narration import counted
-from projectl.game.svg import card_svg
 from projectl.model.cards import Card
-from projectl.widgets.inputs import ClickArea
+from projectl.widgets.kit.inputs import ClickArea
 
 
 class CardPicker(ClickArea):

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
+from projectl.draw.scene import Marks, Target
 from projectl.game.game import Game
 from projectl.game.moves import IllegalMove, Move
-from projectl.game.scene import Marks, Target
 from projectl.model.shapes import orientations
-from projectl.widgets.inputs import ClickArea, Keys
-from projectl.widgets.layout import Stack, on_change, text_box, visible
+from projectl.widgets.kit.inputs import ClickArea, Keys
+from projectl.widgets.kit.layout import Stack, on_change, text_box, visible
+from projectl.widgets.kit.styles import STATIC, use_styles
+from projectl.widgets.kit.text import Notice
 from projectl.widgets.play.draft import Draft
 from projectl.widgets.play.draft_markup import draft_html
-from projectl.widgets.styles import STATIC, use_styles
-from projectl.widgets.text import Notice
 
 KEYS = {"r": "turn", "f": "flip", "m": "start master", "Escape": "back"}
 

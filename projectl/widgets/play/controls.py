@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
-from projectl.game.svg import piece_svg
+from projectl.draw.svg import piece_svg
 
 
 def key(label: str, do: str, value: object = "", *, primary: bool = False, tip: str = "") -> str:

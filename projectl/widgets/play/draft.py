@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from projectl.draw.scene import Marks, Target
+from projectl.draw.scene.marks import targets_of
 from projectl.game.game import Game
 from projectl.game.moves import IllegalMove, Move, Placement
-from projectl.game.scene import Marks, Target
-from projectl.game.scene.marks import targets_of
 from projectl.widgets.play.hand import Hand
 
 SEVERAL_PIECES = ("master", "ambassador", "ghost")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from projectl.draw.svg import piece_svg
 from projectl.game.moves import Move
-from projectl.game.svg import piece_svg
 from projectl.model.shapes import orientations
 from projectl.widgets.play.controls import chip, group, key, pieces_picture, prompt
 from projectl.widgets.play.draft import Draft

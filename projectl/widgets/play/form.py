@@ -14,9 +14,9 @@ from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, PRESETS, VARIANTS, Rules
 from projectl.model.setup import Setup, set_up, usual_players
-from projectl.widgets.feedback import guarded
-from projectl.widgets.inputs import ClickArea
-from projectl.widgets.layout import (
+from projectl.widgets.kit.feedback import guarded
+from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.layout import (
     Stack,
     button,
     dispose,
@@ -27,10 +27,10 @@ from projectl.widgets.layout import (
     toolbar,
     visible,
 )
+from projectl.widgets.kit.styles import STATIC, use_styles
+from projectl.widgets.kit.text import Notice, muted
 from projectl.widgets.play.controls import chip, group
-from projectl.widgets.play.sitting import PERSON, Sitting
-from projectl.widgets.styles import STATIC, use_styles
-from projectl.widgets.text import Notice, muted
+from projectl.workspace.sitting import PERSON, Sitting
 
 PLAYERS = {
     "A person": PERSON,
@@ -132,7 +132,7 @@ class NewGameForm(Stack):
 
     @cached_property
     def rules_editor(self) -> widgets.Widget:
-        from projectl.widgets.rules_editor import RulesEditor
+        from projectl.widgets.design.rules_editor import RulesEditor
 
         return RulesEditor(self._design.rules, self._set_rules)
 

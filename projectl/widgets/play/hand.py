@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from projectl.draw.scene import Target
+from projectl.draw.scene.faces import mask_of_shape
 from projectl.game.moves import Placement
-from projectl.game.scene import Target
-from projectl.game.scene.faces import mask_of_shape
 from projectl.model.shapes import flipped, mask_of_cells, points_of, to_corner, turned
 
 

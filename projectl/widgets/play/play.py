@@ -9,11 +9,11 @@ from projectl.model.deck import Deck
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import Rules
-from projectl.widgets.layout import Stack
+from projectl.widgets.kit.layout import Stack
 from projectl.widgets.play.form import NewGameForm
 from projectl.widgets.play.position_editor import PositionEditor
-from projectl.widgets.play.sitting import PERSON, Sitting
 from projectl.widgets.play.table import PlayTable
+from projectl.workspace.sitting import PERSON, Sitting
 
 
 class Lobby(Stack):

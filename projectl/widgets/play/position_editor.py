@@ -7,19 +7,19 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from projectl.draw.scene import Marks, Target
 from projectl.game.game import Game
 from projectl.game.moves import Move
-from projectl.game.scene import Marks, Target
 from projectl.model.errors import ProjectLError
 from projectl.widgets.board import Board
-from projectl.widgets.inputs import ClickArea, Keys
-from projectl.widgets.layout import Stack, button, columns, dispose, field, on_change, toolbar
+from projectl.widgets.kit.inputs import ClickArea, Keys
+from projectl.widgets.kit.layout import Stack, button, columns, dispose, field, on_change, toolbar
+from projectl.widgets.kit.text import Notice
 from projectl.widgets.play.arrangement import Arrangement
 from projectl.widgets.play.card_picker import CardPicker
 from projectl.widgets.play.controls import chip, group, key, prompt
 from projectl.widgets.play.draft_markup import hand_html
 from projectl.widgets.play.hand import Hand
-from projectl.widgets.text import Notice
 
 PLACES = {"row": "The rows", "puzzles": "Their puzzles", "done": "Their pile"}
 HOW = (

@@ -9,21 +9,29 @@ import ipywidgets as widgets
 from projectl.analysis.reviewing.sentences import plan
 from projectl.bots import bot
 from projectl.bots.judge import Line, best_lines
+from projectl.draw.scene import Marks, last_move
 from projectl.game.game import Game
 from projectl.game.moves import Move
-from projectl.game.naming import unnamed_cards, unseen_cards
 from projectl.game.narration import narrate, outcome
-from projectl.game.scene import Marks, last_move
+from projectl.game.unnamed_cards import unnamed_cards, unseen_cards
 from projectl.model.errors import ProjectLError
 from projectl.widgets.board import Board
-from projectl.widgets.inputs import ClickArea, Ticker
-from projectl.widgets.layout import Stack, button, columns, on_change, text_box, toolbar, visible
+from projectl.widgets.kit.inputs import ClickArea, Ticker
+from projectl.widgets.kit.layout import (
+    Stack,
+    button,
+    columns,
+    on_change,
+    text_box,
+    toolbar,
+    visible,
+)
+from projectl.widgets.kit.styles import STATIC, use_styles
 from projectl.widgets.play.card_picker import CardPicker
 from projectl.widgets.play.composer import Composer
 from projectl.widgets.play.controls import key, prompt
-from projectl.widgets.play.sitting import Sitting
 from projectl.widgets.replay.markup import seat_dot
-from projectl.widgets.styles import STATIC, use_styles
+from projectl.workspace.sitting import Sitting
 
 BOT_PAUSE = 0.55  # seconds between a bot's actions, so that a person can follow them
 HINT_PLAYOUTS = 2048

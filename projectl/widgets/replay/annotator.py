@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 
-from projectl.game.scene import Target
+from projectl.draw.scene import Target
 from projectl.game.stepping import moves_to
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
-from projectl.widgets.feedback import guarded, toast
-from projectl.widgets.inputs import ClickArea
-from projectl.widgets.layout import button, toolbar
+from projectl.widgets.kit.feedback import guarded, toast
+from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.layout import button, toolbar
+from projectl.widgets.kit.text import Notice, muted
 from projectl.widgets.replay import edits
 from projectl.widgets.replay.tools import Tool
-from projectl.widgets.text import Notice, muted
 
 if TYPE_CHECKING:
     from projectl.widgets.replay.viewer import Replay

@@ -5,8 +5,8 @@ Each takes the game as it is now and a node of it, and may return the node to sh
 
 from collections.abc import Callable, Iterator
 
+from projectl.draw.scene import Target
 from projectl.game.annotated import AnnotatedGame
-from projectl.game.scene import Target
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 

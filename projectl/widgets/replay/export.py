@@ -7,18 +7,18 @@ from html import escape
 from string import Template
 from typing import Any
 
+from projectl.draw.scene import scene_of
+from projectl.draw.scene.marks import marks_at
+from projectl.draw.scene.palette import FONT, INK, LABEL_COLOURS, seat_colour
+from projectl.draw.svg import elements_of
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.game import Game
-from projectl.game.scene import scene_of
-from projectl.game.scene.marks import marks_at
-from projectl.game.scene.palette import FONT, INK, LABEL_COLOURS, seat_colour
 from projectl.game.stepping import round_title, scores_along, wins_along
-from projectl.game.svg import elements_of
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 from projectl.plots.timeline import Series
+from projectl.widgets.kit.styles import STATIC
 from projectl.widgets.replay.markup import CONTROLS, controls_html, moves_html, story_html
-from projectl.widgets.styles import STATIC
 
 MAX_POSITIONS = 4_000
 

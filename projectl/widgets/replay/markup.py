@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from html import escape
 
+from projectl.draw.scene.palette import LABEL_COLOURS, seat_colour
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.game import Game
 from projectl.game.moves import Move
 from projectl.game.narration import narrate, outcome
-from projectl.game.scene.palette import LABEL_COLOURS, seat_colour
 from projectl.game.stepping import round_title
 from projectl.game.tree import Node
-from projectl.widgets.text import markdown_html
+from projectl.widgets.kit.text import markdown_html
 
 
 def brief(move: Move) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import traitlets
 
-from projectl.widgets.base import Component
-from projectl.widgets.styles import STATIC
+from projectl.widgets.kit.base import Component
+from projectl.widgets.kit.styles import STATIC
 
 
 class MoveList(Component):

@@ -4,15 +4,15 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from projectl.analysis.reviewing.summary import GameReview, TurningPoint
+from projectl.draw.scene.palette import LABEL_COLOURS
 from projectl.game.annotated import AnnotatedGame
-from projectl.game.scene.palette import LABEL_COLOURS
 from projectl.game.tree import LABELS, Node
-from projectl.widgets.inputs import ClickArea, Ticker
+from projectl.widgets.kit.inputs import ClickArea, Ticker
+from projectl.widgets.kit.styles import STATIC, use_styles
+from projectl.widgets.kit.task import ProgressLine, Task
 from projectl.widgets.play.controls import group, key
 from projectl.widgets.replay.markup import brief, label_badge, seat_dot
 from projectl.widgets.replay.tools import Tool
-from projectl.widgets.styles import STATIC, use_styles
-from projectl.widgets.task import ProgressLine, Task
 
 if TYPE_CHECKING:
     from projectl.widgets.replay import Replay

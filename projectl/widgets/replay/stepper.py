@@ -9,11 +9,11 @@ import traitlets
 
 from projectl.game.stepping import Unit, step_from
 from projectl.game.tree import Node
-from projectl.widgets.base import Component
-from projectl.widgets.inputs import ClickArea, Keys, Ticker
-from projectl.widgets.layout import button
+from projectl.widgets.kit.base import Component
+from projectl.widgets.kit.inputs import ClickArea, Keys, Ticker
+from projectl.widgets.kit.layout import button
+from projectl.widgets.kit.styles import STATIC, use_styles
 from projectl.widgets.replay.markup import CONTROLS, controls_html
-from projectl.widgets.styles import STATIC, use_styles
 
 SPEEDS = {"1×": 1.0, "2×": 0.5, "5×": 0.15, "½×": 2.0}  # seconds between moves
 

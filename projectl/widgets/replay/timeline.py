@@ -11,8 +11,8 @@ from projectl.game.stepping import scores_along, wins_along
 from projectl.game.tree import Node
 from projectl.plots.timeline import MARGIN, Series, plot_scores, plot_win_chances
 from projectl.widgets.chart import Chart
-from projectl.widgets.inputs import ClickArea
-from projectl.widgets.layout import Stack
+from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.layout import Stack
 
 MOST_STRIPS = 400
 _INSET = "inset:{t}px {r}px {b}px {l}px".format_map(MARGIN)

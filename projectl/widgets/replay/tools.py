@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from html import escape
 
-from projectl.game.scene import Marks, Target
-from projectl.widgets.inputs import ClickArea
-from projectl.widgets.layout import Stack
+from projectl.draw.scene import Marks, Target
+from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.layout import Stack
 
 
 class Tool(Stack):

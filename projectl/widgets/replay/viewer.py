@@ -5,15 +5,15 @@ from contextlib import AbstractContextManager, contextmanager
 
 import ipywidgets as widgets
 
+from projectl.draw.scene import Target
+from projectl.draw.scene.marks import marks_at
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.game import Game
-from projectl.game.scene import Target
-from projectl.game.scene.marks import marks_at
 from projectl.game.stepping import follow, moves_to
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 from projectl.widgets.board import Board
-from projectl.widgets.layout import Stack, columns
+from projectl.widgets.kit.layout import Stack, columns
 from projectl.widgets.replay.annotator import Annotator
 from projectl.widgets.replay.edits import Edit
 from projectl.widgets.replay.markup import moves_html, story_html

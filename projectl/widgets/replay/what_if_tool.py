@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 import ipywidgets as widgets
 import polars as pl
 
+from projectl.draw.scene import Marks, Target
 from projectl.game.game import Game
 from projectl.game.moves import Move
-from projectl.game.scene import Marks, Target
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
-from projectl.widgets.inputs import ClickArea
+from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.task import Task
 from projectl.widgets.play.composer import Composer
 from projectl.widgets.play.controls import group, key
 from projectl.widgets.replay.markup import brief, seat_dot
 from projectl.widgets.replay.review_tool import points
 from projectl.widgets.replay.tools import Tool
-from projectl.widgets.task import Task
 
 if TYPE_CHECKING:
     from projectl.widgets.replay import Replay

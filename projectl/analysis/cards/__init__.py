@@ -1,0 +1,1 @@
+"""Cards on paper, before any game is played."""

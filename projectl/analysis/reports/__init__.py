@@ -1,0 +1,1 @@
+"""Every topic measured on one run or study, and kept beside it."""

@@ -1,0 +1,63 @@
+"""Keeping a report beside its run or, where that is read-only, in the user's cache folder."""
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import polars as pl
+from platformdirs import user_cache_path
+
+from projectl.analysis.reports.report import About, Report
+from projectl.model.errors import ProjectLError
+from projectl.model.storage import write_whole
+
+CACHE_FILE = ".report.json"
+_TYPES = {str(kind): kind for kind in (pl.Int64, pl.Float64, pl.String, pl.Boolean)}
+
+
+@cache
+def _method() -> str:
+    """Changes with the code behind the figures, so that an upgrade never shows old ones."""
+    here = Path(__file__).parent.parent
+    sources = [*here.glob("measures/*.py"), *here.glob("reports/*.py"), *here.glob("stats/*.py")]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(sources)))).hexdigest()[:16]
+
+
+def _places(folder: Path) -> tuple[Path, Path]:
+    digest = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:24]
+    return folder / CACHE_FILE, user_cache_path("projectl") / "reports" / f"{digest}.json"
+
+
+def read_cached(folder: Path, signature: str | None = None) -> Report | None:
+    """The newest report kept for a folder; with `signature`, only one of exactly those games."""
+    kept = [place for place in _places(folder) if place.is_file()]
+    for place in sorted(kept, key=lambda place: -place.stat().st_mtime):
+        # A cache that cannot be read is simply made again.
+        with suppress(OSError, ValueError, KeyError, TypeError, pl.exceptions.PolarsError):
+            stored = json.loads(place.read_bytes())
+            about = replace(About(**stored["about"]), name=folder.resolve().name)
+            if stored["method"] == _method() and signature in (None, about.signature):
+                tables = {
+                    name: pl.DataFrame(
+                        pl.Series(column, values, _TYPES[kind]) for column, kind, values in columns
+                    )
+                    for name, columns in stored["tables"].items()
+                }
+                return Report(about, tables)
+    return None
+
+
+def write_cached(folder: Path, report: Report) -> None:
+    tables = {
+        name: [(column.name, str(column.dtype), column.to_list()) for column in table]
+        for name, table in report.tables.items()
+    }
+    content = json.dumps({"method": _method(), "about": vars(report.about), "tables": tables})
+    for place in _places(folder):
+        with suppress(ProjectLError, OSError):
+            place.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(place, content)
+            return

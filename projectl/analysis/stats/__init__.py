@@ -1,0 +1,1 @@
+"""Intervals, tests and ratings, which know nothing of the game."""

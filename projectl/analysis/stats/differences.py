@@ -1,0 +1,138 @@
+"""Estimating differences between two designs, and deciding which are real."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from projectl.analysis.stats.intervals import ALPHA, holm, p_value
+
+# Of the 5% allowed for a false alarm, the part that all looks before the last one share.
+EARLY_ALPHA = 0.01
+# The confidence sequence is tightest once about a third of the planned deals are in.
+_MIXTURE = 30
+_FEWEST_EARLY_DEALS = 30
+
+Status = Literal["changed", "same", "unclear"]
+
+
+@dataclass(frozen=True)
+class Difference:
+    a: float | None
+    b: float | None
+    se: float | None  # of b - a
+    deals: int
+
+    @property
+    def diff(self) -> float | None:
+        return None if self.a is None or self.b is None else self.b - self.a
+
+
+@dataclass(frozen=True)
+class Judgement:
+    low: float | None
+    high: float | None
+    status: Status
+
+
+class Tally:
+    """Running sums from which ratios' differences follow, in constant memory.
+
+    A side's deals come as an array [deal, metric, (top, bottom)].
+    """
+
+    def __init__(self, metrics: int, paired: bool) -> None:
+        self.paired = paired
+        self._sums = np.zeros((metrics, 4))
+        self._products = np.zeros((metrics, 4, 4))
+        self._deals = np.zeros((metrics, 2), dtype=np.int64)
+
+    def add(self, a: np.ndarray, b: np.ndarray) -> None:
+        """When paired, row i of `a` and row i of `b` are the same deal."""
+        for side, deals in enumerate((a, b)):
+            own = slice(2 * side, 2 * side + 2)
+            self._sums[:, own] += deals.sum(axis=0)
+            self._products[:, own, own] += _products(deals, deals)
+            self._deals[:, side] += (deals[:, :, 1] > 0).sum(axis=0)
+        if self.paired:
+            across = _products(a, b)
+            self._products[:, :2, 2:] += across
+            self._products[:, 2:, :2] += across.transpose(0, 2, 1)
+
+    def counts(self, metric: int) -> list[int]:
+        """How many rows each side's mean is over."""
+        return [round(bottom) for bottom in self._sums[metric, 1::2]]
+
+    def differences(self) -> list[Difference]:
+        return [self._difference(metric) for metric in range(len(self._sums))]
+
+    def _difference(self, metric: int) -> Difference:
+        top_a, bottom_a, top_b, bottom_b = map(float, self._sums[metric])
+        a, b = (top_a / bottom_a if bottom_a else None), (top_b / bottom_b if bottom_b else None)
+        counts = self._deals[metric]
+        deals = int(counts.min())
+        if a is None or b is None or deals < 2:
+            return Difference(a, b, None, deals)
+        # What one deal's four numbers each add to the difference (the delta method).
+        pull_a, pull_b = np.array([-1, a, 0, 0]) / bottom_a, np.array([0, 0, 1, -b]) / bottom_b
+        products = self._products[metric]
+        if self.paired:
+            variance = (pull_a + pull_b) @ products @ (pull_a + pull_b)
+        else:
+            spreads = np.array([pull @ products @ pull for pull in (pull_a, pull_b)]) * counts
+            # A handful of playtests can agree by luck, so they borrow the other side's spread.
+            spreads[counts.argmin()] = spreads.max()
+            variance = (spreads / counts).sum()
+        # As if each side had one more game that went otherwise: no event in n games is not proof.
+        doubt = 1 / bottom_a**2 + 1 / bottom_b**2
+        return Difference(a, b, math.sqrt(max(variance, 0) * deals / (deals - 1) + doubt), deals)
+
+
+def _products(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return np.einsum("dmi,dmj->mij", left, right)
+
+
+def judge_once(
+    differences: Sequence[Difference], matters: Sequence[float], alpha: float = ALPHA
+) -> list[Judgement]:
+    """At a number of games fixed beforehand: Student's intervals, and Holm's test at `alpha`."""
+    from scipy.special import stdtrit
+
+    chances = holm([p_value(found.diff, found.se, found.deals) for found in differences])
+    return [
+        _judgement(found, stdtrit(max(found.deals - 1, 1), 1 - ALPHA / 2), chance < alpha, least)
+        for found, chance, least in zip(differences, chances, matters, strict=True)
+    ]
+
+
+def judge_early(
+    differences: Sequence[Difference], matters: Sequence[float], share_played: float
+) -> list[Judgement]:
+    """By confidence sequences, which hold however often one looks and whenever one stops."""
+    judgements = []
+    for found, least in zip(differences, matters, strict=True):
+        if found.deals < _FEWEST_EARLY_DEALS or found.diff is None or found.se is None:
+            judgements.append(Judgement(None, None, "unclear"))
+            continue
+        needed = _boundary(EARLY_ALPHA / len(differences), share_played, found.deals)
+        width = _boundary(ALPHA, share_played, found.deals)
+        judgements.append(_judgement(found, width, abs(found.diff) > needed * found.se, least))
+    return judgements
+
+
+def _boundary(alpha: float, share_played: float, deals: int) -> float:
+    """Robbins' normal mixture, in standard errors, widened as the variance is estimated."""
+    information = _MIXTURE * share_played
+    squared = (1 + 1 / information) * (math.log1p(information) - 2 * math.log(alpha))
+    return math.sqrt((deals - 1) * math.expm1(min(squared / (deals - 1), 100)))
+
+
+def _judgement(found: Difference, width: float, real: bool, matters: float) -> Judgement:
+    if found.diff is None or found.se is None:
+        return Judgement(None, None, "unclear")
+    low, high = found.diff - float(width) * found.se, found.diff + float(width) * found.se
+    if real and abs(found.diff) >= matters:
+        return Judgement(low, high, "changed")
+    return Judgement(low, high, "same" if -matters < low and high < matters else "unclear")

@@ -1,0 +1,1 @@
+"""The set of runs that a full report needs."""

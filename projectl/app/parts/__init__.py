@@ -1,0 +1,1 @@
+"""What several pages share, and that needs a viewer's session."""

@@ -1,0 +1,114 @@
+"""Starting, carrying on, renaming and deleting the runs of a workspace."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from projectl.app.session import Session
+from projectl.model.errors import ProjectLError
+from projectl.runs.store.folder import is_being_written
+from projectl.workspace.folder import check_name
+from projectl.workspace.job_queue import Job
+from projectl.workspace.run_summary import RunSummary, summarise
+
+MOST_GAMES = 20_000_000
+BYTES_PER_GAME = 1_000
+
+
+class RunKeeper:
+    def __init__(self, session: Session) -> None:
+        self._session, self._workspace = session, session.workspace
+        self._runs = session.workspace.runs
+
+    def summary(self, name: str) -> RunSummary:
+        return summarise(name, self._runs.path(name))
+
+    def summaries(self) -> list[RunSummary]:
+        """Newest first."""
+        return sorted(map(self.summary, self._workspace.run_names()), key=lambda run: -run.created)
+
+    def writers(self) -> dict[str, Job]:
+        """The jobs that are writing runs or waiting to, by run."""
+        return {job.arguments["run"]: job for job in self._session.jobs.active() if job.writes_run}
+
+    def start(self, kind: str, name: str, suggested: str, **arguments: Any) -> Job:
+        """Queue a simulation or study. Without a `name`, it gets a free one like `suggested`."""
+        self.require_room(arguments.get("games", 1))
+        with self.claiming(name, suggested) as name:
+            return self._submit(kind, "Study" if kind == "study" else "Simulate", name, **arguments)
+
+    def resume(self, name: str) -> Job:
+        kind = "study" if self._playable(name).kind == "study" else "simulate"
+        return self._submit(kind, "Resume", name, resume=True)
+
+    def extend(self, name: str, more_games: int) -> Job:
+        run = self._playable(name)
+        if run.kind == "study":
+            raise ProjectLError("A study cannot be extended. Start a larger one.")
+        self.require_room(more_games)
+        return self._submit("simulate", "Extend", name, resume=True, games=run.planned + more_games)
+
+    def rename(self, name: str, new_name: str) -> None:
+        if new_name == name:
+            return
+        with self._workspace.lock("run names"):
+            self._require_idle(name)
+            self._require_free(new_name, other_than=name)
+            self._runs.rename(name, new_name)
+            self._session.comments.follow_rename(name, new_name)
+            self._session.jobs.follow_rename(name, new_name)
+        self._reselect(name, new_name)
+
+    def delete(self, name: str) -> None:
+        with self._workspace.lock("run names"):
+            self._require_idle(name)
+            self._runs.delete(name)
+            self._session.comments.forget_run(name)
+            self._session.jobs.forget_run(name)
+        self._reselect(name, next(iter(self._workspace.run_names()), ""))
+
+    @contextmanager
+    def claiming(self, name: str, suggested: str) -> Iterator[str]:
+        """Yield a name that no run has, and that nobody else can take meanwhile."""
+        with self._workspace.lock("run names"):
+            name = name.strip() or self._runs.free_name(suggested, also_taken=self.writers())
+            self._require_free(name)
+            yield name
+
+    def _submit(self, kind: str, verb: str, name: str, **arguments: Any) -> Job:
+        return self._session.jobs.submit(kind, f"{verb} {name}", run=name, **arguments)
+
+    def _playable(self, name: str) -> RunSummary:
+        self._require_idle(name)
+        run = self.summary(name)
+        if not run.can_play_on:
+            raise ProjectLError(run.problem or f"The dashboard cannot add games to {name}.")
+        return run
+
+    def _require_free(self, name: str, other_than: str = "") -> None:
+        taken = {*self._runs.names(), *self.writers()} - {other_than}
+        if check_name(name).casefold() in {each.casefold() for each in taken}:
+            raise ProjectLError(f"There is already a run named {name!r}.")
+
+    def _require_idle(self, name: str) -> None:
+        folder = self._runs.find(check_name(name))
+        for job in self._session.jobs.active():
+            if str(job.arguments.get("run")).partition("/")[0] == name:
+                raise ProjectLError(f"The job “{job.title}” is using {name}. Stop it, or wait.")
+        if any(map(is_being_written, [folder, *folder.glob("*/")])):
+            raise ProjectLError(f"Another program is writing {name}. Stop it, or wait.")
+
+    def require_room(self, games: int) -> None:
+        if not 1 <= games <= MOST_GAMES:
+            raise ProjectLError(
+                f"The dashboard plays from 1 to {MOST_GAMES:,} games at a time, not {games:,}."
+            )
+        fitting = shutil.disk_usage(self._workspace.root).free // BYTES_PER_GAME
+        if games > fitting:
+            raise ProjectLError(f"The workspace's disk has room for only about {fitting:,} games.")
+
+    def _reselect(self, gone: str, instead: str) -> None:
+        if self._session.run_name.partition("/")[0] == gone:
+            self._session.run_name = instead
+            self._session.on_change()

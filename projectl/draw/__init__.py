@@ -1,0 +1,1 @@
+"""A position or a card, laid out once as shapes and drawn as SVG."""

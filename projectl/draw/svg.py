@@ -1,0 +1,135 @@
+"""Tables, cards and pieces as SVG text."""
+
+from collections.abc import Iterable
+from html import escape
+from math import ceil
+from typing import TYPE_CHECKING
+
+from projectl.draw.scene import Marks, Scene, faces, last_move, scene_of
+from projectl.draw.scene.canvas import Box, Label, Style
+from projectl.draw.scene.palette import FONT
+from projectl.game.moves import Placement
+from projectl.model.cards import Card
+from projectl.model.errors import ProjectLError
+from projectl.model.shapes import CELLS, SHAPES, cell_names, placements, shape_named
+
+if TYPE_CHECKING:
+    from projectl.game.game import Game
+    from projectl.game.snapshot import Snapshot
+
+__all__ = ["card_svg", "deck_svg", "game_svg", "piece_svg", "table_svg"]
+
+CARD_ASPECT = faces.CARD_HEIGHT / faces.CARD_WIDTH
+CELL_SHARE = 1 / faces.CARD_WIDTH
+DASHES = "4px,3px"
+_TABLE_WIDTH = 880  # fits a notebook's cell
+_CELL = 16  # faces are drawn at one size, and scaled
+
+
+def game_svg(game: "Game") -> str:
+    """The table as it stands, with the last move highlighted."""
+    return table_svg(game.snapshot(), Marks(last=last_move(game)))
+
+
+def table_svg(snapshot: "Snapshot", marks: Marks | None = None) -> str:
+    scene = scene_of(snapshot, marks)
+    return _svg(scene, _fluid(_TABLE_WIDTH), "The table")
+
+
+def card_svg(
+    card: Card | None,
+    width: float | str = 96,
+    *,
+    pieces: Iterable[int | Placement] = (),
+    highlight: int = 0,
+    cells: bool = False,
+) -> str:
+    """One face, `width` pixels wide or a CSS length such as "62mm".
+
+    `pieces` lie on it and the cells of the mask `highlight` are ringed. With `cells`, each of the
+    25 cells carries its name as `data-cell`.
+    """
+    box = faces.card_box(0, 0, _CELL)
+    scene = Scene(box.width, box.height)
+    if card:
+        faces.draw_card(scene, box, card, map(_shape_and_mask, pieces))
+    else:
+        faces.draw_unnamed(scene, box, "")
+    faces.draw_highlighted_cells(scene, box, highlight)
+    grid = faces.named_cells(box, (1 << CELLS) - 1 if cells else 0)
+    targets = "".join(
+        f'<rect data-cell="{name}" {box_attributes(square)} fill="transparent" '
+        'stroke="#8892a055" stroke-width="0.5"/>'
+        for name, square in grid
+    )
+    length = escape(width) if isinstance(width, str) else f"{width:g}px"
+    size = f'style="width:{length};aspect-ratio:1/{CARD_ASPECT:g};overflow:visible"'
+    return _svg(scene, size, faces.card_words(card) if card else "An unnamed card", targets)
+
+
+def piece_svg(shape: str, cell: float = 10, *, mask: int | None = None) -> str:
+    """One piece at `cell` pixels a square; `mask` is an orientation at the top left."""
+    shape = shape_named(shape)
+    mask = mask or faces.mask_of_shape(shape)
+    columns, rows = faces.extent(mask)
+    scene = Scene(columns * cell, rows * cell)
+    faces.draw_piece(scene, shape, mask, 0, 0, cell)
+    return _svg(scene, f'width="{scene.width:g}" height="{scene.height:g}"', shape)
+
+
+def deck_svg(cards: Iterable[Card], columns: int = 8, width: float = 96) -> str:
+    """A sheet of faces, each `width` pixels wide if there is room."""
+    cards, gap = list(cards), 8
+    face = faces.card_box(0, 0, _CELL)
+    across, down = face.width + gap, face.height + gap
+    scene = Scene(min(columns, len(cards)) * across, ceil(len(cards) / columns) * down)
+    for index, card in enumerate(cards):
+        line, column = divmod(index, columns)
+        place = face._replace(x=column * across + gap / 2, y=line * down + gap / 2)
+        faces.draw_card(scene, place, card)
+    return _svg(scene, _fluid(scene.width * width / face.width), f"{len(cards)} cards")
+
+
+def elements_of(scene: Scene) -> list[str]:
+    """The scene's SVG elements, in the order in which they are painted."""
+    return [*(_path(*shape) for shape in scene.in_paint_order()), *map(_text, scene.labels)]
+
+
+def box_attributes(box: Box) -> str:
+    return f'x="{box.x:.1f}" y="{box.y:.1f}" width="{box.width:.1f}" height="{box.height:.1f}"'
+
+
+def _svg(scene: Scene, size: str, description: str, extra: str = "") -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {scene.width:g} {scene.height:g}" '
+        f'{size} font-family="{FONT}" role="img" aria-label="{escape(description)}">'
+        f"{''.join(elements_of(scene))}{extra}</svg>"
+    )
+
+
+def _fluid(width: float) -> str:
+    return f'width="{width:.0f}" style="max-width:100%;height:auto"'
+
+
+def _path(style: Style, path: str) -> str:
+    stroke = f' stroke="{style.stroke}" stroke-width="{style.width:g}"' if style.stroke else ""
+    dashes = f' stroke-dasharray="{DASHES}"' if style.dashed else ""
+    return f'<path d="{path}" fill="{style.fill or "none"}"{stroke}{dashes}/>'
+
+
+def _text(label: Label) -> str:
+    anchor = "" if label.anchor == "start" else f' text-anchor="{label.anchor}"'
+    weight = ' font-weight="600"' if label.bold else ""
+    return (
+        f'<text x="{label.x:g}" y="{label.baseline:.1f}" font-size="{label.size:g}" '
+        f'fill="{label.colour}"{anchor}{weight}>{escape(label.text)}</text>'
+    )
+
+
+def _shape_and_mask(piece: int | Placement) -> tuple[str, int]:
+    if isinstance(piece, Placement):
+        return piece.shape, piece.mask
+    for shape in SHAPES:
+        if piece in placements(shape):
+            return shape, int(piece)
+    raise ProjectLError(f"The cells {' '.join(cell_names(piece))} do not form a piece.")

@@ -1,0 +1,1 @@
+"""What users save and type: game files, spreadsheets, decks and play logs."""

@@ -1,0 +1,204 @@
+"""The headers of a game file: the set-up that play starts from, and facts about the game."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from projectl.formats.game_files import values
+from projectl.formats.game_files.components import DECK_KEYS, deck_in, deck_lines
+from projectl.formats.game_files.limits import FORMAT, GameFileError, at_line
+from projectl.formats.game_files.positions import is_position_key, position_in, position_lines
+from projectl.formats.game_files.tokens import KEY, LISTS, Token, tokens_of
+from projectl.game import deal as deals
+from projectl.game.game import Game
+from projectl.game.moves import Move
+from projectl.game.position import Position
+from projectl.model.cards import COLOURS
+from projectl.model.errors import ProjectLError
+from projectl.model.rules import Rules
+from projectl.model.setup import set_up
+from projectl.model.storage import check_format
+from projectl.model.texts import tidy
+
+MAX_TITLE_LENGTH = 500
+MAX_TAGS = 100
+MAX_VALUE_LENGTH = 5_000
+
+_ONCE = ("format", "rules", "players", "title")
+_SET_UP_KEYS = ("format", "rules", "set", "players", "position", *LISTS, *DECK_KEYS)
+
+
+@dataclass
+class Heading:
+    """The headers that have no bearing on play."""
+
+    title: str = ""
+    tags: tuple[str, ...] = ()
+    others: dict[str, str] = field(default_factory=dict)
+
+
+def tidy_title(title: str) -> str:
+    return tidy(title, "A title", MAX_TITLE_LENGTH)
+
+
+def tidy_tags(tags: Iterable[str]) -> tuple[str, ...]:
+    kept = tuple(dict.fromkeys(filter(None, (tidy(tag, "A tag", 80) for tag in tags))))
+    if len(kept) > MAX_TAGS:
+        raise ProjectLError(f"A game has at most {MAX_TAGS} tags.")
+    return kept
+
+
+def minutes_in(headers: Mapping[str, str]) -> float | None:
+    text = str(headers.get("minutes", ""))
+    number = re.fullmatch(r"(\d{1,5}(?:[.,]\d+)?)\s*(?:m|min|mins|minutes)?", text, re.IGNORECASE)
+    if text and not number:
+        raise ProjectLError(f"minutes should be a number, such as 35, not {text[:40]!r}.")
+    return float(number[1].replace(",", ".")) if number else None
+
+
+def header_lines(game: Game, heading: Heading) -> Iterator[str]:
+    yield f"format: {FORMAT}"
+    if heading.title:
+        yield f"title: {values.written(heading.title)}"
+    if heading.tags:
+        yield f"tags: {values.items_text(heading.tags)}"
+    minutes_in(heading.others)
+    yield from (_other_line(key, value, game.names) for key, value in heading.others.items())
+    preset, settings = game.rules.as_settings()
+    yield f"rules: {preset}"
+    yield from (f"set: {setting}" for setting in settings)
+    if game.setup.unofficial:
+        yield "# Played with unofficial stand-ins for cards or tiles whose faces are not public."
+    yield from deck_lines(game.deck)
+    yield f"players: {_players_text(game)}"
+    if game.position:
+        yield from position_lines(game.position)
+    for colour in COLOURS:
+        yield f"{colour}: {values.order_text(game.deal.of_colour(colour))}".rstrip("? ")
+    if game.deal.tiles:
+        yield f"tiles: {values.order_text(game.deal.tiles)}"
+    yield from (f"reshuffle: {values.order_text(order)}" for order in game.deal.reshuffles)
+
+
+def check_version(header: Token) -> None:
+    number = re.match(r"\d{1,9}(?![\w.,])", header.text)
+    with at_line(header.line):
+        check_format("This file", int(number[0]) if number else header.text[:40], FORMAT)
+
+
+def heading_in(headers: Sequence[Token], names: Sequence[str]) -> Heading:
+    heading = Heading()
+    for _, text, line, key in headers:
+        with at_line(line):
+            if key == "title":
+                heading.title = tidy_title(values.unquoted(text))
+            elif key == "tags":
+                heading.tags = tidy_tags([*heading.tags, *values.items_in(text)])
+            elif not _is_set_up(key):
+                _refuse_near_miss(key)
+                if _is_player(key, names) and not text.startswith('"'):
+                    Move.parse(text)  # it is a mistyped move, and this says how
+                text = f"{heading.others.get(key, '')}\n{values.unquoted(text)}"
+                heading.others[key] = tidy(text, key, MAX_VALUE_LENGTH)
+                minutes_in(heading.others)
+    return heading
+
+
+def start_in(headers: Sequence[Token]) -> Game:
+    """The game before its first move."""
+    lines: dict[str, int] = {}
+    for _, _, line, key in headers:
+        if key in lines and key in _ONCE:
+            raise GameFileError(f"This is a second {key} line, but a file holds one game.", line)
+        lines.setdefault(key, line)
+    rules, deck, position = _rules_in(headers), deck_in(headers), position_in(headers)
+    with at_line(lines.get("players") or lines.get("set", 0)):
+        players = next((_players_in(h.text) for h in headers if h.key == "players"), None)
+        setup = set_up(len(players) if isinstance(players, list) else players, rules, deck)
+    position_line = min((n for key, n in lines.items() if is_position_key(key)), default=0)
+    with at_line(position_line):
+        used = (position or Position()).cards_used(setup)
+        sizes = {colour: (position or Position()).cards_left(setup, colour) for colour in COLOURS}
+    orders: dict[str, list[str | None]] = {name: [] for name in LISTS}
+    reshuffles = []
+    for _, text, line, key in headers:
+        name = key.removesuffix("+")
+        if key == "reshuffle":
+            orders[name] = []
+            reshuffles.append(orders[name])
+        with at_line(line):
+            if name in LISTS:
+                orders[name] += values.order_in(text)
+            if name in COLOURS:
+                deals.checked_order(setup, name, orders[name], sizes[name], used)
+            elif name == "reshuffle":
+                deals.checked_reshuffle(setup, orders[name])
+    with at_line(lines.get("tiles") or lines.get("set", 0)):
+        tiles = deals.checked_tiles(setup, orders["tiles"])
+    with at_line(position_line or lines.get("players", 0)):
+        return Game(
+            players, rules, deck, seed=0, white=orders["white"], black=orders["black"],
+            tiles=tiles, reshuffles=reshuffles, position=position,
+        )  # fmt: skip
+
+
+def _rules_in(headers: Sequence[Token]) -> Rules:
+    rules, settings = Rules(), {}
+    for _, text, line, key in headers:
+        if key == "rules":
+            with at_line(line):
+                rules = Rules.preset(text)
+        elif key == "set":
+            for setting in re.split(r"(?<=[\s,;])(?=[A-Za-z][\w-]*+\s*=)", text):
+                settings[setting.strip(" \t,;")] = line
+        elif key in Rules.model_fields:
+            settings[f"{key}={text}"] = line
+    settings.pop("", None)
+    try:
+        return rules.with_settings(settings)
+    except ProjectLError as error:
+        named = (
+            line
+            for setting, line in settings.items()
+            if setting.partition("=")[0].strip().lower()[:40] in str(error).lower()
+        )
+        raise GameFileError(str(error), next(named, min(settings.values()))) from None
+
+
+def _players_in(text: str) -> int | list[str]:
+    return int(text) if re.fullmatch(r"-?\d{1,9}", text) else values.items_in(text)
+
+
+def _players_text(game: Game) -> str:
+    if game.names == Game.unnamed(game.players):
+        return str(game.players)
+    text = values.items_text(game.names)
+    return values.quoted(text) if isinstance(_players_in(text), int) else text
+
+
+def _is_set_up(key: str) -> bool:
+    known = key.removesuffix("+") in _SET_UP_KEYS or key in Rules.model_fields
+    return known or is_position_key(key)
+
+
+def _refuse_near_miss(key: str) -> None:
+    """A misspelt header would otherwise be kept as a remark, and the game misread."""
+    if close := get_close_matches(key, [*_SET_UP_KEYS, *Rules.model_fields], n=1, cutoff=0.8):
+        raise ProjectLError(f"There is no header {key!r}. Did you mean {close[0]}?")
+    if re.match(r"seat \d+ ", key):
+        raise ProjectLError("A seat from 0 to 5 has: supply, puzzles, done, credits, ambassadors.")
+
+
+def _is_player(key: str, names: Sequence[str]) -> bool:
+    return key in (name.lower() for name in (*names, *Game.unnamed(len(names))))
+
+
+def _other_line(key: str, value: object, names: Sequence[str]) -> str:
+    write = values.quoted if _is_player(key.lower(), names) else values.written
+    line = f"{key.lower()}: {write(tidy(str(value), key, MAX_VALUE_LENGTH))}"
+    keys = [token.key for token in tokens_of(line)] if re.fullmatch(KEY, key) else []
+    if keys != [key.lower()] or _is_set_up(keys[0]) or keys[0] in ("title", "tags"):
+        raise ProjectLError(f"{key[:40]!r} cannot be the name of a further header.")
+    _refuse_near_miss(keys[0])
+    return line

@@ -1,0 +1,1 @@
+"""The results of people's games, as they log them."""

@@ -1,0 +1,10 @@
+from .annotated import AnnotatedGame as AnnotatedGame
+from .annotated import GameFileError as GameFileError
+from .narration import narrate as narrate
+from .narration import outcome as outcome
+from .position import Position as Position
+from .position import SeatPosition as SeatPosition
+from .svg import print_sheet as print_sheet
+from .tree import Node as Node
+from .tree import Review as Review
+from .view import View as View

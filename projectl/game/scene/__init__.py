@@ -1,7 +1,0 @@
-"""The table laid out once, as shapes, texts and click targets. SVG and Plotly both draw it."""
-
-from projectl.game.scene.canvas import Scene, Target
-from projectl.game.scene.marks import Marks, last_move
-from projectl.game.scene.table import scene_of
-
-__all__ = ["Marks", "Scene", "Target", "last_move", "scene_of"]

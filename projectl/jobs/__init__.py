@@ -1,0 +1,1 @@
+"""Long work: one description, one progress, and the executors that carry it out."""

@@ -1,0 +1,1 @@
+"""Replaying kernel steps into the rows of a run's tables."""

@@ -1,0 +1,1 @@
+"""Playing games in shards, on threads or a cluster."""

@@ -1,0 +1,212 @@
+"""`simulate` and `stream`."""
+
+import tempfile
+import threading
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from projectl.bots import BotError
+from projectl.model.deck import Deck
+from projectl.model.rules import Rules
+from projectl.model.storage import write_whole
+from projectl.runs.progress import ProgressOption, reporting
+from projectl.runs.simulation.executors import Crew, Threads, in_order, usable_cores
+from projectl.runs.simulation.plan import MAX_GAMES, Bots, Plan, whole_number
+from projectl.runs.simulation.resuming import plan_to_resume
+from projectl.runs.simulation.shards import Played
+from projectl.runs.store.folder import Writer, faults, holds_run, locked
+from projectl.runs.store.manifest import Progress as Count
+from projectl.runs.store.manifest import RunError, Shard, read_manifest
+from projectl.runs.store.run import Run
+from projectl.runs.store.schema import TABLES
+
+MAX_WORKERS = 1024
+FAILED_GAME = "failed-game.plg"
+
+
+def simulate(
+    games: int | None = None,
+    bots: Bots | None = None,
+    rules: Rules | None = None,
+    deck: Deck | None = None,
+    seed: int | None = None,
+    out: str | PathLike[str] | None = None,
+    *,
+    players: int | None = None,
+    bot_seed: int | None = None,
+    first_deal: int | None = None,
+    repeats: int | None = None,
+    rotate: bool | None = None,
+    tables: Sequence[str] | None = None,
+    resume: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: ProgressOption = None,
+    stop: threading.Event | None = None,
+) -> Run:
+    """Play games into the folder `out`, or into memory, and return them as a `Run`.
+
+    `bots` is one bot for every seat ("quick" by default) or one per seat. `seed` (0) decides the
+    deals, from `first_deal` on, and `bot_seed` (the seed) the bots' chance. Each deal is played
+    `repeats` times, and with `rotate` once more for each rotation of the seats. In memory,
+    `tables` names the ones to keep.
+
+    `resume` carries on, extends or repairs the run in `out`, which supplies whatever is left out.
+    Once `stop` is set, the games played so far are returned.
+    """
+    options = {
+        "bots": bots,
+        "rules": rules,
+        "deck": deck,
+        "seed": seed,
+        "players": players,
+        "bot_seed": bot_seed,
+        "first_deal": first_deal,
+        "repeats": repeats,
+        "rotate": rotate,
+    }
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    work = _Work(workers, scheduler, progress, stop)
+    if out is None:
+        if resume:
+            raise RunError("resume needs the folder to carry on in: give `out`.")
+        plan, count = Plan.of(**given), _count(games)
+        shards = work.play(plan, _kept(tables), plan.shards(0, count), count, count)
+        return _in_memory(plan, count, list(shards))
+    if tables is not None:
+        raise RunError("A run folder always has every table, so `tables` goes without `out`.")
+    folder = Path(out).expanduser()
+    if not (resume and holds_run(folder)):
+        if resume and games is None:
+            read_manifest(folder)  # says why there is nothing to resume
+        Plan.of(**given), _count(games)  # refuse bad input before the folder is made
+    with locked(folder, existing=resume):
+        return _in_folder(folder, games, given, work)
+
+
+def stream(
+    games: int,
+    bots: Bots = "quick",
+    rules: Rules | None = None,
+    deck: Deck | None = None,
+    seed: int = 0,
+    *,
+    tables: Sequence[str] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: ProgressOption = None,
+    stop: threading.Event | None = None,
+    **options: Any,
+) -> Generator[Run, None, None]:
+    """The games that `simulate` would play, as a series of small runs in memory.
+
+    Leave the loop at any time. `options` are those of `simulate`, from `players` to `rotate`.
+    """
+    plan, count = Plan.of(bots, rules, deck, seed, **options), _count(games)
+    work = _Work(workers, scheduler, progress, stop)
+    with closing(work.play(plan, _kept(tables), plan.shards(0, count), count, count)) as shards:
+        for shard in shards:
+            yield _in_memory(plan, len(shard.numbers), [shard])
+
+
+@dataclass(frozen=True)
+class _Work:
+    """Where games are played, and who is watching. None of it changes the games."""
+
+    workers: int | None
+    scheduler: str | None
+    progress: ProgressOption
+    stop: threading.Event | None
+
+    def __post_init__(self) -> None:
+        """Refuse bad options before a folder is made."""
+        if self.workers is not None:
+            whole_number("workers", self.workers, 1, MAX_WORKERS)
+        if self.scheduler is not None:
+            from projectl.runs.simulation.cluster import connect
+
+            connect(self.scheduler).close()
+
+    def play(
+        self,
+        plan: Plan,
+        tables: Sequence[str] | None,
+        shards: Iterable[range],
+        due: int,
+        total: int,
+        folder: Path | None = None,
+    ) -> Generator[Played, None, None]:
+        """Play the `due` games that remain of `total`."""
+        with reporting(self.progress) as report:
+            report(total - due, total)
+            try:
+                crew = self._crew(plan, tables)
+                yield from in_order(
+                    crew, shards, lambda n: report(total - due + n, total), self.stop
+                )
+            except BotError as error:
+                _save_failed_game(error, folder)
+                raise
+
+    def _crew(self, plan: Plan, tables: Sequence[str] | None) -> Crew:
+        if self.scheduler is None:
+            return Threads(plan, tables, self.workers or usable_cores(), self.stop)
+        from projectl.runs.simulation.cluster import Cluster
+
+        return Cluster(plan, tables, self.scheduler)
+
+
+def _in_folder(folder: Path, games: int | None, given: dict[str, Any], work: _Work) -> Run:
+    if holds_run(folder):
+        manifest = read_manifest(folder)
+        plan = plan_to_resume(folder, manifest, given)
+        manifest.progress.planned = manifest.planned if games is None else _count(games)
+        if manifest.planned < manifest.games:
+            raise RunError(f"{folder} already has {manifest.games:,} games, more than {games:,}.")
+    else:
+        plan = Plan.of(**given)
+        manifest = plan.manifest(_count(games))
+    repairs = [shard.numbers for shard in manifest.shards if faults(folder, shard)]
+    due = sum(map(len, repairs)) + manifest.planned - manifest.games
+    ranges: Iterator[range] = chain(repairs, plan.shards(manifest.games, manifest.planned))
+    shards = work.play(plan, None, ranges, due, manifest.planned, folder)
+    with Writer(folder, manifest, TABLES) as writer, closing(shards):
+        for numbers, files in shards:
+            if numbers.start == manifest.games or numbers in repairs:  # not a repair cut short
+                writer.add(numbers, files)
+    return Run(manifest, folder.absolute())
+
+
+def _in_memory(plan: Plan, planned: int, shards: Sequence[Played]) -> Run:
+    manifest = plan.manifest(planned)
+    manifest.shards = [Shard(first=numbers.start, games=len(numbers)) for numbers, _ in shards]
+    manifest.progress = Count(games=sum(len(numbers) for numbers, _ in shards), planned=planned)
+    names = shards[0].tables if shards else ()
+    return Run(
+        manifest, {name: pl.concat(shard.tables[name] for shard in shards) for name in names}
+    )
+
+
+def _count(games: int | None) -> int:
+    return whole_number("games", games, 1, MAX_GAMES)
+
+
+def _kept(tables: Sequence[str] | None) -> Sequence[str]:
+    tables = [tables] if isinstance(tables, str) else tables or TABLES
+    if unknown := [name for name in tables if name not in TABLES]:
+        raise RunError(f"There is no table {unknown[0]!r}. Tables: {', '.join(TABLES)}.")
+    return tables
+
+
+def _save_failed_game(error: BotError, folder: Path | None) -> None:
+    if error.game is not None:
+        path = (folder or Path(tempfile.mkdtemp(prefix="projectl-"))) / FAILED_GAME
+        write_whole(path, error.game.to_text())
+        error.args = (f"{error}\nThe game so far is saved in {path}",)

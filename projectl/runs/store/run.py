@@ -1,0 +1,178 @@
+"""Reading a run: its tables, and any of its games."""
+
+import hashlib
+from collections.abc import Mapping
+from functools import cached_property
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from projectl.model.setup import set_up
+from projectl.runs.store.folder import faults
+from projectl.runs.store.manifest import MANIFEST, Manifest, RunError, read_manifest
+from projectl.runs.store.schema import RECORDS, TABLES, schema_of
+
+if TYPE_CHECKING:
+    from projectl.game.game import Game
+
+FAULTS_NAMED = 6
+
+
+class Run:
+    """Some games as lazy tables. Get one from `simulate` or `open_run`."""
+
+    def __init__(self, manifest: Manifest, store: Path | Mapping[str, pl.DataFrame]) -> None:
+        self._manifest, self._store = manifest, store
+        self.path = store if isinstance(store, Path) else None
+        self.source, self.planned = manifest.source, manifest.planned
+        self.rules, self.deck, self.unofficial = manifest.rules, manifest.deck, manifest.unofficial
+        self.players, self.bots = manifest.players, manifest.bots
+        self.seed, self.bot_seed = manifest.seed, manifest.bot_seed
+        self.first_deal, self.games_per_deal = manifest.first_deal, manifest.games_per_deal
+        self.repeats, self.rotate = manifest.repeats, manifest.rotate
+        self.notes = manifest.notes
+        self.setup = set_up(self.players[0], self.rules, self.deck)
+
+    @property
+    def games(self) -> pl.LazyFrame:
+        """One row per game."""
+        return self.table("games")
+
+    @property
+    def seats(self) -> pl.LazyFrame:
+        """One row per seat in a game."""
+        return self.table("seats")
+
+    @property
+    def puzzles(self) -> pl.LazyFrame:
+        """One row each time that a card turns up."""
+        return self.table("puzzles")
+
+    @property
+    def actions(self) -> pl.LazyFrame:
+        """One row per action."""
+        return self.table("actions")
+
+    @property
+    def rounds(self) -> pl.LazyFrame:
+        """One row per seat at the end of each round."""
+        return self.table("rounds")
+
+    @property
+    def pieces(self) -> pl.LazyFrame:
+        """One row per shape in a game."""
+        return self.table("pieces")
+
+    @property
+    def finished(self) -> bool:
+        return len(self) >= self.planned
+
+    @cached_property
+    def cards(self) -> pl.DataFrame:
+        """One row per card in play, copies pooled. Joins with the tables on `card`."""
+        puzzles = schema_of("puzzles", self.setup.cards)
+        faces = pl.DataFrame(
+            {
+                "card": card.design_id,
+                "colour": card.deck,
+                **{name: getattr(card, name) for name in ("points", "reward", "size", "shape")},
+                "unofficial": card.unofficial,
+            }
+            for card in self.setup.cards
+        )
+        pooled = faces.group_by(faces.columns, maintain_order=True).len("copies")
+        return pooled.cast({"card": puzzles["card"], "colour": puzzles["colour"], "copies": int})
+
+    @cached_property
+    def signature(self) -> str:
+        """Changes whenever the stored games do."""
+        content = self._manifest.model_dump_json(exclude={"progress"})
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+    def table(self, name: str, games: range | None = None) -> pl.LazyFrame:
+        """A table in game order. With `games`, just those, and only their shards are opened."""
+        if name not in (*TABLES, RECORDS):
+            raise RunError(f"There is no table {name!r}. Tables: {', '.join(TABLES)}.")
+        if isinstance(self._store, Path):
+            files = [
+                self._store / shard.file(name)
+                for shard in self._manifest.shards
+                if games is None
+                or max(shard.first, games.start) < min(shard.numbers.stop, games.stop)
+            ]
+            frame = pl.scan_parquet(files, glob=False) if files else None
+        elif self._store and name not in self._store:
+            raise RunError(f"This run kept only these tables: {', '.join(self._store)}.")
+        else:
+            frame = self._store[name].lazy() if self._store else None
+        if frame is None:
+            return pl.LazyFrame(schema=schema_of(name, self.setup.cards))
+        if games is None:
+            return frame
+        return frame.filter(pl.col("game").is_between(games.start, games.stop, closed="left"))
+
+    def game(self, number: int) -> "Game":
+        """A game, replayed from its stored actions."""
+        from projectl.game.game import Game
+
+        if self.source == "scores":
+            raise RunError("This run came from a score sheet, so it has no moves to replay.")
+        shards = self._manifest.shards
+        holding = [s for s in shards if isinstance(number, Integral) and int(number) in s.numbers]
+        if not holding:
+            has = f"games {shards[0].first} to {shards[-1].numbers[-1]}" if shards else "none yet"
+            raise RunError(f"There is no game {number} in this run: it has {has}.")
+        if self.path:
+            self._refuse(faults(self.path, holding[0]))
+        only = range(number, number + 1)
+        if self.source == "playtests":
+            return Game.from_text(self.table(RECORDS, only).collect()["text"][0])
+        seats = self.table("seats", only).select("deal", "bot").collect()
+        names = [f"Seat {seat} ({bot})" for seat, bot in enumerate(seats["bot"])]
+        game = Game(names, self.rules, self.deck, self.seed, deal=seats["deal"][0])
+        actions = self.table("actions", only).select("codes").collect()
+        game._play_steps(actions["codes"].explode())
+        return game
+
+    def verify(self, changed_after: float = -1) -> None:
+        """Check every file against its checksum, or raise an error that names the damaged ones."""
+        if path := self.path:
+            shards = self._manifest.shards
+            self._refuse(
+                [fault for shard in shards for fault in faults(path, shard, changed_after)]
+            )
+
+    def _refuse(self, found: list[str]) -> None:
+        if not found:
+            return
+        more = f"; and {len(found) - FAULTS_NAMED} more" if len(found) > FAULTS_NAMED else ""
+        cure = (
+            f"To play those games again, run: projectl simulate --resume --out {self.path}"
+            if self.source == "simulated"
+            else "Import it again."
+        )
+        raise RunError(f"In the run {self.path}, {'; '.join(found[:FAULTS_NAMED])}{more}. {cure}")
+
+    def __len__(self) -> int:
+        return self._manifest.games
+
+    def __bool__(self) -> bool:
+        return True  # even with no games yet
+
+    def __repr__(self) -> str:
+        count = f"{len(self):,}" + ("" if self.finished else f" of {self.planned:,}")
+        where = f" in {self.path}" if self.path else ""
+        unofficial = ", unofficial" if self.unofficial else ""
+        return f"<Run of {count} games by {', '.join(self.bots)}{where}{unofficial}>"
+
+
+def open_run(path: str | PathLike[str]) -> Run:
+    """The games that a folder holds now, finished or not. A missing or damaged shard is named."""
+    folder = Path(path).expanduser()
+    run = Run(read_manifest(folder), folder.absolute())
+    # Reading every file would slow each page, so sizes vouch for those older than the manifest.
+    run.verify(changed_after=(folder / MANIFEST).stat().st_mtime)
+    return run

@@ -1,0 +1,1 @@
+"""A report on the page and as a file."""

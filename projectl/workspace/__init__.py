@@ -1,0 +1,1 @@
+"""What a team stores: runs, games, designs and comments."""

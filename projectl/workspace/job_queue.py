@@ -1,0 +1,193 @@
+"""The queue of work that runs outside viewers' kernels, and outlives their tabs."""
+
+import json
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+from time import time
+from typing import Any, Literal
+
+from projectl.jobs.kinds import LANES, READ_ONLY_KINDS, RUN_WRITERS, RUNNING_AT_ONCE
+from projectl.model.errors import ProjectLError
+from projectl.workspace.database import connect
+from projectl.workspace.folder import Workspace
+
+MAX_WAITING = 20
+KEPT_JOBS = 200
+
+State = Literal["queued", "running", "stopping", "done", "failed", "cancelled"]
+_ACTIVE = "state IN ('queued', 'running', 'stopping')"
+_RUN = "json_extract(arguments, '$.run')"
+
+
+@dataclass(frozen=True)
+class Job:
+    """A job as it was when read. `result` is the latest published, or at the end the returned."""
+
+    id: int
+    kind: str
+    title: str
+    arguments: dict[str, Any]
+    link: dict[str, str]
+    author: str
+    created: float
+    state: State
+    attempts: int
+    done: int
+    total: int
+    seconds_left: float | None
+    result: Any
+    error: str
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("queued", "running", "stopping")
+
+    @property
+    def writes_run(self) -> bool:
+        return self.kind in RUN_WRITERS
+
+
+class JobQueue:
+    def __init__(self, workspace: Workspace, author: str = "") -> None:
+        self._workspace, self._author = workspace, author
+
+    def submit(
+        self,
+        kind: str,
+        title: str,
+        /,
+        *,
+        link: Mapping[str, object] | None = None,
+        **arguments: Any,
+    ) -> Job:
+        """Queue a job, or return the same job if it is already waiting or running.
+
+        `link` is where the Runs page opens the job, such as `{"page": "design"}`; the job's id
+        is added to it as `job`. An argument named `run` ties the job to that run.
+        """
+        if kind not in READ_ONLY_KINDS:
+            self._workspace.require_writable()
+        if kind not in LANES:
+            raise ProjectLError(f"There is no kind of job named {kind!r}.")
+        stored = json.dumps(arguments, sort_keys=True)
+        where = json.dumps({name: str(value) for name, value in (link or {}).items()})
+        with connect(self._workspace.database, write=True) as database:
+            same = database.execute(
+                "SELECT id FROM jobs WHERE state IN ('queued', 'running')"
+                " AND kind = ? AND arguments = ?",
+                (kind, stored),
+            ).fetchone()
+            if same is None:
+                _require_room(database)
+                same = database.execute(
+                    "INSERT INTO jobs (kind, title, arguments, link, author, created)"
+                    " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+                    (kind, title, stored, where, self._author, time()),
+                ).fetchone()
+                database.execute(
+                    f"DELETE FROM jobs WHERE NOT {_ACTIVE} AND id <= ?", (same[0] - KEPT_JOBS,)
+                )
+        return self.get(same[0])
+
+    def get(self, job_id: int) -> Job:
+        for job in self._select("WHERE id = ?", job_id):
+            return job
+        raise ProjectLError(f"There is no job {job_id}. Only the last {KEPT_JOBS} are kept.")
+
+    def recent(self, kind: str | None = None, limit: int = 20) -> list[Job]:
+        """Newest first."""
+        return self._select("WHERE kind = coalesce(?, kind) ORDER BY id DESC LIMIT ?", kind, limit)
+
+    def active(self) -> list[Job]:
+        """Waiting and running jobs, oldest first."""
+        return self._select(f"WHERE {_ACTIVE} ORDER BY id")
+
+    def cancel(self, job_id: int) -> None:
+        self._workspace.require_writable()
+        self._update(
+            "state = iif(state = 'queued', 'cancelled', 'stopping')",
+            f"id = ? AND {_ACTIVE}",
+            job_id,
+        )
+
+    def resume(self, job_id: int) -> None:
+        """Queue a cancelled or failed job again. It carries on from what it had stored."""
+        self._workspace.require_writable()
+        with connect(self._workspace.database, write=True) as database:
+            _require_room(database)
+            database.execute(
+                "UPDATE jobs SET state = 'queued', error = ''"
+                " WHERE id = ? AND state IN ('cancelled', 'failed')",
+                (job_id,),
+            )
+
+    def run_authors(self) -> dict[str, str]:
+        """Who started each run, as far as the jobs that are kept can tell."""
+        with connect(self._workspace.database) as database:
+            rows = database.execute(
+                f"SELECT {_RUN}, author FROM jobs WHERE kind IN {RUN_WRITERS}"
+                " AND json_extract(arguments, '$.resume') IS NULL ORDER BY id"
+            )
+            return dict(map(tuple, rows))
+
+    def follow_rename(self, run: str, new_name: str) -> None:
+        """Keep ended jobs with a run that was renamed, so that resuming one finds it."""
+        changes = (
+            "arguments = json_replace(arguments, '$.run', ?), link = json_replace(link, '$.run', ?)"
+        )
+        self._update(changes, f"{_RUN} = ?", new_name, new_name, run)
+
+    def forget_run(self, run: str) -> None:
+        with connect(self._workspace.database, write=True) as database:
+            database.execute(f"DELETE FROM jobs WHERE NOT {_ACTIVE} AND {_RUN} = ?", (run,))
+
+    # The rest is for the processes that do the work.
+
+    def claim(self, skip: Container[int] = ()) -> Job | None:
+        """Mark as running the oldest waiting job whose lane has room."""
+        active = self.active()
+        busy = [LANES.get(job.kind, "long") for job in active if job.state != "queued"]
+        for job in active:
+            lane = LANES.get(job.kind, "long")
+            has_room = busy.count(lane) < RUNNING_AT_ONCE[lane]
+            if job.state == "queued" and has_room and job.id not in skip:
+                changes = "state = 'running', attempts = attempts + 1, seconds_left = NULL"
+                if self._update(changes, "id = ? AND state = 'queued'", job.id):
+                    return self.get(job.id)
+        return None
+
+    def record_progress(self, job_id: int, done: int, total: int, left: float | None) -> None:
+        self._update("done = ?, total = ?, seconds_left = ?", "id = ?", done, total, left, job_id)
+
+    def record_result(self, job_id: int, result: object) -> None:
+        self._update("result = ?", "id = ?", json.dumps(result), job_id)
+
+    def end(self, job_id: int, state: State, error: str = "") -> None:
+        """Take a job out of its lane. One that was asked to stop ends as cancelled."""
+        self._update(
+            "state = iif(state = 'stopping', 'cancelled', ?),"
+            " error = iif(state = 'stopping', '', ?)",
+            "id = ? AND state IN ('running', 'stopping')",
+            *(state, error, job_id),
+        )
+
+    def _update(self, changes: str, condition: str, *values: object) -> int:
+        with connect(self._workspace.database, write=True) as database:
+            return database.execute(f"UPDATE jobs SET {changes} WHERE {condition}", values).rowcount
+
+    def _select(self, clauses: str, *values: object) -> list[Job]:
+        with connect(self._workspace.database) as database:
+            rows = database.execute(f"SELECT * FROM jobs {clauses}", values).fetchall()
+        decoded = ("arguments", "link", "result")
+        return [
+            Job(**{**dict(row), **{name: json.loads(row[name]) for name in decoded}})
+            for row in rows
+        ]
+
+
+def _require_room(database: Any) -> None:
+    waiting = database.execute("SELECT count(*) FROM jobs WHERE state = 'queued'").fetchone()[0]
+    if waiting >= MAX_WAITING:
+        raise ProjectLError(
+            f"{MAX_WAITING} jobs are already waiting. Cancel one on the Runs page, or wait."
+        )
