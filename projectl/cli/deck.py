@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from projectl.analysis.cards.facts import deck_warnings
 from projectl.cli.common import DeckOption, JsonOption, out, print_json, print_table
 from projectl.cli.design_options import (
     DESIGN_HELP,
@@ -21,6 +22,8 @@ from projectl.formats.deck_files import deck_summary, open_deck_file
 from projectl.model.cards import Card
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
+from projectl.model.expansions import deck_in_play
+from projectl.model.rules import Rules
 from projectl.model.setup import set_up
 from projectl.model.storage import write_whole
 from projectl.model.tilings import tilings_of
@@ -33,8 +36,6 @@ FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A .csv or .x
 @command.command()
 def check(file: FileArgument, json: JsonOption = False) -> None:
     """Read a deck file, and list its cards or every problem in it."""
-    from projectl.analysis.cards.facts import deck_warnings
-
     opened = open_deck_file(file)
     deck = opened.deck
     warnings = [*opened.caveats, *deck_warnings(deck)]
@@ -97,7 +98,7 @@ def print_cards(
     force: ForceOption = False,
 ) -> None:
     """Write a page of the changed cards at true size, to print from a browser."""
-    from projectl.draw.printing import print_sheet
+    from projectl.draw.printing import print_sheet  # only this command needs Numba
 
     if file.suffix.lower() not in (".html", ".htm"):
         raise ProjectLError(f"The sheet is a web page, so {file} should end in .html.")
@@ -118,9 +119,6 @@ def _table_row(card: Card) -> list[object]:
 
 
 def _with_stand_ins(deck: Deck) -> Deck:
-    from projectl.model.expansions import deck_in_play
-    from projectl.model.rules import Rules
-
     expansions = dict.fromkeys(("ghost", "ambassador", "phoenix", "finesse", "finesse_pack"), True)
     return deck_in_play(deck, Rules.preset("revised", **expansions))
 

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from projectl.cli import common
-from projectl.cli.playing import UNOFFICIAL, games_text
+from projectl.cli.playing import UNOFFICIAL
 from projectl.runs import import_run
+from projectl.text.words import count
 
 
 def command(
@@ -37,7 +38,7 @@ def command(
         facts = {name: getattr(run, name) for name in ("source", "players", "notes", "unofficial")}
         common.print_json({"out": out, "games": len(run), "people": run.bots, **facts})
         return
-    common.out.print(f"{out} holds {games_text(len(run))} by {', '.join(run.bots)}.")
+    common.out.print(f"{out} holds {count(len(run), 'game')} by {', '.join(run.bots)}.")
     for note in (*run.notes, *[UNOFFICIAL] * run.unofficial):
         common.out.print(note)
     common.out.print(f"Next: projectl report {out}")

@@ -3,18 +3,18 @@
 import re
 from pathlib import Path
 from textwrap import indent
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich.text import Text
 
 from projectl.cli.common import JsonOption, check_page, err, out, print_json, print_table
+from projectl.game.annotated import AnnotatedGame
+from projectl.game.game import Game
+from projectl.game.narration import narrate, outcome
+from projectl.game.stepping import round_title
+from projectl.game.tree import Node
 from projectl.model.storage import write_whole
-
-if TYPE_CHECKING:
-    from projectl.game.annotated import AnnotatedGame
-    from projectl.game.game import Game
-    from projectl.game.tree import Node
 
 
 def command(
@@ -29,8 +29,6 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Check every move of a game file against the rules, and show the game."""
-    from projectl.game.annotated import AnnotatedGame
-
     check_page(html)
     annotated = AnnotatedGame.read(file)
     game = annotated.game() if step is None else annotated.game().at(step)
@@ -42,16 +40,14 @@ def command(
         _print_game(annotated, game, annotated.title or file.name)
 
 
-def _write_page(annotated: "AnnotatedGame", page: Path) -> None:
-    from projectl.widgets.replay.export import game_html
+def _write_page(annotated: AnnotatedGame, page: Path) -> None:
+    from projectl.widgets.replay.export import game_html  # the widgets are slow to import
 
     write_whole(page, game_html(annotated))
     err.print(f"Wrote {page}")
 
 
-def _print_game(annotated: "AnnotatedGame", game: "Game", title: str) -> None:
-    from projectl.game.narration import outcome
-
+def _print_game(annotated: AnnotatedGame, game: Game, title: str) -> None:
     preset, settings = game.rules.as_settings()
     unofficial = ["with unofficial stand-ins"] if game.setup.unofficial else []
     out.print(Text(printable(title), style="bold"))
@@ -63,15 +59,11 @@ def _print_game(annotated: "AnnotatedGame", game: "Game", title: str) -> None:
     out.print(Text(printable(outcome(game)), style="bold"))
 
 
-def _print_moves(annotated: "AnnotatedGame", count: int) -> None:
-    from projectl.game.narration import narrate
-
+def _print_moves(annotated: AnnotatedGame, count: int) -> None:
     shown = ""
     for node in annotated.main_line()[1 : count + 1]:
         assert node.played
-        ending = node.played.move.kind in ("touch", "done")
-        heading = "Finishing touches" if ending else f"Round {node.played.round}"
-        if heading != shown:
+        if (heading := round_title(node.played)) != shown:
             out.print(Text(f"\n{heading}", style="bold"))
             shown = heading
         move = f"{node.step:>4}. {node.move}{node.mark}"
@@ -79,7 +71,7 @@ def _print_moves(annotated: "AnnotatedGame", count: int) -> None:
         _print_notes(node)
 
 
-def _print_notes(node: "Node") -> None:
+def _print_notes(node: Node) -> None:
     notes = [node.comment]
     if node.review and node.review.label:
         notes.append(f"{node.review.label.capitalize()}. {node.review.sentence}")
@@ -89,7 +81,7 @@ def _print_notes(node: "Node") -> None:
         out.print(Text(indent(printable(note), " " * 8), style="italic"))
 
 
-def _print_seats(game: "Game") -> None:
+def _print_seats(game: Game) -> None:
     now = game.snapshot()
     rows: list[list[object]] = [
         [

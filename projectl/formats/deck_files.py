@@ -17,6 +17,7 @@ from projectl.model.errors import DeckError, ProjectLError, plain_problems
 from projectl.model.rules import MAX_CARDS
 from projectl.model.shapes import CELLS, SHAPES, SIDE
 from projectl.model.storage import write_whole
+from projectl.text.words import count
 
 COLUMNS = ("id", "deck", "points", "reward", "shape")
 # The columns that may be left out, and what an empty cell means there.
@@ -64,7 +65,7 @@ def open_deck_file(file: str | PathLike[str] | bytes, name: str = "The deck file
 def deck_summary(deck: Deck) -> str:
     """Such as "32 white and 20 black cards"."""
     white, black = (sum(card.copies for card in deck.of_colour(colour)) for colour in COLOURS)
-    tiles = f", and {len(deck.tiles)} Finesse tile{'s' * (len(deck.tiles) > 1)}" * bool(deck.tiles)
+    tiles = f", and {count(len(deck.tiles), 'Finesse tile')}" * bool(deck.tiles)
     return f"{white} white and {black} black cards{tiles}"
 
 

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from projectl.formats.game_files.values import is_seat_name
 from projectl.formats.play_logs.score_sheets import ScoredGame, read_scores
+from projectl.formats.spreadsheets.reading import itemised
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.game import Game
 from projectl.model.deck import Deck
@@ -114,10 +116,8 @@ def _read_playtests(
             games[file] = game
     progress(len(files), len(files))
     if problems or not games:
-        lines = problems or notes
         heading = "Nothing was imported" + (":" if problems else ", as no game is finished:")
-        more = [f"and {len(lines) - PROBLEMS_LISTED:,} more"] * (len(lines) > PROBLEMS_LISTED)
-        raise RunError("\n  ".join([heading, *lines[:PROBLEMS_LISTED], *more]))
+        raise RunError(itemised(heading, problems or notes, PROBLEMS_LISTED))
     return games, notes
 
 
@@ -136,7 +136,7 @@ def _difference(game: Game, first: Game) -> str:
 def _from_playtests(files: dict[Path, Game], notes: list[str]) -> tuple[Manifest, Tables]:
     games = list(files.values())
     people, lineups = _entrants(
-        ["" if name == f"Seat {seat}" else name for seat, name in enumerate(game.names)]
+        ["" if is_seat_name(name, seat) else name for seat, name in enumerate(game.names)]
         for game in games
     )
     counts = sorted({game.players for game in games})

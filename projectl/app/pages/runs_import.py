@@ -12,6 +12,7 @@ from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Session
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
+from projectl.text.words import count
 from projectl.widgets.kit.files import MAX_UPLOAD_MB, Upload
 from projectl.widgets.kit.layout import Stack, button, columns, field, offer, text_box, toolbar
 from projectl.widgets.kit.task import Task
@@ -104,8 +105,7 @@ class ImportForm(Stack):
             suggested = paths[0].stem if is_sheet else "playtests"
             with RunKeeper(self._session).claiming(name, suggested) as name:
                 made.rename(workspace.runs.path(name))
-        count = f"{len(run):,} game{'s' * (len(run) != 1)}"
-        return "\n".join([f"Imported {count} as {name}.", *run.notes])
+        return "\n".join([f"Imported {count(len(run), 'game')} as {name}.", *run.notes])
 
     def _done(self, outcome: str) -> None:
         self.name.value = ""

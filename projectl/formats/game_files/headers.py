@@ -191,7 +191,7 @@ def _refuse_near_miss(key: str) -> None:
 
 
 def _is_player(key: str, names: Sequence[str]) -> bool:
-    return key in (name.lower() for name in (*names, *Game.unnamed(len(names))))
+    return any(key == name.lower() or values.is_seat_name(key, n) for n, name in enumerate(names))
 
 
 def _other_line(key: str, value: object, names: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from projectl.formats.game_files.headers import Heading, check_version, heading_
 from projectl.formats.game_files.limits import GameFileError, at_line, check_size
 from projectl.formats.game_files.notes import apply_note, note_parts
 from projectl.formats.game_files.tokens import Token, tokens_of
-from projectl.formats.game_files.values import order_in, starts_with_move
+from projectl.formats.game_files.values import is_seat_name, order_in, starts_with_move
 from projectl.game.deal import Order, checked_reshuffle
 from projectl.game.game import Game
 from projectl.game.moves import IllegalMove
@@ -135,7 +135,9 @@ def _annotate(node: Node, token: Token) -> None:
 
 def _check_speaker(game: Game, speaker: str) -> None:
     mover = game.names[game.seat]
-    if not game.over and speaker.casefold() not in (mover.casefold(), f"seat {game.seat}"):
+    if not (
+        game.over or speaker.casefold() == mover.casefold() or is_seat_name(speaker, game.seat)
+    ):
         raise ProjectLError(
             f"This line is given to {speaker}, but {mover} is to move in round {game.round}. "
             "A turn that ends early needs a pass."

@@ -23,7 +23,7 @@ _NUMBER = r"(?:(?:round|turn|move)[^\S\n]*)?\d++(?:\.\d+)?"
 _LABEL = re.compile(
     rf"(?:[-*•]|{_NUMBER}(?:[.:…]+|\)(?=[^\S\n]*\w)|(?=\s)))[^\S\n]*", re.IGNORECASE
 )
-_HEADER = re.compile(rf"({KEY}):[^\S\n]*([^\n]*)")
+_HEADER = re.compile(rf"({KEY}|(?i:\d(?:st|nd|rd|th) seat)):[^\S\n]*([^\n]*)")
 # `Ada: take W9` is a move, but `set: ghost=on` is a header.
 _NO_SPEAKER = re.compile(rf"{'|'.join(LISTS)}|set|players|title|tags|card|tile|without|seat \d .+")
 _MORE_IDS = re.compile(r"(?:(?:[A-Za-z][A-Za-z_-]*+\d[\w.-]*+|\?|\.+|…)(?:[^\S\n]|[,;])*+)++(?=\n)")

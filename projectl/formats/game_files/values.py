@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from projectl.game.deal import Order
 from projectl.game.moves import KINDS
 from projectl.model.errors import ProjectLError
+from projectl.text.words import seat_name
 
 QUOTED = r'"(?:[^"\\\n]|\\.)*+"'
 _FIELD = re.compile(rf'({QUOTED}|[^\s="]++)(?:\s*=\s*({QUOTED}|[^\s"]++))?\s*')
@@ -15,6 +16,11 @@ _MOVE_START = re.compile(rf"({'|'.join(KINDS)})\b", re.IGNORECASE)
 
 def starts_with_move(text: str) -> bool:
     return bool(_MOVE_START.match(text))
+
+
+def is_seat_name(name: str, seat: int) -> bool:
+    """Whether a player is only called after their seat, as people see it or as files count it."""
+    return name.casefold() in (seat_name(seat), f"seat {seat}")
 
 
 def quoted(text: str) -> str:

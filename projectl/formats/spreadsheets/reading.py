@@ -10,6 +10,7 @@ from pathlib import Path
 
 from projectl.formats.spreadsheets.cells import Grid, grids_of
 from projectl.model.errors import ProjectLError
+from projectl.text.words import count
 
 MAX_FILE_MB = 10
 MAX_COLUMNS = 500
@@ -73,12 +74,14 @@ class Sheet:
         self.problems.append(f"{where}: {cause.rstrip('.')}")
 
     def check(self, error: type[ProjectLError] = ProjectLError) -> None:
-        count = len(self.problems)
-        if count:
-            lines = self.problems[:PROBLEMS_LISTED]
-            lines += [f"and {count - len(lines):,} more"] * (count > len(lines))
-            heading = f"{self.source} has {count:,} problem{'s' * (count > 1)}:"
-            raise error("\n  ".join([heading, *lines]))
+        if self.problems:
+            heading = f"{self.source} has {count(len(self.problems), 'problem')}:"
+            raise error(itemised(heading, self.problems, PROBLEMS_LISTED))
+
+
+def itemised(heading: str, lines: Sequence[str], most: int) -> str:
+    more = [f"and {len(lines) - most:,} more"] * (len(lines) > most)
+    return "\n  ".join([heading, *lines[:most], *more])
 
 
 def column_letter(place: int) -> str:
