@@ -12,6 +12,7 @@ from projectl.app.session import Params, Session
 from projectl.app.top_bar import STATIC, TopBar
 from projectl.app.warmup import warm_kernel
 from projectl.model.errors import ProjectLError, suggestion
+from projectl.text.words import count
 from projectl.widgets.kit.feedback import explain, log
 from projectl.widgets.kit.layout import Stack, button, dispose
 from projectl.widgets.kit.styles import use_styles
@@ -130,7 +131,7 @@ class Shell(Stack):
         jobs = self.session.jobs.active()
         with self._bar.hold_sync():
             self._bar.runs = workspace.run_names()
-            self._bar.activity = f"{len(jobs)} job{'s' * (len(jobs) > 1)}" if jobs else ""
+            self._bar.activity = count(len(jobs), "job") if jobs else ""
 
 
 def open_dashboard() -> Shell:

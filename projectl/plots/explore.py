@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 import polars as pl
 
 from projectl.analysis.explore.filters import PLAYER_RANGES, Filters
-from projectl.analysis.explore.summary import Tally
+from projectl.analysis.explore.summary import ChartRows
 from projectl.plots.balance import DISTRIBUTIONS, SEATS
 from projectl.plots.estimates import estimate_trace, measure_figure, players_label
 from projectl.plots.theme import ACCENT, MUTED, NEUTRAL
@@ -19,15 +19,15 @@ COUNTS = {
 }
 
 
-def plot_counts(tally: Tally, name: str, filters: Filters) -> go.Figure:
+def plot_counts(shown: ChartRows, name: str, filters: Filters) -> go.Figure:
     """One of `Summary.counts`, to be brushed from side to side."""
     title, x = COUNTS[name]
     counted = "Players" if name in PLAYER_RANGES else "Games"
-    figure = _small_figure(title, x, counted, tally)
-    values, chosen = tally.rows["value"].to_list(), getattr(filters, name)
+    figure = _small_figure(title, x, counted, shown)
+    values, chosen = shown.rows["value"].to_list(), getattr(filters, name)
     if not values:
         return figure
-    counts = tally.rows["count"].to_list()
+    counts = shown.rows["count"].to_list()
     figure.add_bar(
         x=values,
         y=counts,
@@ -50,11 +50,11 @@ def plot_counts(tally: Tally, name: str, filters: Filters) -> go.Figure:
     )
 
 
-def plot_seat_shares(tally: Tally, filters: Filters) -> go.Figure:
+def plot_seat_shares(shown: ChartRows, filters: Filters) -> go.Figure:
     """`Summary.seats`. A click reports players and seat."""
-    rows = tally.rows.with_row_index("place")
+    rows = shown.rows.with_row_index("place")
     title = "Wins of these players, by seat" if filters.about_a_player else "Wins by seat"
-    figure = _small_figure(title, "Seat, in turn order", "Games won", tally)
+    figure = _small_figure(title, "Seat, in turn order", "Games won", shown)
     if rows.is_empty():
         return figure
     picked = {filters.seat, filters.winner} - {None}
@@ -94,7 +94,7 @@ def plot_seat_shares(tally: Tally, filters: Filters) -> go.Figure:
     )
 
 
-def _small_figure(title: str, x: str, y: str, tally: Tally) -> go.Figure:
-    figure = measure_figure(title, x, y, tally.rows, tally.games, "", HEIGHT)
+def _small_figure(title: str, x: str, y: str, shown: ChartRows) -> go.Figure:
+    figure = measure_figure(title, x, y, shown.rows, shown.games, "", HEIGHT)
     margin = {"l": 50, "r": 6, "t": 64, "b": 40}
     return figure.update_layout(margin=margin, title_font_size=14, showlegend=False)

@@ -27,7 +27,7 @@ def test_the_terminal_and_the_file_lead_with_the_same_finding(cli, folder, tmp_p
     claim = re.search(r"1\. (With 2 players the second seat wins [\d.]+%)", outcome.out)[1]
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert claim in page
-    assert "<title>R&amp;D&#x27;s run" in page
+    assert "<title>R&amp;D&#39;s run" in page
 
 
 def test_bad_input_is_refused_and_nothing_is_written(cli, folder, tmp_path):

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from projectl.analysis.findings.wording import ORDINALS, count, listed
+from projectl.analysis.selection import Selection
 from projectl.model.errors import ProjectLError, plain_problems, suggestion
+from projectl.text.words import ORDINALS, count, listed, seat_name
 
 if TYPE_CHECKING:
-    from projectl.analysis.selection import Selection
     from projectl.runs import Run
 
 MOST_CARDS = 20
@@ -151,10 +151,9 @@ class Filters(BaseModel):
 
     def select(self, run: "Run") -> "Selection":
         """The games of a run that pass, for any measure to take in place of the run."""
-        from projectl.analysis.explore.index import GameIndex
-        from projectl.analysis.explore.matching import selection
+        from projectl.analysis.explore import matching  # which is built on this module
 
-        return selection(GameIndex(run), self)
+        return matching.selection(matching.GameIndex(run), self)
 
     @property
     def active(self) -> dict[str, Any]:
@@ -178,9 +177,9 @@ class Filters(BaseModel):
             case "players":
                 return "Solo" if value == 1 else count(value, "player")
             case "winner":
-                return f"Won by the {ORDINALS[value]} seat"
+                return f"Won by the {seat_name(value)}"
             case "seat":
-                return f"In the {ORDINALS[value]} seat"
+                return f"In the {seat_name(value)}"
             case "cut_short":
                 return "Cut short" if value else "Played to the end"
             case "tied":

@@ -18,6 +18,8 @@ import polars as pl
 from projectl.analysis.explore.isolated_process import THREADS, run_apart
 from projectl.analysis.selection import Games, select
 from projectl.model.errors import ProjectLError
+from projectl.runs.store.manifest import read_manifest
+from projectl.runs.store.schema import TABLES
 
 MAX_CHARACTERS = 5_000
 MAX_ROWS = 10_000
@@ -39,8 +41,6 @@ Tables = dict[str, list[str] | pl.LazyFrame]  # Parquet files, or rows that are 
 
 def sql_tables(games: Games) -> dict[str, pl.LazyFrame]:
     """The run's whole tables, its `cards`, and the game numbers of the `selection`."""
-    from projectl.runs.store.schema import TABLES
-
     chosen = select(games)
     run = chosen.run
     return {
@@ -54,8 +54,6 @@ def query(
     games: Games, sql: str, *, rows: int = MAX_ROWS, stop: threading.Event | None = None
 ) -> pl.DataFrame:
     """The first `rows` of a SELECT's answer. It runs apart, within limits of time and memory."""
-    from projectl.runs.store.manifest import read_manifest
-
     if len(sql) > MAX_CHARACTERS:
         raise ProjectLError(f"A query may be up to {MAX_CHARACTERS:,} characters long.")
     run, known = select(games).run, sql_tables(games)

@@ -16,7 +16,7 @@ from projectl.analysis.stats.intervals import MOMENTS
 
 
 @dataclass(frozen=True)
-class Tally:
+class ChartRows:
     """The rows of a chart, and the number of games behind them."""
 
     rows: pl.DataFrame
@@ -30,8 +30,8 @@ class Summary:
     games: int
     cut_short: int
     win: dict[str, Any] | None  # of the players who pass: win, low and high
-    seats: Tally  # players, seat, games, win, low, high
-    counts: dict[str, Tally]  # value, count
+    seats: ChartRows  # players, seat, games, win, low, high
+    counts: dict[str, ChartRows]  # value, count
 
 
 def summary(index: GameIndex, filters: Filters, counted: Iterable[str] = ()) -> Summary:
@@ -53,13 +53,13 @@ def summary(index: GameIndex, filters: Filters, counted: Iterable[str] = ()) -> 
         for players in index.run.players:
             for seat, among in enumerate(seated[:players] & (block["players"] == players)):
                 wins[players, seat] += _moments(win[seat] * among, among, per_deal)
-        for name, tally in counts.items():
+        for name, times_seen in counts.items():
             known = match.players(name) & ~np.isnan(block[name])
             in_games = known.any(axis=0)
             games[name] += np.count_nonzero(in_games)
             values = np.extract(in_games if name in GAME_RANGES else known, block[name])
             found = (part.tolist() for part in np.unique(values, return_counts=True))
-            tally.update(dict(zip(*found, strict=True)))
+            times_seen.update(dict(zip(*found, strict=True)))
     sums = {(*place, "win"): total for place, total in wins.items() if total[0]}
     shares = _shares(sums, {"players": pl.Int32, "seat": pl.Int32}, ["win"])
     shares = shares.select("players", "seat", **win_columns())
@@ -67,8 +67,11 @@ def summary(index: GameIndex, filters: Filters, counted: Iterable[str] = ()) -> 
         games=int(games["chosen"]),
         cut_short=int(games["cut_short"]),
         win=next(shares.filter(players=0).iter_rows(named=True), None),
-        seats=Tally(shares.filter(pl.col("players") > 0), int(games["seats"])),
-        counts={name: Tally(_counted(tally), int(games[name])) for name, tally in counts.items()},
+        seats=ChartRows(shares.filter(pl.col("players") > 0), int(games["seats"])),
+        counts={
+            name: ChartRows(_counted(times_seen), int(games[name]))
+            for name, times_seen in counts.items()
+        },
     )
 
 
@@ -170,6 +173,6 @@ def _shares(
     return widen([pl.DataFrame(rows, schema, orient="row")], list(keys), names, list(names))
 
 
-def _counted(tally: Counter[float]) -> pl.DataFrame:
-    rows = [(float(str(np.float32(value))), times) for value, times in sorted(tally.items())]
+def _counted(times_seen: Counter[float]) -> pl.DataFrame:
+    rows = [(float(str(np.float32(value))), times) for value, times in sorted(times_seen.items())]
     return pl.DataFrame(rows, {"value": pl.Float64, "count": pl.Int64}, orient="row")

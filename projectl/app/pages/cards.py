@@ -4,13 +4,13 @@ from functools import cached_property
 
 import ipywidgets as widgets
 
-from projectl.analysis.findings.wording import count
 from projectl.analysis.reports.report import Report
 from projectl.app.pages import Page
 from projectl.app.pages.overview_parts import thresholds_from
 from projectl.app.parts.comment_thread import CommentThread
 from projectl.app.parts.report_loader import ReportLoader
 from projectl.app.session import Params, Session
+from projectl.text.words import count
 from projectl.widgets.cards.gallery import CardGallery
 from projectl.widgets.cards.sheet import CardSheet
 from projectl.widgets.kit.layout import Stack, button, panel, toolbar

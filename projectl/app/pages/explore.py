@@ -5,6 +5,7 @@ import ipywidgets as widgets
 from projectl.analysis.studies.study import open_study
 from projectl.app.pages import Page
 from projectl.app.session import Params, Session
+from projectl.text.words import count
 from projectl.widgets.explore.explorer import Explorer
 from projectl.widgets.kit.layout import on_change, toolbar, visible
 
@@ -43,7 +44,7 @@ class ExplorePage(Page):
         self._offering = True
         self.study_runs.options = [
             (
-                f"{part.name}: {study.played(part):,} games by {', '.join(part.bots)}",
+                f"{part.name}: {count(study.played(part), 'game')} by {', '.join(part.bots)}",
                 name if part.name == study.plan.main else f"{name}/{part.name}",
             )
             for part in study.plan.runs

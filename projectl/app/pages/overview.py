@@ -17,6 +17,7 @@ from projectl.model.errors import ProjectLError
 from projectl.widgets.kit.files import Download
 from projectl.widgets.kit.layout import Stack, button, columns, panel, toolbar, visible
 from projectl.widgets.kit.text import empty_state, heading, muted
+from projectl.widgets.report.file import report_html
 from projectl.widgets.report.markup import heading_html
 from projectl.widgets.report.view import FindingList, Questions
 
@@ -161,7 +162,5 @@ class OverviewPage(Page):
         self.session.go("overview", run=result["run"])
 
     def _file(self) -> tuple[str, str]:
-        from projectl.widgets.report.file import report_html
-
         assert self.report
         return f"{self.report.about.name}-report.html", report_html(self.report, self._thresholds)

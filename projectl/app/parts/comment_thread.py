@@ -1,13 +1,13 @@
 """Reading and writing the comments on one thing."""
 
 import time
-from html import escape
 
 from projectl.app.session import Session
+from projectl.text.markup import Markup, concat, tag
+from projectl.text.numbers import duration
 from projectl.widgets.kit.inputs import ClickArea, Ticker
 from projectl.widgets.kit.layout import Stack, button, text_box, toolbar, visible
-from projectl.widgets.kit.task import duration_text
-from projectl.widgets.kit.text import markdown_html
+from projectl.widgets.kit.text import link, markdown_html
 from projectl.workspace.comments import Comment
 
 
@@ -16,17 +16,15 @@ def age_text(moment: float) -> str:
     if seconds < 90:
         return "just now"
     if seconds < 6 * 3600:
-        return f"{duration_text(seconds)} ago"
+        return f"{duration(seconds)} ago"
     return time.strftime("%d %b %Y, %H:%M", time.localtime(moment))
 
 
-def comment_html(comment: Comment, action: str = "") -> str:
+def comment_html(comment: Comment, action: str = "") -> Markup:
     """One comment, with `action`, our own HTML, at the end of its first line."""
-    return (
-        f'<div class="pl-comment"><div><b>{escape(comment.author)}</b> '
-        f'<span class="pl-muted">{age_text(comment.created)}</span> {action}</div>'
-        f"{markdown_html(comment.text)}</div>"
-    )
+    age = tag("span.pl-muted", age_text(comment.created))
+    first_line = tag("div", tag("b", comment.author), " ", age, " ", Markup(action))
+    return tag("div.pl-comment", first_line, markdown_html(comment.text))
 
 
 class CommentThread(Stack):
@@ -58,23 +56,23 @@ class CommentThread(Stack):
         shown = []
         for comment in session.comments.about(self._target, self._run):
             mine = comment.author == session.name and not session.read_only
-            delete = f'<a data-delete="{comment.id}" tabindex="0">Delete</a>' if mine else ""
+            delete = link("Delete", delete=comment.id) if mine else ""
             shown.append(comment_html(comment, delete))
-        self._list.html = "".join(shown)
+        self._list.html = concat(shown)
         visible(self._list, bool(shown))
 
     def _post(self) -> None:
         session = self._session
         if not session.name:
             session.introduce(self._name.value)
-        link = {**session.link, **{name: str(value) for name, value in self._link.items()}}
+        where = {**session.link, **{name: str(value) for name, value in self._link.items()}}
         session.comments.add(
             self._target,
             session.name,
             self._draft.value,
             run=self._run,
             label=self._label,
-            link=link,
+            link=where,
         )
         self._draft.value = ""
         self.refresh()

@@ -16,6 +16,7 @@ from projectl.plots.card_measures import (
     plot_card_measure,
     plot_effect_against_cost,
 )
+from projectl.text.markup import tag
 from projectl.widgets.cards.markup import MEANINGS, MEASURES, Scale, tile_html
 from projectl.widgets.cards.sheet import CardSheet
 from projectl.widgets.chart import Chart, Point
@@ -118,16 +119,16 @@ class CardGallery(Stack):
         key = pl.col(sort) if sort in MEASURES else -pl.col("place").cast(pl.Int64)
         cards = cards.sort(key, "place", descending=[order == "down", False], nulls_last=True)
         scale = Scale(cards[colour], colour)
-        tiles = "".join(
+        tiles = [
             tile_html(row, sort, scale, self._comments.get(row["card"], 0))
             for row in cards.iter_rows(named=True)
-        )
-        key_html = scale.legend() if cards[colour].count() else "These games do not measure that."
+        ]
+        legend = scale.legend() if cards[colour].count() else "These games do not measure that."
         self.faces.html = (
-            f'<div class="pl-key">{key_html}<span>{MEANINGS.get(colour, "")}</span></div>'
-            f'<div class="pl-tiles">{tiles}</div>'
+            tag("div.pl-key", legend, tag("span", MEANINGS.get(colour)))
+            + tag("div.pl-tiles", tiles)
             if tiles
-            else '<div class="pl-table-empty">There are no such cards.</div>'
+            else tag("div.pl-table-empty", "There are no such cards.")
         )
         plotted, bots = cards if tiles else self._cards, self._report.about.played_by
         self.against_cost.show(plot_effect_against_cost(plotted, cost, bots).update_layout(CHART))

@@ -1,19 +1,19 @@
 """Cards and their measures as HTML. `row` is a row of `Report.cards`. All text is escaped."""
 
 from collections.abc import Iterable, Mapping
-from html import escape
 from typing import Any
 
 import polars as pl
 from plotly.colors import sample_colorscale, unlabel_rgb
 
-from projectl.analysis.findings.wording import count, ends
 from projectl.draw.svg import card_svg
 from projectl.model.cards import Card
-from projectl.plots.balance import SEATS
 from projectl.plots.card_measures import CARD_MEASURES, VERDICT_COLOURS, Measure
 from projectl.plots.theme import DIVERGING, INK, SEQUENTIAL
 from projectl.runs import tiling_pieces
+from projectl.text.markup import Markup, concat, html, tag
+from projectl.text.numbers import MISSING, interval, number
+from projectl.text.words import count, seat_name
 
 Row = Mapping[str, Any]
 
@@ -38,8 +38,8 @@ MEANINGS = {
 }
 
 
-def face(row: Row, width: float | str, pieces: Iterable[int] = ()) -> str:
-    return card_svg(_card(row), width, pieces=pieces)
+def face(row: Row, width: float | str, pieces: Iterable[int] = ()) -> Markup:
+    return Markup(card_svg(_card(row), width, pieces=pieces))
 
 
 def _card(row: Row) -> Card:
@@ -48,22 +48,17 @@ def _card(row: Row) -> Card:
 
 
 def value_text(value: float | None, measure: str) -> str:
-    style = MEASURES[measure].format.replace("+", "+z")  # no sign of its own for a rounded zero
-    return "–" if value is None else format(value, style).replace("-", "−")
+    return number(value, MEASURES[measure].format)
 
 
 def interval_text(row: Row, measure: str) -> str:
-    if measure not in CARD_MEASURES:
-        return ""
-    low, high = ends(row, measure)
-    return "" if low is None else f"{value_text(low, measure)} to {value_text(high, measure)}"
+    prefix = f"{measure}_" * (measure != "effect" or "effect_low" in row)
+    return interval(row.get(f"{prefix}low"), row.get(f"{prefix}high"), MEASURES[measure].format)
 
 
-def verdict_badge(row: Row) -> str:
-    if not row["verdict"]:
-        return ""
-    colour = VERDICT_COLOURS[row["verdict"]]
-    return f'<span class="pl-flag" style="background:{colour}">{row["verdict"]}</span>'
+def verdict_badge(row: Row) -> Markup | None:
+    colour = VERDICT_COLOURS.get(row["verdict"])
+    return row["verdict"] and tag("span.pl-flag", row["verdict"], style=f"background:{colour}")
 
 
 class Scale:
@@ -86,29 +81,32 @@ class Scale:
         dark = 0.3 * red + 0.59 * green + 0.11 * blue < 125
         return f"background:{colour};color:{'#fff' if dark else INK}"
 
-    def legend(self) -> str:
+    def legend(self) -> Markup:
         low, high = (value_text(end, self.measure) for end in (self.low, self.high))
-        ramp = f'<i style="background:linear-gradient(90deg,{",".join(self.colours)})"></i>'
-        return f'<div class="pl-ramp">{MEASURES[self.measure].label}: {low}{ramp}{high}</div>'
+        ramp = tag("i", style=f"background:linear-gradient(90deg,{','.join(self.colours)})")
+        return tag("div.pl-ramp", f"{MEASURES[self.measure].label}: {low}", ramp, high)
 
 
-def tile_html(row: Row, sort: str, scale: Scale, comments: int) -> str:
+def tile_html(row: Row, sort: str, scale: Scale, comments: int) -> Markup:
     """A face on the colour of one measure, over its figure and that by which it is sorted."""
     shown = scale.measure
     second = interval_text(row, shown)
     if sort in MEASURES and sort != shown:
         second = f"sorted by {value_text(row[sort], sort)}"
-    about = count(comments, "comment")
-    remarks = f'<span class="pl-tile-remarks" title="{about}">{comments}</span>'
-    return (
-        f'<div class="pl-tile" data-card="{escape(row["card"])}" tabindex="0" role="link" '
-        f'style="{scale.style(row[shown])}">{face(row, "100%")}{verdict_badge(row)}'
-        f"{remarks * (comments > 0)}<b>{value_text(row[shown], shown)}</b>"
-        f"<small>{second or '&nbsp;'}</small></div>"
+    remarks = comments > 0 and tag(
+        "span.pl-tile-remarks", comments, title=count(comments, "comment")
     )
+    top = concat(face(row, "100%"), verdict_badge(row), remarks)
+    look = scale.style(row[shown])
+    return _tile(top, value_text(row[shown], shown), second, data_card=row["card"], style=look)
 
 
-def identity_html(row: Row, claims: Iterable[str]) -> str:
+def _tile(top: Markup, figure: str, below: str, **attributes: object) -> Markup:
+    caption = tag("b", figure) + tag("small", below or "\N{NO-BREAK SPACE}")
+    return tag("div.pl-tile", top, caption, **attributes, tabindex=0, role="link")
+
+
+def identity_html(row: Row, claims: Iterable[str]) -> Markup:
     facts = [
         f"{'Unofficial ' * row['unofficial']}{row['deck']} card".capitalize(),
         count(row["points"], "point"),
@@ -116,62 +114,61 @@ def identity_html(row: Row, claims: Iterable[str]) -> str:
         f"reward {row['reward']}",
         *[f"{row['copies']} copies"] * (row["copies"] > 1),
     ]
-    said = "".join(f"<p>{escape(claim)}</p>" for claim in claims)
-    return (
-        f'<div class="pl-identity">{face(row, 132)}<div>'
-        f"<h1>{escape(row['card'])} {verdict_badge(row)}</h1>"
-        f'<p class="pl-muted">{escape(" · ".join(facts))}</p>{said}</div></div>'
-    )
+    name = tag("h1", row["card"], " ", verdict_badge(row))
+    words = tag("div", name, tag("p.pl-muted", " · ".join(facts)), (tag("p", c) for c in claims))
+    return tag("div.pl-identity", face(row, 132), words)
 
 
-def measures_html(row: Row, deck: pl.DataFrame) -> str:
+def measures_html(row: Row, deck: pl.DataFrame) -> Markup:
     """Each measure that is known, with where it stands among the cards of the same `deck`."""
     lines = [
-        f'<tr><td title="{MEANINGS[name]}">{measure.label}</td>'
-        f'<td class="pl-number"><b>{value_text(row[name], name)}</b></td>'
-        f'<td class="pl-muted">{interval_text(row, name) or "–"}</td>'
-        f"<td>{_standing(row[name], deck[name].drop_nulls().to_list(), name)}</td></tr>"
+        tag(
+            "tr",
+            tag("td", measure.label, title=MEANINGS[name]),
+            tag("td.pl-number", tag("b", value_text(row[name], name))),
+            tag("td.pl-muted", interval_text(row, name) or MISSING),
+            tag("td", _standing(row[name], deck[name].drop_nulls().to_list(), name)),
+        )
         for name, measure in CARD_MEASURES.items()
         if row[name] is not None
     ]
     if not lines:
-        return '<div class="pl-table-empty">These games say nothing about this card.</div>'
-    return (
+        return tag("div.pl-table-empty", "These games say nothing about this card.")
+    return html(
         '<div class="pl-table pl-measures"><table><thead><tr><th>Measure</th>'
-        '<th class="pl-number">Estimate</th><th>95% interval</th>'
-        f"<th>Among {row['deck']} cards</th></tr></thead>"
-        f"<tbody>{''.join(lines)}</tbody></table></div>"
+        '<th class="pl-number">Estimate</th><th>95% interval</th><th>Among {} cards</th>'
+        "</tr></thead><tbody>{}</tbody></table></div>",
+        row["deck"],
+        concat(lines),
     )
 
 
-def _standing(own: float, values: list[float], measure: str) -> str:
+def _standing(own: float, values: list[float], measure: str) -> Markup:
     low, high = min(values), max(values)
 
-    def mark(value: float, tag: str) -> str:
-        place = (value - low) / (high - low) if high > low else 0.5
-        return f'<{tag} style="left:{place:.1%}"></{tag}>'
+    def mark(value: float, element: str) -> Markup:
+        return tag(element, style=f"left:{(value - low) / (high - low) if high > low else 0.5:.1%}")
 
-    others = "".join(dict.fromkeys(mark(value, "i") for value in values))
+    others = dict.fromkeys(mark(value, "i") for value in values)
     span = f"From {value_text(low, measure)} to {value_text(high, measure)}"
-    return f'<span class="pl-strip" title="{span}">{others}{mark(own, "b")}</span>'
+    return tag("span.pl-strip", others, mark(own, "b"), title=span)
 
 
-def tilings_html(row: Row, tilings: pl.DataFrame) -> str:
+def tilings_html(row: Row, tilings: pl.DataFrame) -> Markup:
     """A click reports a game, and the step at which it finished the card that way."""
-    drawn = "".join(
-        f'<div class="pl-tile" data-game="{tiling["game"]}" data-step="{tiling["step"]}" '
-        f'tabindex="0" role="link" title="See it in game {tiling["game"]}">'
-        + face(row, "100%", [mask for _, mask in tiling_pieces(_card(row).mask, tiling["tiling"])])
-        + f"<b>{_share_text(tiling['share'])}</b>"
-        + f"<small>{escape(tiling['pieces'].replace(' +', ''))}</small></div>"
-        for tiling in tilings.iter_rows(named=True)
-    )
-    nothing = '<div class="pl-table-empty">Nobody finished this card.</div>'
-    return f'<div class="pl-tilings">{drawn}</div>' if drawn else nothing
-
-
-def _share_text(share: float) -> str:
-    return "&lt;1%" if share < 0.01 else f"{share:.0%}"
+    drawn = [
+        _tile(
+            face(row, "100%", [mask for _, mask in tiling_pieces(_card(row).mask, way["tiling"])]),
+            "<1%" if way["share"] < 0.01 else f"{way['share']:.0%}",
+            way["pieces"].replace(" +", ""),
+            data_game=way["game"],
+            data_step=way["step"],
+            title=f"See it in game {way['game']}",
+        )
+        for way in tilings.iter_rows(named=True)
+    ]
+    nothing = tag("div.pl-table-empty", "Nobody finished this card.")
+    return tag("div.pl-tilings", drawn) if drawn else nothing
 
 
 def example_story(example: Row) -> str:
@@ -184,6 +181,6 @@ def example_story(example: Row) -> str:
         end = "never finished it"
     result = {0: "lost", 1: "won"}.get(example["taker_win"], "shared the win")
     return (
-        f"The {SEATS[example['taker']]} seat took it in round {example['taken_round']}, "
+        f"The {seat_name(example['taker'])} took it in round {example['taken_round']}, "
         f"{end}, and {result}"
     )

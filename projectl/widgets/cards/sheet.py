@@ -8,11 +8,11 @@ import polars as pl
 
 from projectl.analysis.explore.listing import card_examples
 from projectl.analysis.findings.finding import Thresholds
-from projectl.analysis.findings.wording import count
 from projectl.analysis.reports.report import Report, Source, open_source, report
 from projectl.analysis.reports.tables import runs_of
 from projectl.model.errors import ProjectLError, suggestion
 from projectl.plots.card_measures import plot_card_timing
+from projectl.text.words import count
 from projectl.widgets.cards.markup import example_story, identity_html, measures_html, tilings_html
 from projectl.widgets.chart import Chart
 from projectl.widgets.game_pane import GamePane

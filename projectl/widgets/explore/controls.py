@@ -7,7 +7,7 @@ import ipywidgets as widgets
 
 from projectl.analysis.explore.filters import RANGES, Filters
 from projectl.analysis.explore.index import GameIndex
-from projectl.plots.balance import SEATS
+from projectl.text.words import ORDINALS, seat_name
 from projectl.widgets.kit.layout import Stack, button, field, on_change, text_box, toolbar, visible
 from projectl.widgets.kit.text import muted
 
@@ -89,11 +89,11 @@ def _choices(index: GameIndex) -> dict[str, dict[str, str]]:
     def same(values: Iterable[object]) -> dict[str, str]:
         return {str(value): str(value) for value in values}
 
-    seats = {str(seat): SEATS[seat] for seat in range(index.seats)}
+    seats = {str(seat): ORDINALS[seat] for seat in range(index.seats)}
     has_moves = index.run.source != "scores"
     return {
         "players": same(index.run.players),
-        "winner": {seat: f"{name} seat" for seat, name in seats.items()},
+        "winner": {seat: seat_name(int(seat)) for seat in seats},
         "cut_short": YES_OR_NO if has_moves else {},
         "tied": YES_OR_NO,
         "seat": seats,

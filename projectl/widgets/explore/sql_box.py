@@ -1,7 +1,6 @@
 """A box for SQL over the run's tables."""
 
 from collections.abc import Callable
-from html import escape
 from threading import Event
 
 import ipywidgets as widgets
@@ -12,7 +11,8 @@ from projectl.analysis.explore.filters import Filters
 from projectl.analysis.explore.index import GameIndex
 from projectl.analysis.explore.matching import selection
 from projectl.analysis.explore.sql import MAX_CHARACTERS, MAX_ROWS, query, sql_tables
-from projectl.analysis.findings.wording import count
+from projectl.text.markup import concat, tag
+from projectl.text.words import count
 from projectl.widgets.kit.files import Download
 from projectl.widgets.kit.layout import Stack, button, columns, text_box, toolbar, visible
 from projectl.widgets.kit.table import Row, Table
@@ -53,13 +53,12 @@ class SqlBox(Stack):
             self._index = index
             self.task.stop()
             self._clear()
-            self._tables.value = "".join(
-                f"<details><summary>{name}</summary>{escape(', '.join(table.collect_schema()))}"
-                "</details>"
+            described = [
+                tag("details", tag("summary", name), ", ".join(table.collect_schema()))
                 for name, table in sql_tables(index.run).items()
-            ) + (
-                "<p>These hold the whole run; selection lists the games that pass the filters.</p>"
-            )
+            ]
+            note = "These hold the whole run; selection lists the games that pass the filters."
+            self._tables.value = concat(described, tag("p", note))
 
     def _clear(self) -> None:
         self.answer, self.note.text = pl.DataFrame(), ""

@@ -1,7 +1,6 @@
 """The explorer's tables. Each has `refresh(index, filters)`."""
 
 from collections.abc import Callable
-from html import escape
 
 import polars as pl
 
@@ -9,10 +8,11 @@ from projectl.analysis.explore.filters import Filters
 from projectl.analysis.explore.index import GameIndex
 from projectl.analysis.explore.listing import LISTED, list_games, telling_step
 from projectl.analysis.explore.summary import card_shares, win_shares
-from projectl.analysis.findings.wording import percent
 from projectl.draw.svg import card_svg
-from projectl.plots.balance import SEATS
 from projectl.plots.theme import seat_colour
+from projectl.text.markup import Markup, concat, tag
+from projectl.text.numbers import interval
+from projectl.text.words import seat_name
 from projectl.widgets.kit.layout import Stack
 from projectl.widgets.kit.table import Row, Table
 from projectl.widgets.kit.text import muted
@@ -52,7 +52,7 @@ class GameList(Stack):
         self._on_game = on_game
         self.table = Table(
             trusted=("name", "scores"),
-            formats={"name": escape, "minutes": "g"},
+            formats={"name": concat, "minutes": "g"},
             on_click=self._open,
             on_sort=lambda column, descending: on_sort("-" * descending + column),
             page_size=10,
@@ -89,19 +89,24 @@ class GameList(Stack):
         self._on_game(row["game"], step)
 
 
-def _scores_html(row: Row, filters: Filters, named: bool) -> str:
-    return "".join(
-        f'<span class="pl-score{" pl-won" * (seat == row["winner"])}'
-        f'{" pl-passes" * (filters.about_a_player and seat in row["seats"])}" '
-        f'style="--seat:{seat_colour(seat)}" title="{SEATS[seat]} seat: {escape(bot)}">'
-        f"{f'<small>{escape(bot[:24])}</small> ' * named}{score:g}</span>"
+def _scores_html(row: Row, filters: Filters, named: bool) -> Markup:
+    return concat(
+        tag(
+            "span.pl-score"
+            + ".pl-won" * (seat == row["winner"])
+            + ".pl-passes" * (filters.about_a_player and seat in row["seats"]),
+            named and tag("small", bot[:24], " "),
+            f"{score:g}",
+            style=f"--seat:{seat_colour(seat)}",
+            title=f"{seat_name(seat)}: {bot}",
+        )
         for seat, (score, bot) in enumerate(zip(row["scores"], row["bots"], strict=True))
     )
 
 
 def _winner_text(row: Row) -> str:
     nobody = "the opponent" if row["players"] == 1 else "shared"
-    winner = nobody if row["winner"] is None else f"{SEATS[int(row['winner'])]} seat"
+    winner = nobody if row["winner"] is None else seat_name(int(row["winner"]))
     return winner + ", cut short" * bool(row["cut_short"])
 
 
@@ -135,12 +140,10 @@ class WinTable(Stack):
 
 def _interval_html(row: Row, players: int) -> str:
     """On a line from no wins to all, with a tick at the fair share."""
-    fair = f'<s style="left:{1 / players:.2%}" title="A fair share"></s>' * (players > 1)
-    return (
-        f'<span class="pl-interval">{fair}<i style="left:{row["low"]:.2%};'
-        f'right:{1 - row["high"]:.2%}"></i><b style="left:{row["win"]:.2%}"></b></span>'
-        f'<span class="pl-muted">{row["low"]:.1%} to {row["high"]:.1%}</span>'
-    )
+    fair = players > 1 and tag("s", style=f"left:{1 / players:.2%}", title="A fair share")
+    span = tag("i", style=f"left:{row['low']:.2%};right:{1 - row['high']:.2%}")
+    line = tag("span.pl-interval", fair, span, tag("b", style=f"left:{row['win']:.2%}"))
+    return line + tag("span.pl-muted", interval(row["low"], row["high"]))
 
 
 class CardTable(Stack):
@@ -170,7 +173,7 @@ class CardTable(Stack):
             index.run.cards["points"], face="card", usual=self._usual[1]
         )
         shares = shares.drop_nulls("took").with_columns(change=pl.col("took") - pl.col("usual"))
-        intervals = [percent(row, "took").partition(" ")[2] for row in shares.rows(named=True)]
+        intervals = [interval(*ends) for ends in shares["took_low", "took_high"].rows()]
         shares = shares.with_columns(interval=pl.Series(intervals, dtype=pl.String))
         if not filters.active:
             shares = shares.drop("usual", "change")

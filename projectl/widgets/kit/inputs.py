@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 import traitlets
 
+from projectl.text.markup import tag
 from projectl.widgets.kit.base import Component
 from projectl.widgets.kit.styles import STATIC, use_styles
 
@@ -11,7 +12,7 @@ OnData = Callable[[dict[str, str]], object]
 
 
 class ClickArea(Component):
-    """Trusted HTML or SVG. Escape users' text before it goes into `html`.
+    """Trusted HTML or SVG. Build `html` with `projectl.text.markup`.
 
     A click reports the `data-` values of the element and its ancestors, so
     `<g data-card="W1"><rect data-cell="b3"/></g>` gives `{"card": "W1", "cell": "b3"}`.
@@ -52,7 +53,7 @@ class Anchor(ClickArea):
 
     def scroll_to(self) -> None:
         self._visits += 1  # or the browser would see no change
-        self.html = f'<i class="pl-scroll-here" data-visit="{self._visits}"></i>'
+        self.html = tag("i.pl-scroll-here", data_visit=self._visits)
 
 
 class Keys(Component):

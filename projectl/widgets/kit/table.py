@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from html import escape
 from typing import Any
 
 import polars as pl
 
+from projectl.text.markup import Markup, concat, tag
+from projectl.text.numbers import MISSING
 from projectl.widgets.kit.inputs import ClickArea
 
 Row = dict[str, Any]
@@ -72,61 +73,50 @@ class Table(ClickArea):
 
     def _draw(self) -> None:
         if self.frame.is_empty():
-            self.html = f'<div class="pl-table-empty">{escape(self._empty)}</div>'
+            self.html = tag("div.pl-table-empty", self._empty)
             return
         start = self._page * self._page_size
-        head = "".join(self._heading(*column) for column in enumerate(self._headings()))
+        head = tag("tr", (self._heading(*column) for column in enumerate(self._headings())))
         rows = self.frame.slice(start, self._page_size).iter_rows(named=True)
-        body = "".join(self._row(*row) for row in enumerate(rows, start))
-        self.html = (
-            f'<div class="pl-table"><table><thead><tr>{head}</tr></thead>'
-            f"<tbody>{body}</tbody></table></div>{self._pager(start)}"
-        )
+        body = tag("tbody", (self._row(*row) for row in enumerate(rows, start)))
+        self.html = tag("div.pl-table", tag("table", tag("thead", head), body)) + self._pager(start)
 
     def _align(self, column: str) -> str:
-        numeric = self.frame.schema[column].is_numeric() and column not in self.trusted
-        return ' class="pl-number"' if numeric else ""
+        return "pl-number" * (self.frame.schema[column].is_numeric() and column not in self.trusted)
 
-    def _heading(self, position: int, column: str) -> str:
-        label = escape(self._headings()[column])
+    def _heading(self, position: int, column: str) -> Markup:
+        label = self._headings()[column]
         if column in self.trusted or self.frame.schema[column].is_nested():
-            return f"<th>{label}</th>"
-        order = ""
-        if self.order and self.order[0] == column:
-            order = f' aria-sort="{"descending" if self.order[1] else "ascending"}"'
-        return f'<th{self._align(column)} data-sort="{position}" tabindex="0"{order}>{label}</th>'
-
-    def _row(self, position: int, row: Row) -> str:
-        cells = "".join(
-            f"<td{self._align(column)}>{self._cell(column, row[column])}</td>"
-            for column in self._headings()
+            return tag("th" if label else "td", label)
+        order = {(column, True): "descending", (column, False): "ascending", None: None}.get(
+            self.order
         )
-        picked = ' class="pl-picked"' if position == self._picked else ""
-        target = f' data-row="{position}" tabindex="0"' if self._pick else ""
-        return f"<tr{target}{picked}>{cells}</tr>"
+        return tag(
+            "th", label, class_=self._align(column), data_sort=position, tabindex=0, aria_sort=order
+        )
+
+    def _row(self, position: int, row: Row) -> Markup:
+        cells = [tag("td", self._cell(c, row[c]), class_=self._align(c)) for c in self._headings()]
+        target = {"data_row": position, "tabindex": 0} if self._pick else {}
+        return tag("tr", cells, **target, class_="pl-picked" * (position == self._picked))
 
     def _cell(self, column: str, value: Any) -> str:
         if value is None or (isinstance(value, float) and math.isnan(value)):
-            return "–"
-        style = self.formats.get(column)
-        if style is None:
-            text = _default_text(value)
-        else:
-            text = style(value) if callable(style) else format(value, style)
-        return text if column in self.trusted else escape(text)
+            return MISSING
+        style = self.formats.get(column, _default_text)
+        text = style(value) if callable(style) else format(value, style)
+        return Markup(text) if column in self.trusted else text
 
-    def _pager(self, start: int) -> str:
+    def _pager(self, start: int) -> Markup:
         total = self.frame.height
-        if total <= self._page_size:
-            return ""
         end = min(start + self._page_size, total)
-        back = f'data-page="{self._page - 1}"' if start else "disabled"
-        onward = f'data-page="{self._page + 1}"' if end < total else "disabled"
-        return (
-            f'<div class="pl-pager">{start + 1:,}–{end:,} of {total:,}'
-            f'<button class="pl-button" {back} aria-label="Previous page">‹</button>'
-            f'<button class="pl-button" {onward} aria-label="Next page">›</button></div>'
-        )
+        turns = [("‹", "Previous page", -1, start == 0), ("›", "Next page", 1, end == total)]
+        buttons = [
+            tag("button.pl-button", sign, data_page=self._page + by, aria_label=name, disabled=last)
+            for sign, name, by, last in turns
+        ]
+        pager = tag("div.pl-pager", f"{start + 1:,}–{end:,} of {total:,}", buttons)
+        return concat(total > self._page_size and pager)
 
 
 def _default_text(value: Any) -> str:

@@ -1,11 +1,11 @@
 """Widgets that show text. `ipywidgets.HTML` runs what it is given, so all of these escape."""
 
 from functools import cache
-from html import escape
 from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 
+from projectl.text.markup import Markup, concat, tag
 from projectl.widgets.kit.feedback import Tone
 from projectl.widgets.kit.styles import use_styles
 
@@ -18,7 +18,7 @@ class Text(widgets.HTML):
 
     def __init__(self, text: str = "", *classes: str) -> None:
         use_styles()
-        super().__init__(escape(text), _dom_classes=("pl-text", *classes))
+        super().__init__(concat(text), _dom_classes=("pl-text", *classes))
         self._text = text
 
     @property
@@ -28,7 +28,7 @@ class Text(widgets.HTML):
     @text.setter
     def text(self, text: str) -> None:
         self._text = text
-        self.value = escape(text)
+        self.value = concat(text)
 
 
 def heading(text: str) -> Text:
@@ -49,7 +49,7 @@ class Notice(widgets.HTML):
 
     def show(self, message: str, tone: Tone = "info") -> None:
         self.message = message
-        self.value = f'<div class="pl-notice pl-{tone}" role="status">{escape(message)}</div>'
+        self.value = tag("div.pl-notice", message, class_=f"pl-{tone}", role="status")
         self.layout.display = None if message else "none"
 
     def error(self, message: str) -> None:
@@ -65,10 +65,24 @@ def empty_state(title: str, advice: str = "", *actions: widgets.Widget) -> widge
     return widgets.VBox(parts, _dom_classes=("pl", "pl-empty"))
 
 
-def markdown_html(source: str) -> str:
+def link(label: object, /, **data: object) -> Markup:
+    """For a `ClickArea`, which reports the `data`."""
+    return tag("a.pl-link", label, role="link", tabindex=0, **_as_data(data))
+
+
+def toggle(label: object, pressed: bool, classes: str = "", /, **data: object) -> Markup:
+    """The same for a button that is on or off."""
+    return tag("button", label, class_=classes, **_as_data(data), aria_pressed=str(pressed).lower())
+
+
+def _as_data(data: dict[str, object]) -> dict[str, object]:
+    return {f"data_{name}": value for name, value in data.items()}
+
+
+def markdown_html(source: str) -> Markup:
     """Users' Markdown as HTML. Tags stay text, and images are not fetched."""
     # Following a link in the same tab would end the viewer's kernel.
-    return _markdown().render(source).replace("<a href=", '<a target="_blank" href=')
+    return Markup(_markdown().render(source).replace("<a href=", '<a target="_blank" href='))
 
 
 @cache

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from html import escape
 
 import ipywidgets as widgets
 
 from projectl.analysis.findings.answers import QUESTIONS
 from projectl.analysis.findings.finding import Finding, Thresholds
-from projectl.analysis.findings.wording import count
 from projectl.analysis.reports.report import Report
 from projectl.plots.report_charts import charts
+from projectl.text.markup import Markup, concat, tag
+from projectl.text.words import count
 from projectl.widgets.chart import Chart, Point
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.layout import Stack, columns, visible
 from projectl.widgets.kit.styles import STATIC, use_styles
+from projectl.widgets.kit.text import link, toggle
 from projectl.widgets.report.markup import finding_html
 
 FIRST_FEW = 6
@@ -62,27 +63,19 @@ class FindingList(Stack):
         keys = [finding.key for finding in self.findings]
         split = keys.index(self._opened[0]) + 1 if self._opened and self._opened[0] in keys else 0
         shown = self.findings if self._all or split > FIRST_FEW else self.findings[:FIRST_FEW]
-        parts = [finding_html(self._report, finding, self._links(finding)) for finding in shown]
+        parts = [finding_html(self._report, finding, *self._links(finding)) for finding in shown]
         if hidden := len(keys) - len(shown):
-            more = f'<button class="pl-button" data-action="all">Show {hidden} more</button>'
-            parts.append(f'<div class="pl-more">{more}</div>')
-        self._upper.html = "".join(parts[: split or None])
-        self._lower.html = "".join(parts[split:]) if split else ""
+            more = tag("button.pl-button", f"Show {hidden} more", data_action="all")
+            parts.append(tag("div.pl-more", more))
+        self._upper.html = concat(parts[: split or None])
+        self._lower.html = concat(parts[split:]) if split else ""
         below = [self._opened[1], self._lower] if split and self._opened else []
         self.children = (self._upper, *below)
 
-    def _links(self, finding: Finding) -> str:
-        if not self._on_action:
-            return ""
+    def _links(self, finding: Finding) -> list[Markup]:
         comments = self._comments.get(finding.key)
-        links = {
-            'data-action="games"': "See the games",
-            'data-action="comments"': count(comments, "comment") if comments else "Comment",
-        }
-        return "".join(
-            f'<a class="pl-link" {data} tabindex="0">{escape(label)}</a>'
-            for data, label in links.items()
-        )
+        talk = link(count(comments, "comment") if comments else "Comment", action="comments")
+        return [link("See the games", action="games"), talk] if self._on_action else []
 
     def _clicked(self, data: dict[str, str]) -> None:
         if data.get("action") == "all":
@@ -121,21 +114,21 @@ class Questions(Stack):
     def show(self, report: Report, thresholds: Thresholds, topic: str = "") -> None:
         self._report, self._thresholds, answers = report, thresholds, report.answers()
         self.topic = topic if topic in QUESTIONS else next(iter(answers), "seats")
-        buttons = "".join(
-            f'<button class="pl-button{" pl-unanswered" * (name not in answers)}" '
-            f'data-topic="{name}" aria-pressed="{str(name == self.topic).lower()}">'
-            f"{QUESTIONS[name]}</button>"
+        buttons = [
+            toggle(
+                QUESTIONS[name],
+                name == self.topic,
+                "pl-button" + " pl-unanswered" * (name not in answers),
+                topic=name,
+            )
             for name in sorted(QUESTIONS, key=lambda name: name not in answers)
-        )
+        ]
         answer = answers.get(self.topic) or (
             "This takes games of its own, which a full study plays."
             if self.topic in STUDY_TOPICS
             else "These games do not say."
         )
-        self._menu.html = (
-            f'<div class="pl-questions">{buttons}</div>'
-            f'<div class="pl-answer">{escape(answer)}</div>'
-        )
+        self._menu.html = tag("div.pl-questions", buttons) + tag("div.pl-answer", answer)
         drawn = list(charts(report, self.topic, thresholds)) if self.topic in answers else []
         self._names = [name for name, _ in drawn]
         for place in range(len(self._charts), len(drawn)):
