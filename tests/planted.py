@@ -4,8 +4,8 @@ from itertools import count
 
 from projectl import Game, Rules, bot
 from projectl.analysis.reviewing.judging import Judge
-from projectl.analysis.reviewing.lines import rest_of_turn
 from projectl.analysis.reviewing.main_line import study_turn
+from projectl.analysis.reviewing.plans import rest_of_turn
 from projectl.bots.judge import play_on
 
 TRUE_LOSS = 0.25
@@ -40,7 +40,7 @@ def labels_from(game, step, effort=1.0, seed=0):
     """The labels of the turn that starts at `step`, without reviewing the rest."""
     steps = range(step, step + len(rest_of_turn(game.history, step)))
     moments = study_turn(Judge(effort, seed), [game.at(k) for k in steps], game.history)
-    return [moment.judgement.label for moment in moments]
+    return [moment.assessment.label for moment in moments]
 
 
 def _idle(game):

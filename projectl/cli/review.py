@@ -22,6 +22,7 @@ from projectl.cli.common import (
 )
 from projectl.cli.replay import printable
 from projectl.model.errors import ProjectLError
+from projectl.text.numbers import number
 
 if TYPE_CHECKING:
     from projectl.analysis import GameReview
@@ -85,14 +86,14 @@ def _print_review(found: "GameReview", title: str) -> None:
     out.print(Text(printable(title) + unofficial, style="bold"))
     out.print(printable(outcome(game.game())), end="\n\n")
     rows = [
-        [names[seat], "–" if accuracy is None else f"{accuracy:.0%}", _points(luck), *counts]
+        [names[seat], number(accuracy, ".0%"), number(luck, "+.0%"), *counts]
         for seat, _, accuracy, _, luck, *counts in found.players.rows()
     ]
     print_table(["Player", "Accuracy", "Luck", "Inaccuracies", "Mistakes", "Blunders"], rows)
     out.print("Luck and losses are in points of win chance.\n")
     labelled = found.moves.drop_nulls("label").to_dicts()
     for row in labelled:
-        verdict = f"{row['label']}, −{100 * row['loss']:.0f}"
+        verdict = f"{row['label']}, {number(-row['loss'], '+.0%')}"
         out.print(f"{row['step'] + 1:>4}. {names[row['seat']]}: {row['move']} ({verdict})")
         out.print(Text(indent(printable(row["sentence"]), " " * 6), style="italic"))
     if not labelled:
@@ -100,11 +101,7 @@ def _print_review(found: "GameReview", title: str) -> None:
     if found.turning_points:
         out.print()
         points = [
-            [point.step + 1, names[point.seat], point.cause, _points(point.change)]
+            [point.step + 1, names[point.seat], point.cause, number(point.change, "+.0%")]
             for point in found.turning_points
         ]
         print_table(["Move", "Player", "Cause", "Change"], points, "Turning points")
-
-
-def _points(chance: float) -> str:
-    return f"{round(100 * chance):+}".replace("-", "−")

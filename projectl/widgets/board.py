@@ -1,20 +1,19 @@
 """The table on the page: a Plotly drawing under a sheet of invisible click targets."""
 
 from collections.abc import Callable
-from html import escape
-from typing import TYPE_CHECKING
+
+from markupsafe import Markup
 
 from projectl.draw.scene import Marks, Scene, Target, scene_of
 from projectl.draw.scene.canvas import Region
 from projectl.draw.svg import box_attributes
+from projectl.game.snapshot import Snapshot
 from projectl.plots.board import plot_scene
+from projectl.text.markup import html, tag
 from projectl.widgets.chart import Chart
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.layout import Stack
 from projectl.widgets.kit.styles import STATIC, use_styles
-
-if TYPE_CHECKING:
-    from projectl.game.snapshot import Snapshot
 
 
 class Board(Stack):
@@ -40,7 +39,7 @@ class Board(Stack):
         )
         super().__init__(self.chart, self._targets, classes="pl-board")
 
-    def show(self, snapshot: "Snapshot", marks: Marks | None = None) -> None:
+    def show(self, snapshot: Snapshot, marks: Marks | None = None) -> None:
         marks = marks or Marks()
         scene = scene_of(snapshot, marks)
         self.chart.show(plot_scene(scene))
@@ -51,19 +50,17 @@ class Board(Stack):
     def _targets_html(self, scene: Scene, marks: Marks) -> str:
         selectable = {target.whole for target in marks.selectable}
         regions = (self._region(region, region.target in selectable) for region in scene.regions)
-        return f'<svg viewBox="0 0 {scene.width} {scene.height}">{"".join(regions)}</svg>'
+        return tag("svg", regions, viewBox=f"0 0 {scene.width} {scene.height}")
 
     def _region(self, region: Region, selectable: bool) -> str:
         kind, name, seat, _ = region.target
-        data = f'data-kind="{kind}" data-name="{escape(name)}"'
-        data += "" if seat is None else f' data-seat="{seat}"'
-        data += ' class="pl-selectable" tabindex="0"' if selectable else ""
-        cells = "".join(
-            f'<rect data-cell="{cell}" {box_attributes(box)}/>'
+        cells = (
+            html('<rect data-cell="{}" {}/>', cell, Markup(box_attributes(box)))
             for cell, box in (region.cells if self.with_cells else ())
         )
-        tip = f"<title>{escape(region.tip)}</title>"
-        return f"<g {data}>{tip}<rect {box_attributes(region.box)}/>{cells}</g>"
+        whole = tag("title", region.tip) + html("<rect {}/>", Markup(box_attributes(region.box)))
+        focus = {"class": "pl-selectable", "tabindex": 0} if selectable else {}
+        return tag("g", whole, cells, data_kind=kind, data_name=name, data_seat=seat, **focus)
 
 
 def _target_of(data: dict[str, str]) -> Target:

@@ -6,7 +6,7 @@ import pytest
 
 from projectl import Deck, Game, ProjectLError, Rules
 from projectl.analysis import GameReview, review, what_if
-from projectl.analysis.reviewing.judging import Judgement
+from projectl.analysis.reviewing.judging import Assessment
 from projectl.game import AnnotatedGame, Position, SeatPosition
 from projectl.game.tree import Review
 from tests.planted import labels_from, played_by, wasted_turns
@@ -50,9 +50,9 @@ def test_the_order_of_the_same_actions_costs_nothing(order):
 
 
 def test_a_loss_within_its_noise_has_no_label():
-    labels = [Judgement((), (), 0.5 + loss, 0.5, 0.01).label for loss in (0.04, 0.05, 0.1, 0.15)]
+    labels = [Assessment((), (), 0.5 + loss, 0.5, 0.01).label for loss in (0.04, 0.05, 0.1, 0.15)]
     assert labels == ["", "inaccuracy", "mistake", "blunder"]
-    assert Judgement((), (), 0.7, 0.5, error=0.11).label == ""
+    assert Assessment((), (), 0.7, 0.5, error=0.11).label == ""
 
 
 def test_luck_is_kept_apart_from_loss_and_loss_ignores_hidden_cards():

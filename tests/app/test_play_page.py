@@ -257,13 +257,14 @@ def test_a_position_is_set_up_by_clicks_and_played(workspace):
     editor.add_card("B5")
     editor.click(Target("pile", "B5"))
     editor.numbers["round"].value = 7
-    editor.numbers["seat"].value = 5
-    assert "more seats" in editor.notice.message
-    assert editor.numbers["seat"].value == 0
+    editor.numbers["round"].value = -1
+    assert editor.notice.message
+    assert editor.numbers["round"].value == 7
+    editor.do("mover", "1")
     editor.done_button.click()
 
     game = opened(workspace, **page.session.params).room.table.sitting.game
     state = game.to_dict()
     assert (game.round, state["black_row"][0], state["seats"][1]["done"]) == (7, "B3", ["B4"])
-    assert state["seats"][0]["supply"]["4T"] == 1
+    assert (game.seat, state["seats"][0]["supply"]["4T"]) == (1, 1)
     assert game.snapshot().seats[0].puzzles[0].pieces[0].cells == ("c3",)

@@ -36,7 +36,7 @@ def make(tab, game, move):
 def test_a_whole_game_by_clicks_then_its_review_and_another_move(visit, workspace):
     DesignStore(workspace).save(Design(Rules(round_limit=2), name="two rounds"))
     tab = visit("play", design="two rounds")
-    tab.get_by_label("Seat 0, who starts").fill("Zoë")
+    tab.get_by_label("1st seat, who starts").fill("Zoë")
     tab.get_by_label("Played by").nth(1).select_option("Fair bot (quick)")
     press(tab, "Start")
     path = unfinished_games(workspace).find("Zoë v quick")
@@ -71,7 +71,7 @@ def test_a_whole_game_by_clicks_then_its_review_and_another_move(visit, workspac
     expect(tab.locator(".pl-variation.pl-current")).to_contain_text("pass")
 
     follow(tab, page="play", mode="record")
-    tab.get_by_label("Seat 1", exact=True).fill("Yan")
+    tab.get_by_label("2nd seat", exact=True).fill("Yan")
     press(tab, "Start")
     for card in ("W9", "W1", "W2", "W3"):
         tab.locator(f".pl-faces [data-card={card}]").click()
@@ -85,6 +85,6 @@ def test_a_whole_game_by_clicks_then_its_review_and_another_move(visit, workspac
     tab.locator(".pl-board [data-name=W9] [data-cell=c3]").click()
     expect(tab.locator(".pl-log")).to_contain_text("completes W9")
     press(tab, "Save to library")
-    recorded = Game.read(workspace.games.find("Seat 0 v Yan")).to_dict()
+    recorded = Game.read(workspace.games.find("1st seat v Yan")).to_dict()
     assert recorded["moves"] == ["take W9", "place W9 2 c3 c4"]
     assert recorded["white"][:6] == ["W9", "W1", "W2", "W3", "W20", None]

@@ -35,7 +35,7 @@ def test_the_board_reports_clicks_as_targets():
     board = Board(clicked.append)
     board.show(short_game().game().snapshot(), Marks(selectable={Target("supply", "1", 0)}))
     area = board.children[1]
-    assert re.findall(r"<g ([^>]*) class=.pl-selectable", area.html) == [
+    assert re.findall(r'<g class="pl-selectable" ([^>]*) tabindex', area.html) == [
         'data-kind="supply" data-name="1" data-seat="0"'
     ]
     click(area, kind="supply", name="1", seat="0")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from projectl.analysis.reviewing.lines import Line, planned, position_of
+from projectl.analysis.reviewing.plans import Plan, planned, position_of
 from projectl.bots.judge import best_lines, play_on, try_lines, win_chances
 from projectl.game.game import Game
 from projectl.game.moves import IllegalMove, Move
@@ -27,9 +27,9 @@ STRONGER, GAMES_PER_DEAL = "search:16", 3
 
 
 @dataclass(frozen=True)
-class Judgement:
-    best: Line
-    played: Line  # the move, and the best way on from it
+class Assessment:
+    best: Plan
+    played: Plan  # the move, and the best way on from it
     best_win: float
     played_win: float
     error: float = 0.0  # the standard error of the loss
@@ -57,15 +57,15 @@ class Judge:
         game = game.dealt(seed) if holds_unnamed_puzzle(game) else game
         return win_chances(game, self._playouts(CHANCES), seed)
 
-    def promising_lines(self, game: Game) -> list[Line]:
+    def promising_lines(self, game: Game) -> list[Plan]:
         if holds_unnamed_puzzle(game):
             return []
         found = best_lines(game, self._playouts(SEARCH), self._seed(game, 1), CANDIDATES)
         return [line.moves for line in found]
 
     def weigh(
-        self, game: Game, played: Line, promising: Sequence[Line], sequels: Sequence[Line]
-    ) -> Judgement:
+        self, game: Game, played: Plan, promising: Sequence[Plan], sequels: Sequence[Plan]
+    ) -> Assessment:
         """Judge the first move of `played` by the best way on from it, not by what followed.
 
         `promising` are the promising lines before that move, and `sequels` those after it.
@@ -75,12 +75,12 @@ class Judge:
         starts += [_led_by(move, line) for line in promising if move in line]
         ours = _distinct(view, starts)
         others = [line for place, line in _distinct(view, promising).items() if place not in ours]
-        judgement = self._look(game, list(ours.values()), others, FIRST_LOOK, 2)
-        if judgement.loss >= WORTH_A_CLOSER_LOOK:
-            judgement = self._look(game, list(ours.values()), others, CLOSER_LOOK, 4)
-        if judgement.loss >= THRESHOLDS["mistake"]:
-            return self._second_opinion(game, judgement)
-        return judgement
+        assessment = self._look(game, list(ours.values()), others, FIRST_LOOK, 2)
+        if assessment.loss >= WORTH_A_CLOSER_LOOK:
+            assessment = self._look(game, list(ours.values()), others, CLOSER_LOOK, 4)
+        if assessment.loss >= THRESHOLDS["mistake"]:
+            return self._second_opinion(game, assessment)
+        return assessment
 
     def luck(self, game: Game, move: Move) -> float:
         """The mover's chance after a move, less its mean over the cards that it might turn up."""
@@ -93,7 +93,7 @@ class Judge:
         found = np.mean([_prospects(real, seed)[game.seat] for seed, _ in others[::2]])
         return float(found - usual)
 
-    def _second_opinion(self, game: Game, first: Judgement) -> Judgement:
+    def _second_opinion(self, game: Game, first: Assessment) -> Assessment:
         """A line may only look good because `quick` misses the answer to it.
 
         A stronger bot is too slow to measure a loss finely, but it overrules one that it refutes.
@@ -111,7 +111,7 @@ class Judge:
         return second if first.loss - second.loss > REFUTED * second.error else first
 
     def _other_deals(
-        self, game: Game, lines: Sequence[Line], use: int
+        self, game: Game, lines: Sequence[Plan], use: int
     ) -> Iterator[tuple[int, list[Game]]]:
         """For each guess at the unseen cards, a seed and the position after each line."""
         view = game.view()
@@ -122,8 +122,8 @@ class Judge:
                 yield seed, [planned(other, line)[1] for line in lines]
 
     def _look(
-        self, game: Game, ours: list[Line], others: list[Line], sizes: tuple[int, int], use: int
-    ) -> Judgement:
+        self, game: Game, ours: list[Plan], others: list[Plan], sizes: tuple[int, int], use: int
+    ) -> Assessment:
         view, lines = game.view(), [*ours, *others]
         to_choose, to_score = map(self._playouts, sizes)
         worth = try_lines(view, lines, to_choose, self._seed(game, use)).mean(axis=1)
@@ -169,19 +169,19 @@ def holds_unnamed_puzzle(game: Game) -> bool:
     return any(not puzzle.card for seat in game.snapshot().seats for puzzle in seat.puzzles)
 
 
-def _scored(best: Line, played: Line, wins: Any) -> Judgement:
+def _scored(best: Plan, played: Plan, wins: Any) -> Assessment:
     """`wins` has a column for each future. Its first row is the best line, its last the other."""
     error = (wins[0] - wins[-1]).std(ddof=1) / wins.shape[1] ** 0.5
-    return Judgement(best, played, float(wins[0].mean()), float(wins[-1].mean()), float(error))
+    return Assessment(best, played, float(wins[0].mean()), float(wins[-1].mean()), float(error))
 
 
-def _led_by(move: Move, line: Line) -> Line:
+def _led_by(move: Move, line: Plan) -> Plan:
     index = line.index(move)
     return (move, *line[:index], *line[index + 1 :])
 
 
-def _distinct(view: View, lines: Iterable[Line]) -> dict[Hashable, Line]:
-    found: dict[Hashable, Line] = {}
+def _distinct(view: View, lines: Iterable[Plan]) -> dict[Hashable, Plan]:
+    found: dict[Hashable, Plan] = {}
     for line in dict.fromkeys(lines):
         line, reached = planned(view._game, line)
         recycled = [move for move in line if move.kind == "recycle"]  # its order is out of sight

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from projectl.analysis.reviewing.judging import Judge, Judgement, standing
-from projectl.analysis.reviewing.lines import Line, rest_of_turn
+from projectl.analysis.reviewing.judging import Assessment, Judge, standing
+from projectl.analysis.reviewing.plans import Plan, rest_of_turn
 from projectl.analysis.reviewing.sentences import sentence
 from projectl.analysis.reviewing.summary import GameReview
 from projectl.game.annotated import AnnotatedGame
@@ -24,7 +24,7 @@ class Moment:
     """What is known of a position, and of the move made there."""
 
     wins: tuple[float, ...]
-    judgement: Judgement | None = None
+    assessment: Assessment | None = None
     luck: float = 0.0
     sentence: str = ""
 
@@ -91,7 +91,7 @@ def _turns(history: Sequence[Played]) -> Iterator[range]:
 
 def study_turn(judge: Judge, games: Sequence[Game], history: Sequence[Played]) -> list[Moment]:
     moments = []
-    sequels: list[Line] = []
+    sequels: list[Plan] = []
     for game in reversed(games):  # backwards, as a move is worth the best that can follow it
         step, chances = len(game.history), judge.chances(game)
         moments.append(moment := Moment(tuple(chances)))
@@ -99,12 +99,12 @@ def study_turn(judge: Judge, games: Sequence[Game], history: Sequence[Played]) -
             continue
         played, promising = history[step], judge.promising_lines(game)
         if promising:
-            moment.judgement = judge.weigh(game, rest_of_turn(history, step), promising, sequels)
-            own = max(moment.judgement.best_win, moment.judgement.played_win)
+            moment.assessment = judge.weigh(game, rest_of_turn(history, step), promising, sequels)
+            own = max(moment.assessment.best_win, moment.assessment.played_win)
             moment.wins = standing(game, chances, own)
-            promising.insert(0, moment.judgement.best)  # which the search may not have thought of
-            if moment.judgement.label:
-                moment.sentence = sentence(game, moment.judgement, history[step:])
+            promising.insert(0, moment.assessment.best)  # which the search may not have thought of
+            if moment.assessment.label:
+                moment.sentence = sentence(game, moment.assessment, history[step:])
         if any(event.kind == "revealed" and event.card for event in played.events):
             moment.luck = judge.luck(game, played.move)
         sequels = promising
@@ -112,7 +112,7 @@ def study_turn(judge: Judge, games: Sequence[Game], history: Sequence[Played]) -
 
 
 def _review_of(before: Moment, after: Moment) -> Review:
-    judgement, luck, wins = before.judgement, before.luck, after.wins
-    if not judgement or not round(judgement.loss, 4):
+    assessment, luck, wins = before.assessment, before.luck, after.wins
+    if not assessment or not round(assessment.loss, 4):
         return Review(luck=luck, wins=wins)
-    return Review(judgement.label, judgement.loss, luck, wins, judgement.best, before.sentence)
+    return Review(assessment.label, assessment.loss, luck, wins, assessment.best, before.sentence)

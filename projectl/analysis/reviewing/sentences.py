@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from projectl.analysis.reviewing.judging import Judgement
-from projectl.analysis.reviewing.lines import Line, planned
+from projectl.analysis.reviewing.judging import Assessment
+from projectl.analysis.reviewing.plans import Plan, planned
 from projectl.game.game import Game
 from projectl.game.history import Played
 from projectl.game.moves import Move
-from projectl.game.narration import counted, joined
 from projectl.model.cards import Card
 from projectl.model.shapes import LEVELS
+from projectl.text.words import count, listed
 
 
 class _Result:
     """What a line does for its mover."""
 
-    def __init__(self, blind: Game, line: Line) -> None:
+    def __init__(self, blind: Game, line: Plan) -> None:
         self.moves, game = planned(blind, line)
         events = [event for p in game.history[len(blind.history) :] for event in p.events]
         cards = [(event.kind, game.setup.card(event.card)) for event in events if event.card]
@@ -29,27 +29,27 @@ class _Result:
         self.open_cells = {p.card.id: p.open.bit_count() for p in self.seat.puzzles if p.card}
         owned = [piece.shape for puzzle in self.seat.puzzles for piece in puzzle.pieces]
         self.cells_owned = sum(LEVELS[shape] for shape in owned) + sum(
-            LEVELS[shape] * count for shape, count in self.seat.supply.items()
+            LEVELS[shape] * held for shape, held in self.seat.supply.items()
         )
 
 
-def sentence(game: Game, judgement: Judgement, later: Sequence[Played]) -> str:
+def sentence(game: Game, assessment: Assessment, later: Sequence[Played]) -> str:
     """`game` stands before the move, and `later` is the game's history from that move on."""
     blind = game.view()._game
-    best, played = _Result(blind, judgement.best), _Result(blind, judgement.played)
+    best, played = _Result(blind, assessment.best), _Result(blind, assessment.played)
     reason = next(_reasons(game, best, played, later), "")
-    chances = f"{judgement.best_win:.0%} to win instead of {judgement.played_win:.0%}"
-    return f"{reason} Better: {plan(judgement.best)} ({chances}).".strip()
+    chances = f"{assessment.best_win:.0%} to win instead of {assessment.played_win:.0%}"
+    return f"{reason} Better: {in_words(assessment.best)} ({chances}).".strip()
 
 
-def plan(line: Sequence[Move]) -> str:
+def in_words(line: Sequence[Move]) -> str:
     """Moves as advice: `take W3, then Master on W3 and B1`."""
     steps = list(map(_advice, line))
     return ", then ".join(filter(None, [", ".join(steps[:-1]), *steps[-1:]]))
 
 
 def _advice(move: Move) -> str:
-    cards = joined([piece.card for piece in move.placements])
+    cards = listed([piece.card for piece in move.placements])
     match move.kind:
         case "draw":
             return f"draw {move.colour} blind"
@@ -77,7 +77,7 @@ def _reasons(game: Game, best: _Result, played: _Result, later: Sequence[Played]
     now = game.snapshot()
     if now.phase == "touches":
         if (more := (best.seat.score or 0) - (played.seat.score or 0)) > 0:
-            yield f"The best finishing touches were worth {counted(more, 'point')} more."
+            yield f"The best finishing touches were worth {count(more, 'point')} more."
         return
     missed = [card for card in best.finished if card not in played.finished]
     if missed and _points(best.finished) >= _points(played.finished):
@@ -87,17 +87,17 @@ def _reasons(game: Game, best: _Result, played: _Result, later: Sequence[Played]
     if best.triggers and not played.triggers:
         yield "This was the moment to empty the black deck and trigger the end."
     if later[0].move.kind == "pass" and now.actions_left:
-        yield f"Passing gave up {counted(now.actions_left, 'action')}."
+        yield f"Passing gave up {count(now.actions_left, 'action')}."
     saved = best.pieces_placed - best.placing_actions
     if saved > max(0, played.pieces_placed - played.placing_actions):
-        placed = f"{best.pieces_placed} pieces in {counted(best.placing_actions, 'action')}"
-        actions = counted(played.placing_actions, "action")
-        instead = f", instead of {counted(played.pieces_placed, 'piece')} in {actions}"
+        placed = f"{best.pieces_placed} pieces in {count(best.placing_actions, 'action')}"
+        actions = count(played.placing_actions, "action")
+        instead = f", instead of {count(played.pieces_placed, 'piece')} in {actions}"
         yield f"The turn could have placed {placed}{instead * bool(played.pieces_placed)}."
     yield from _about_cards(game, best, played, later)
     if best.cells_filled > played.cells_filled:
         yield (
-            f"The turn could have filled {counted(best.cells_filled, 'cell')}; "
+            f"The turn could have filled {count(best.cells_filled, 'cell')}; "
             f"the best way on from this move fills {played.cells_filled or 'none'}."
         )
     if best.cells_owned > played.cells_owned:
@@ -107,8 +107,8 @@ def _reasons(game: Game, best: _Result, played: _Result, later: Sequence[Played]
         )
     for card, left in best.open_cells.items():
         if left < (instead_of := played.open_cells.get(card, 0)):
-            yield f"{card} could have been down to {counted(left, 'open cell')}, not {instead_of}."
-    if lacking := [s for s, count in best.seat.supply.items() if count > played.seat.supply[s]]:
+            yield f"{card} could have been down to {count(left, 'open cell')}, not {instead_of}."
+    if lacking := [s for s, held in best.seat.supply.items() if held > played.seat.supply[s]]:
         yield f"The turn could have ended with a {lacking[-1]} ready in the supply."
     if best.moves[-1].kind in ("draw", "recycle"):
         yield "A card not yet seen offered more than this."
@@ -119,14 +119,14 @@ def _finishing(best: _Result, missed: list[Card]) -> str:
         touched = {piece.card for piece in move.placements}
         if move.kind == "master" and len(touched) > 1 and {c.id for c in missed} <= touched:
             cards = _worth([card for card in best.finished if card.id in touched])
-            saved = counted(len(touched) - 1, "action")
+            saved = count(len(touched) - 1, "action")
             return f"One Master action would have finished {cards}, saving {saved}."
     return f"This turn could have finished {_worth(missed)}."
 
 
 def _worth(cards: Sequence[Card]) -> str:
-    names = joined([card.id for card in cards])
-    return f"{names} for {counted(_points(cards), 'point')}" if _points(cards) else names
+    names = listed([card.id for card in cards])
+    return f"{names} for {count(_points(cards), 'point')}" if _points(cards) else names
 
 
 def _about_cards(
@@ -146,7 +146,7 @@ def _about_cards(
     elif wanted:
         yield f"{_face(wanted[0])} was there for the taking."
     elif unwanted:
-        left = counted(sum(played.open_cells.values()), "open cell")
+        left = count(sum(played.open_cells.values()), "open cell")
         yield f"Taking {unwanted[0].id} spends an action on more work: the turn ends with {left}."
 
 
@@ -155,4 +155,4 @@ def _points(cards: Sequence[Card]) -> int:
 
 
 def _face(card: Card) -> str:
-    return f"{card.id} ({counted(card.points, 'point')}, {counted(card.size, 'cell')})"
+    return f"{card.id} ({count(card.points, 'point')}, {count(card.size, 'cell')})"

@@ -1,7 +1,6 @@
 """Play: a game against bots or hot-seat, or the record of a real playtest."""
 
 from functools import cached_property
-from html import escape
 
 from projectl.app.pages import Page
 from projectl.app.pages.play_room import Room
@@ -9,6 +8,7 @@ from projectl.app.parts.comment_thread import age_text
 from projectl.app.session import Params, Session
 from projectl.game.game import Game
 from projectl.model.errors import ProjectLError
+from projectl.text.markup import tag
 from projectl.widgets.kit.dialog import Dialog
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.layout import Stack, columns, panel
@@ -114,15 +114,13 @@ class PlayPage(Page):
         rows = []
         for name in self._shelf.names()[:LISTED]:
             age = age_text(self._shelf.path(name).stat().st_mtime)
-            discard = (
-                "" if self.session.read_only else '<a data-discard="1" tabindex="0">Discard</a>'
-            )
+            discard = not self.session.read_only and tag("a", "Discard", data_discard=1, tabindex=0)
+            cells = tag("td", tag("a", name, tabindex=0)), tag("td.pl-muted", age)
             rows.append(
-                f'<tr data-row data-name="{escape(name)}"><td><a tabindex="0">{escape(name)}</a>'
-                f'</td><td class="pl-muted">{age}</td><td class="pl-number">{discard}</td></tr>'
+                tag("tr", cells, tag("td.pl-number", discard), data_row=True, data_name=name)
             )
-        table = f'<div class="pl-table"><table>{"".join(rows)}</table></div>'
-        self.listing.html = table if rows else f'<div class="pl-muted">{NONE_YET}</div>'
+        table = tag("div.pl-table", tag("table", rows))
+        self.listing.html = table if rows else tag("div.pl-muted", NONE_YET)
 
     def _pick(self, data: dict[str, str]) -> None:
         def discard(_: str) -> None:

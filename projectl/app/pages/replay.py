@@ -6,6 +6,7 @@ from functools import cached_property
 import ipywidgets as widgets
 
 from projectl.app.pages import Page
+from projectl.app.pages.replay_library import LibraryView
 from projectl.app.pages.replay_review import ReviewJobTool
 from projectl.app.pages.replay_tools import SaveTool, TeamTool
 from projectl.app.session import Params, Session
@@ -66,8 +67,6 @@ class ReplayPage(Page):
 
     @cached_property
     def library(self) -> widgets.Widget:
-        from projectl.app.pages.replay_library import LibraryView
-
         return LibraryView(self.session)
 
     def show(self, params: Params) -> None:

@@ -1,13 +1,14 @@
 """The list of saved games, with upload and search."""
 
-from html import escape
-
 import ipywidgets as widgets
 import polars as pl
+from markupsafe import Markup
 
 from projectl.app.parts.comment_thread import age_text
 from projectl.app.session import Session
 from projectl.model.errors import ProjectLError
+from projectl.text.markup import tag
+from projectl.text.words import count
 from projectl.widgets.kit.files import Upload
 from projectl.widgets.kit.layout import Stack, button, on_change, panel, toolbar, visible
 from projectl.widgets.kit.table import Table
@@ -88,12 +89,12 @@ class LibraryView(Stack):
         if len(added) == 1 and not refused:
             self._session.go("replay", saved=added[0])
             return
-        summary = [f"Added {len(added)} game{'s' * (len(added) > 1)}."] if added else []
+        summary = [f"Added {count(len(added), 'game')}."] if added else []
         self.notice.show("\n".join(summary + refused), "error" if refused else "success")
         self._list()
 
 
 def _badges(entry: library.Entry) -> str:
     if entry.problem:
-        return f'<span class="pl-badge pl-error" title="{escape(entry.problem)}">damaged</span>'
-    return " ".join(f'<span class="pl-badge">{escape(tag)}</span>' for tag in entry.tags)
+        return tag("span.pl-badge.pl-error", "damaged", title=entry.problem)
+    return Markup(" ").join(tag("span.pl-badge", word) for word in entry.tags)

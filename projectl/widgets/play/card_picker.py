@@ -1,12 +1,14 @@
 """Finding a card by its face, as printed cards carry no names."""
 
 from collections.abc import Callable, Sequence
-from html import escape
 from itertools import groupby
 
+from markupsafe import Markup
+
 from projectl.draw.svg import card_svg
-from projectl.game.narration import counted
 from projectl.model.cards import Card
+from projectl.text.markup import tag
+from projectl.text.words import count
 from projectl.widgets.kit.inputs import ClickArea
 
 
@@ -21,9 +23,8 @@ class CardPicker(ClickArea):
         ordered = sorted(cards, key=lambda card: (card.deck != "white", card.points, card.size))
         parts = []
         for (colour, points), alike in groupby(ordered, lambda card: (card.deck, card.points)):
-            parts.append(f"<small>{colour.capitalize()}, {counted(points, 'point')}</small>")
+            parts.append(tag("small", f"{colour.capitalize()}, {count(points, 'point')}"))
             parts += [
-                f'<button data-card="{escape(card.id)}">{card_svg(card, 46)}</button>'
-                for card in alike
+                tag("button", Markup(card_svg(card, 46)), data_card=card.id) for card in alike
             ]
-        self.html = f'<div class="pl-faces">{"".join(parts)}</div>'
+        self.html = tag("div.pl-faces", parts)

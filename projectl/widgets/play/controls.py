@@ -1,39 +1,41 @@
 """Buttons as HTML, for panels that are one `ClickArea`. Each reports `do` and `value`."""
 
 from collections.abc import Iterable
-from html import escape
 
+from markupsafe import Markup
+
+from projectl.draw.scene.palette import seat_colour
 from projectl.draw.svg import piece_svg
+from projectl.text.markup import concat, tag
 
 
-def key(label: str, do: str, value: object = "", *, primary: bool = False, tip: str = "") -> str:
-    return (
-        f'<button class="pl-button{" pl-primary" * primary}" data-do="{do}" '
-        f'data-value="{escape(str(value))}" title="{escape(tip)}">{escape(label)}</button>'
-    )
+def key(label: str, do: str, value: object = "", *, primary: bool = False, tip: str = "") -> Markup:
+    look = "button.pl-button" + ".pl-primary" * primary
+    return tag(look, label, data_do=do, data_value=value, title=tip)
 
 
 def chip(
     picture: str, name: str, do: str, value: object, *, pressed: bool = False, faint: bool = False
-) -> str:
+) -> Markup:
     """A button that shows a picture, and is called `name`."""
-    return (
-        f'<button class="pl-chip{" pl-faint" * faint}" data-do="{do}" '
-        f'data-value="{escape(str(value))}" aria-label="{escape(name)}" title="{escape(name)}" '
-        f'aria-pressed="{str(pressed).lower()}">{picture}</button>'
-    )
+    aria = {"aria-label": name, "aria-pressed": str(pressed).lower()}
+    look = "button.pl-chip" + ".pl-faint" * faint
+    return tag(look, picture, data_do=do, data_value=value, title=name, **aria)
 
 
-def pieces_picture(shapes: Iterable[str]) -> str:
-    return "".join(piece_svg(shape, 9) for shape in shapes)
+def pieces_picture(shapes: Iterable[str]) -> Markup:
+    return concat(Markup(piece_svg(shape, 9)) for shape in shapes)
 
 
-def group(title: str, buttons: Iterable[str]) -> str:
+def group(title: str, buttons: Iterable[str]) -> Markup:
     """Nothing, if there are no buttons."""
-    content = "".join(buttons)
-    caption = f"<small>{escape(title)}</small>" if title else ""
-    return content and f'<div class="pl-group">{caption}<div>{content}</div></div>'
+    content = concat(buttons)
+    return content and tag("div.pl-group", title and tag("small", title), tag("div", content))
 
 
-def prompt(text: str) -> str:
-    return f'<p class="pl-prompt">{escape(text)}</p>'
+def prompt(text: str) -> Markup:
+    return tag("p.pl-prompt", text)
+
+
+def seat_dot(seat: int) -> Markup:
+    return tag("i.pl-dot", style=f"background:{seat_colour(seat)}")

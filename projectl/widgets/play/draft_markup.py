@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from markupsafe import Markup
+
 from projectl.draw.svg import piece_svg
 from projectl.game.moves import Move
 from projectl.model.shapes import orientations
+from projectl.text.markup import concat
 from projectl.widgets.play.controls import chip, group, key, pieces_picture, prompt
 from projectl.widgets.play.draft import Draft
 from projectl.widgets.play.hand import Hand
@@ -26,7 +29,7 @@ def draft_html(draft: Draft) -> str:
         parts = _recycling()
     else:
         parts = _building(draft, draft.move) if draft.move else _starting(draft)
-    return "".join(parts)
+    return concat(parts)
 
 
 def hand_html(hand: Hand) -> str:
@@ -34,7 +37,7 @@ def hand_html(hand: Hand) -> str:
     ways, fitting = orientations(hand.mask), hand.ways
     chips = [
         chip(
-            piece_svg(hand.shape, 7, mask=mask),
+            Markup(piece_svg(hand.shape, 7, mask=mask)),
             f"Orientation {number}",
             "hold",
             mask,

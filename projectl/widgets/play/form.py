@@ -6,6 +6,7 @@ from functools import cached_property
 import ipywidgets as widgets
 
 from projectl.bots.names import STYLES
+from projectl.formats.game_files.values import is_seat_name
 from projectl.game.game import Game
 from projectl.kernel.credits import FACE_DOWN_TILES
 from projectl.kernel.state import FINESSE_ROUNDS
@@ -14,6 +15,8 @@ from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, PRESETS, VARIANTS, Rules
 from projectl.model.setup import Setup, set_up, usual_players
+from projectl.text.words import seat_name
+from projectl.widgets.design.rules_editor import RulesEditor
 from projectl.widgets.kit.feedback import guarded
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.layout import (
@@ -112,8 +115,8 @@ class NewGameForm(Stack):
             self._arrange()
             for seat, (name, player) in enumerate(self.seats):
                 known = game.names[seat] if game and seat < game.players else ""
-                # A run's "Seat 0 (quick)" would name a bot that no longer sits there.
-                name.value = "" if known.startswith(f"Seat {seat} (") else known
+                # A run's "1st seat (quick)" would name a bot that no longer sits there.
+                name.value = "" if is_seat_name(known.partition(" (")[0], seat) else known
                 player.value = PERSON if seat == (game.seat if game else 0) else "search"
 
     def sitting(self) -> Sitting:
@@ -132,8 +135,6 @@ class NewGameForm(Stack):
 
     @cached_property
     def rules_editor(self) -> widgets.Widget:
-        from projectl.widgets.design.rules_editor import RulesEditor
-
         return RulesEditor(self._design.rules, self._set_rules)
 
     def _toggle_rules(self) -> None:
@@ -186,7 +187,7 @@ class NewGameForm(Stack):
         name = text_box(placeholder="Name")
         player = widgets.Dropdown(options=list(PLAYERS.items()), index=min(seat, 1))
         self.seats.append((name, player))
-        label = f"Seat {seat}{', who starts' * (seat == 0)}"
+        label = seat_name(seat) + ", who starts" * (seat == 0)
         row = toolbar(field(label, name), field("Played by", player).add_class("pl-player"))
         self._seat_rows.children += (row,)
 
@@ -221,6 +222,6 @@ def _names(typed: Sequence[str], seats: Sequence[str]) -> list[str]:
     """A bot without a name goes by its own, with its seat if there are several."""
     names = []
     for seat, (name, player) in enumerate(zip(typed, seats, strict=True)):
-        own = player.partition("/")[0] + f" {seat}" * (seats.count(player) > 1)
-        names.append(name.strip() or (f"Seat {seat}" if player == PERSON else own))
+        own = player.partition("/")[0] + f" {seat + 1}" * (seats.count(player) > 1)
+        names.append(name.strip() or (seat_name(seat) if player == PERSON else own))
     return names

@@ -11,6 +11,8 @@ from projectl.draw.scene import Marks, Target
 from projectl.game.game import Game
 from projectl.game.moves import Move
 from projectl.model.errors import ProjectLError
+from projectl.text.markup import concat
+from projectl.text.words import seat_name
 from projectl.widgets.board import Board
 from projectl.widgets.kit.inputs import ClickArea, Keys
 from projectl.widgets.kit.layout import Stack, button, columns, dispose, field, on_change, toolbar
@@ -29,7 +31,6 @@ HOW = (
 # A field of the position or of a seat, its label, and the switch without which it means nothing.
 TABLE_FIELDS = (
     ("round", "Round", ""),
-    ("seat", "Seat to move", ""),
     ("actions_left", "Actions left", ""),
     ("black_left", "Black left", ""),
     ("opponent_points", "Opponent's points", "solo"),
@@ -99,6 +100,8 @@ class PositionEditor(Stack):
         hand = self._hand
         if command == "seat":
             self._seat, self._hand = int(value), None
+        elif command == "mover":
+            self._change(lambda now: now.changed(seat=int(value)))
         elif command == "place":
             self._place = value
         elif hand and command == "return":
@@ -163,15 +166,19 @@ class PositionEditor(Stack):
         if hand := self._hand:
             where = prompt(f"Click where the {hand.shape} lies on a puzzle.")
             return where + hand_html(hand) + group("", [key("Return it to the reserve", "return")])
-        seats = (
-            chip(f"Seat {seat}", name, "seat", seat, pressed=seat == self._seat)
-            for seat, name in enumerate(game.names)
+        movers, seats = (
+            [
+                chip(seat_name(n), name, do, n, pressed=n == chosen)
+                for n, name in enumerate(game.names)
+            ]
+            for do, chosen in (("mover", game.seat), ("seat", self._seat))
         )
         places = (
             chip(label, label, "place", place, pressed=place == self._place)
             for place, label in PLACES.items()
         )
-        return prompt(HOW) + group("Player", seats) + group("A card below goes to", places)
+        groups = {"To move": movers, "Give to": seats, "A card below goes to": places}
+        return concat(prompt(HOW), map(group, groups, groups.values()))
 
     def _draw_board(self) -> None:
         marks = Marks(selected={Target("seat", "", self._seat)})

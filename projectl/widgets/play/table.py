@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from html import escape
 
 import ipywidgets as widgets
 
-from projectl.analysis.reviewing.sentences import plan
+from projectl.analysis.reviewing.sentences import in_words
 from projectl.bots import bot
-from projectl.bots.judge import Line, best_lines
+from projectl.bots.judge import best_lines
 from projectl.draw.scene import Marks, last_move
 from projectl.game.game import Game
 from projectl.game.moves import Move
 from projectl.game.narration import narrate, outcome
 from projectl.game.unnamed_cards import unnamed_cards, unseen_cards
 from projectl.model.errors import ProjectLError
+from projectl.text.markup import concat, tag
 from projectl.widgets.board import Board
 from projectl.widgets.kit.inputs import ClickArea, Ticker
 from projectl.widgets.kit.layout import (
@@ -29,8 +29,7 @@ from projectl.widgets.kit.layout import (
 from projectl.widgets.kit.styles import STATIC, use_styles
 from projectl.widgets.play.card_picker import CardPicker
 from projectl.widgets.play.composer import Composer
-from projectl.widgets.play.controls import key, prompt
-from projectl.widgets.replay.markup import seat_dot
+from projectl.widgets.play.controls import key, prompt, seat_dot
 from projectl.workspace.sitting import Sitting
 
 BOT_PAUSE = 0.55  # seconds between a bot's actions, so that a person can follow them
@@ -45,7 +44,7 @@ class PlayTable(Stack):
         use_styles(STATIC / "moves.css", STATIC / "play.css")
         self._changed = on_play
         self.sitting: Sitting
-        self._hint: Line | None = None
+        self._hint: tuple[Move, ...] = ()
         self.composer = composer = Composer(self.play, self._draw_board)
         self.board = Board(composer.click, composer.hover, room=140)
         self.status = ClickArea(on_click=lambda _: self._follow_hint())
@@ -67,7 +66,7 @@ class PlayTable(Stack):
         )
 
     def show(self, sitting: Sitting) -> None:
-        self.sitting, self._hint, game = sitting, None, sitting.game
+        self.sitting, self._hint, game = sitting, (), sitting.game
         unnamed = unnamed_cards(game) if sitting.recording else []
         visible(self._naming, bool(unnamed))
         if unnamed:
@@ -108,18 +107,18 @@ class PlayTable(Stack):
     def hint(self) -> None:
         if self.composer.draft:
             self.composer.show(self.sitting.game)
-            self._hint = hint = best_lines(self.sitting.game, HINT_PLAYOUTS, count=1)[0]
-            advice = f"{plan(hint.moves)}: about {hint.win:.0%} to win."
-            self.status.html = (
-                f'{self._heading}<div class="pl-notice pl-info pl-hint">'
-                f"<span>{escape(advice[0].upper() + advice[1:])}</span>{key('Do it', 'hint')}</div>"
-            )
+            [hint] = best_lines(self.sitting.game, HINT_PLAYOUTS, count=1)
+            self._hint = hint.moves
+            advice = f"{in_words(hint.moves)}: about {hint.win:.0%} to win."
+            words = tag("span", advice[0].upper() + advice[1:])
+            notice = tag("div.pl-notice.pl-info.pl-hint", words, key("Do it", "hint"))
+            self.status.html = concat(self._heading, notice)
             self._draw_board()
 
     def _follow_hint(self) -> None:
         if self._hint:
             game = self.sitting.game.copy()
-            for move in self._hint.moves:
+            for move in self._hint:
                 game.play(move)
             self._become(game)
 
@@ -135,7 +134,7 @@ class PlayTable(Stack):
         self.show(sitting)
 
     def _draw_board(self) -> None:
-        marks = Marks(last_move(self.sitting.game), self._hint.moves if self._hint else ())
+        marks = Marks(last_move(self.sitting.game), self._hint)
         self.board.show(self.sitting.seen(), self.composer.marked(marks))
 
 
@@ -144,12 +143,11 @@ def _heading(sitting: Sitting, unnamed: Sequence[str]) -> str:
     if unnamed:
         order = ", from left to right" * (len(unnamed) > 1)
         left = prompt(f"Click its face below. {len(unnamed)} to name{order}.")
-        return f'<div class="pl-heading">Which {unnamed[0]} card has turned up?</div>{left}'
-    dot = "" if game.over else seat_dot(game.seat)
-    return f'<div class="pl-heading">{dot}{escape(outcome(game))}</div>'
+        return tag("div.pl-heading", f"Which {unnamed[0]} card has turned up?") + left
+    return tag("div.pl-heading", not game.over and seat_dot(game.seat), outcome(game))
 
 
 def _log_html(game: Game) -> str:
     """The latest move first."""
     told = reversed(game.history[-MOVES_TOLD:])
-    return "".join(f"<p>{seat_dot(p.seat)}{escape(narrate(p, game))}</p>" for p in told)
+    return concat(tag("p", seat_dot(played.seat), narrate(played, game)) for played in told)

@@ -1,5 +1,5 @@
 """Stepping through a game, annotating it and exporting it."""
 
-from projectl.widgets.replay.viewer import Replay
+from projectl.widgets.replay.replay import Replay
 
 __all__ = ["Replay"]

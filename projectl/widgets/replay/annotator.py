@@ -1,8 +1,6 @@
 """Writing on a move: its comment, mark and highlights, and the variations that leave it."""
 
 import re
-from html import escape
-from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 
@@ -10,15 +8,15 @@ from projectl.draw.scene import Target
 from projectl.game.stepping import moves_to
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
+from projectl.text.markup import tag
+from projectl.text.words import count
 from projectl.widgets.kit.feedback import guarded, toast
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.layout import button, toolbar
 from projectl.widgets.kit.text import Notice, muted
 from projectl.widgets.replay import edits
 from projectl.widgets.replay.tools import Tool
-
-if TYPE_CHECKING:
-    from projectl.widgets.replay.viewer import Replay
+from projectl.widgets.replay.viewer import Viewer
 
 MEANINGS = {
     "!!": "Brilliant",
@@ -33,7 +31,7 @@ MEANINGS = {
 class Annotator(Tool):
     uses_board = True
 
-    def __init__(self, viewer: "Replay") -> None:
+    def __init__(self, viewer: Viewer) -> None:
         self._viewer = viewer
         self._place: object = None
         self._saved = ""
@@ -121,26 +119,30 @@ class Annotator(Tool):
 
 def _marks_html(node: Node) -> str:
     buttons = (
-        f'<button class="pl-button" data-mark="{sign}" title="{meaning}" '
-        f'aria-pressed="{str(sign == node.mark).lower()}" {"" if node.move else "disabled"}>'
-        f"{sign}</button>"
+        tag(
+            "button.pl-button",
+            sign,
+            data_mark=sign,
+            title=meaning,
+            aria_pressed=str(sign == node.mark).lower(),
+            disabled=not node.move,
+        )
         for sign, meaning in MEANINGS.items()
     )
-    return f'<div class="pl-buttons pl-marks">{"".join(buttons)}</div>'
+    return tag("div.pl-buttons.pl-marks", buttons)
 
 
 def _line_html(node: Node, confirming: bool) -> str:
     offers = {}
     if confirming:
-        count = len(list(edits.moves_from(node)))
-        offers = {"delete": f"Delete {count} move{'s' * (count > 1)}", "keep": "Cancel"}
+        moves = count(len(list(edits.moves_from(node))), "move")
+        offers = {"delete": f"Delete {moves}", "keep": "Cancel"}
     elif node.move:
         offers = {"promote": "Promote"} if node.depth else {}
         offers |= {"main": "Make main line"} if node.depth > 1 else {}
         offers |= {"ask": "Delete from here"}
     buttons = (
-        f'<button class="pl-button{" pl-danger" * (how == "delete")}" data-line="{how}">'
-        f"{escape(label)}</button>"
+        tag("button.pl-button", label, class_=how == "delete" and "pl-danger", data_line=how)
         for how, label in offers.items()
     )
-    return f'<div class="pl-buttons">{"".join(buttons)}</div>'
+    return tag("div.pl-buttons", buttons)

@@ -3,9 +3,9 @@
 import json
 from base64 import b64encode
 from hashlib import sha256
-from html import escape
-from string import Template
 from typing import Any
+
+from markupsafe import Markup
 
 from projectl.draw.scene import scene_of
 from projectl.draw.scene.marks import marks_at
@@ -17,6 +17,7 @@ from projectl.game.stepping import round_title, scores_along, wins_along
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 from projectl.plots.timeline import Series
+from projectl.text.markup import render, tag
 from projectl.widgets.kit.styles import STATIC
 from projectl.widgets.replay.markup import CONTROLS, controls_html, moves_html, story_html
 
@@ -36,10 +37,11 @@ def game_html(game: Game | AnnotatedGame) -> str:
     script = _static("export.js")
     facts = [", ".join(annotated.names), *annotated.tags]
     facts += [f"{key}: {value}" for key, value in annotated.headers.items()]
-    return Template(_static("export.html")).substitute(
-        title=escape(annotated.title or "A game of Project L"),
-        facts=escape(" · ".join(facts + ["unofficial"] * annotated.setup.unofficial)),
-        font=FONT,
+    return render(
+        STATIC / "export.html",
+        title=annotated.title or "A game of Project L",
+        facts=" · ".join(facts + ["unofficial"] * annotated.setup.unofficial),
+        font=Markup(FONT),
         width=start.width,
         height=start.height,
         styles=_static("moves.css"),
@@ -47,14 +49,16 @@ def game_html(game: Game | AnnotatedGame) -> str:
         chart=_chart(annotated),
         moves=moves_html(annotated),
         source=b64encode(annotated.to_text().encode()).decode(),
-        data=json.dumps(_frames(annotated, nodes), separators=(",", ":")).replace("<", "\\u003c"),
+        data=Markup(
+            json.dumps(_frames(annotated, nodes), separators=(",", ":")).replace("<", "\\u003c")
+        ),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
 
 
-def _static(name: str) -> str:
-    return (STATIC / name).read_text(encoding="utf-8")
+def _static(name: str) -> Markup:
+    return Markup((STATIC / name).read_text(encoding="utf-8"))
 
 
 def _frames(annotated: AnnotatedGame, nodes: list[Node]) -> dict[str, Any]:
@@ -98,14 +102,10 @@ def _chart(annotated: AnnotatedGame) -> str:
     for seat, values in enumerate(zip(*series, strict=True)):
         points = [",".join(at(step, v)) for step, v in enumerate(values) if v is not None]
         colour = seat_colour(seat) if seat < seats else INK
-        parts.append(f'<polyline points="{" ".join(points)}" stroke="{colour}"/>')
+        parts.append(tag("polyline", points=" ".join(points), stroke=colour))
     for node in line:
         if node.played and node.review and node.review.label:
             x, y = at(node.step, series[node.step][node.played.seat] or 0)
-            parts.append(
-                f'<circle cx="{x}" cy="{y}" r="3.5" fill="{LABEL_COLOURS[node.review.label]}"/>'
-            )
-    return (
-        f'<b>{title}</b><svg id="chart" viewBox="0 0 300 90">{"".join(parts)}'
-        f'<line id="cursor" y2="90" stroke="{INK}"/></svg>'
-    )
+            parts.append(tag("circle", cx=x, cy=y, r=3.5, fill=LABEL_COLOURS[node.review.label]))
+    cursor = tag("line", id="cursor", y2=90, stroke=INK)
+    return tag("b", title) + tag("svg", parts, cursor, id="chart", viewBox="0 0 300 90")

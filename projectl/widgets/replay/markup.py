@@ -1,16 +1,20 @@
 """A game's moves and notes as HTML, for the viewer and for its export. Users' text is escaped."""
 
 from collections.abc import Iterator, Mapping
-from html import escape
 
-from projectl.draw.scene.palette import LABEL_COLOURS, seat_colour
+from markupsafe import Markup
+
+from projectl.draw.scene.palette import LABEL_COLOURS
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.game import Game
+from projectl.game.history import Played
 from projectl.game.moves import Move
 from projectl.game.narration import narrate, outcome
 from projectl.game.stepping import round_title
 from projectl.game.tree import Node
+from projectl.text.markup import tag
 from projectl.widgets.kit.text import markdown_html
+from projectl.widgets.play.controls import seat_dot
 
 
 def brief(move: Move) -> str:
@@ -24,22 +28,18 @@ def brief(move: Move) -> str:
     return " ".join(f"{head}{', ' if move.shapes and pieces else ' '}{pieces}".split())
 
 
-def seat_dot(seat: int) -> str:
-    return f'<i class="pl-dot" style="background:{seat_colour(seat)}"></i>'
-
-
-def label_badge(label: str) -> str:
-    return f'<span class="pl-label" style="background:{LABEL_COLOURS[label]}">{label}</span>'
+def label_badge(label: str) -> Markup:
+    return tag("span.pl-label", label, style=f"background:{LABEL_COLOURS[label]}")
 
 
 def story_html(annotated: AnnotatedGame, node: Node, game: Game) -> str:
     """The last move in words, then the result or what the review makes of it."""
     if not node.played:
-        return f"<p>The start of the game. {escape(outcome(game))}</p>"
-    told = f"{seat_dot(node.played.seat)}{escape(narrate(node.played, annotated))}"
-    story = f"<p>{told} <b>{escape(outcome(game)) if game.over else ''}</b></p>"
+        return tag("p", f"The start of the game. {outcome(game)}")
+    told = narrate(node.played, annotated)
+    story = tag("p", seat_dot(node.played.seat), told, " ", game.over and tag("b", outcome(game)))
     if node.review and node.review.label:
-        story += f"<p>{label_badge(node.review.label)} {escape(node.review.sentence)}</p>"
+        story += tag("p", label_badge(node.review.label), " ", node.review.sentence)
     return story
 
 
@@ -54,43 +54,39 @@ def moves_html(game: AnnotatedGame, remarks: Mapping[Node, int] | None = None) -
         heading = ""
         while node:
             if node.played and not depth and heading != (heading := round_title(node.played)):
-                yield f'<div class="pl-round">{heading}</div>'
+                yield tag("div.pl-round", heading)
             yield _row(node, f"{node.step}{forks}", depth, counts.get(node, 0))
             first, *others = node.parent.children if node.parent else [node]
             for branch, other in enumerate(others if node is first else (), start=1):
                 yield from line(other, f"{forks}-{node.step}.{branch}", depth + 1)
             node = node.children[0] if node.children else None
 
-    return f'<div class="pl-moves">{"".join(line(game.root, "", 0))}</div>'
+    return tag("div.pl-moves", line(game.root, "", 0))
 
 
 def _row(node: Node, address: str, depth: int, remarks: int) -> str:
-    move = _move_html(node) if node.played else "start"
-    if remarks:
-        move += f' <span class="pl-remarks" title="Team comments">{remarks}</span>'
-    comment = f'<div class="pl-note">{markdown_html(node.comment)}</div>' if node.comment else ""
-    opens = " pl-fork" if node.parent and node is not node.parent.children[0] else ""
-    nested = f' pl-variation{opens}" style="--depth:{min(depth, 8)}' if depth else ""
-    return (
-        f'<div class="pl-move{nested}" data-node="{address}">'
-        f'<span class="pl-step">{node.step or ""}</span>{move}{comment}</div>'
+    opens = node.parent is not None and node is not node.parent.children[0]
+    return tag(
+        "div.pl-move" + ".pl-variation" * bool(depth) + ".pl-fork" * opens,
+        tag("span.pl-step", node.step or ""),
+        Markup(" ").join(_move_parts(node, node.played)) if node.played else "start",
+        remarks > 0 and " " + tag("span.pl-remarks", remarks, title="Team comments"),
+        node.comment and tag("div.pl-note", Markup(markdown_html(node.comment))),
+        style=depth > 0 and f"--depth:{min(depth, 8)}",
+        data_node=address,
     )
 
 
-def _move_html(node: Node) -> str:
-    assert node.played
-    move, events = node.played.move, node.played.events
-    text = f'<span title="{escape(str(move))}">{escape(brief(move))}</span>'
-    parts = [seat_dot(node.played.seat) + text]
+def _move_parts(node: Node, played: Played) -> Iterator[str]:
+    yield seat_dot(played.seat) + tag("span", brief(played.move), title=played.move)
     if node.mark:
-        parts.append(f"<b>{node.mark}</b>")
-    if completed := [event.card or "" for event in events if event.kind == "completed"]:
-        parts.append(f'<span class="pl-completed">✓&nbsp;{escape(" ".join(completed))}</span>')
+        yield tag("b", node.mark)
+    if completed := [event.card or "" for event in played.events if event.kind == "completed"]:
+        yield tag("span.pl-completed", "✓\N{NO-BREAK SPACE}", " ".join(completed))
     if node.cards or node.cells:
-        parts.append('<i class="pl-highlights" title="Has highlights"></i>')
+        yield tag("i.pl-highlights", title="Has highlights")
     if node.review and node.review.label:
-        parts.append(label_badge(node.review.label))
-    return " ".join(parts)
+        yield label_badge(node.review.label)
 
 
 # The controls, from left to right: the command, its description, its key and its icon's path.
@@ -113,9 +109,7 @@ def controls_html(playing: bool = False) -> str:
     for command, name, key, icon in CONTROLS:
         if command == "play" and playing:
             name, icon = "Pause", "M5 3v10M11 3v10"
-        buttons.append(
-            f'<button data-do="{command}" aria-label="{name}" '
-            f'title="{name} ({_KEY_NAMES.get(key, key)})">'
-            f'<svg viewBox="0 0 16 16"><path d="{icon}"/></svg></button>'
-        )
-    return f'<div class="pl-controls">{"".join(buttons)}</div>'
+        picture = tag("svg", tag("path", d=icon), viewBox="0 0 16 16")
+        tip = f"{name} ({_KEY_NAMES.get(key, key)})"
+        buttons.append(tag("button", picture, data_do=command, aria_label=name, title=tip))
+    return tag("div.pl-controls", buttons)

@@ -1,7 +1,6 @@
 """The chart of a game's scores or win chances. A click anywhere on it jumps to that move."""
 
 from collections.abc import Callable, Sequence
-from html import escape
 from math import ceil
 
 import ipywidgets as widgets
@@ -10,6 +9,7 @@ from projectl.game.annotated import AnnotatedGame
 from projectl.game.stepping import scores_along, wins_along
 from projectl.game.tree import Node
 from projectl.plots.timeline import MARGIN, Series, plot_scores, plot_win_chances
+from projectl.text.markup import concat, tag
 from projectl.widgets.chart import Chart
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.layout import Stack
@@ -34,9 +34,7 @@ class Timeline(Stack):
             self._line = line
             self._redraw()
         left = f"{(step + 0.5) / len(line):.2%}"
-        self._cursor.value = (
-            f'<div class="pl-cursor" style="{_INSET}"><i style="left:{left}"></i></div>'
-        )
+        self._cursor.value = tag("div.pl-cursor", tag("i", style=f"left:{left}"), style=_INSET)
 
     def forget(self) -> None:
         """Have the next `show` draw the chart again, as the notes on the line may have changed."""
@@ -57,20 +55,17 @@ class Timeline(Stack):
         else:
             series, style, other = scores_along(game, line), "g", "Win chances"
             self.chart.show(plot_scores(game.names, series))
-        switch = (
-            f'<a class="pl-switch" data-switch="1" tabindex="0">{other}</a>' if reviewed else ""
-        )
-        strips = self._strips_html(series, style)
-        self._strips.html = f'{switch}<div class="pl-strips" style="{_INSET}">{strips}</div>'
+        switch = reviewed and tag("a.pl-switch", other, data_switch=1, tabindex=0)
+        strips = tag("div.pl-strips", self._strips_html(series, style), style=_INSET)
+        self._strips.html = concat(switch, strips)
 
     def _strips_html(self, series: Series, style: str) -> str:
         strips = []
         for step in range(0, len(series), ceil(len(series) / MOST_STRIPS)):
             figures = zip((*self._game.names, "Opponent"), series[step], strict=False)
             lines = [f"{name}: {value:{style}}" for name, value in figures if value is not None]
-            tip = escape("\n".join([f"Move {step}", *lines]))
-            strips.append(f'<i data-step="{step}" title="{tip}"></i>')
-        return "".join(strips)
+            strips.append(tag("i", data_step=step, title="\n".join([f"Move {step}", *lines])))
+        return concat(strips)
 
     def _clicked(self, data: dict[str, str]) -> None:
         if "step" in data:

@@ -1,9 +1,9 @@
 """The panels under the move list, of which one is open at a time."""
 
 from collections.abc import Callable
-from html import escape
 
 from projectl.draw.scene import Marks, Target
+from projectl.text.markup import tag
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.layout import Stack
 
@@ -84,11 +84,8 @@ class Toolbox(Stack):
     def _draw(self) -> None:
         tabs = []
         for title in self._builders:
-            count = self._counts.get(title)
-            badge = f' <span class="pl-remarks">{count}</span>' if count else ""
+            waiting = self._counts.get(title)
+            badge = " " + tag("span.pl-remarks", waiting) if waiting else ""
             opened = str(title == self._title).lower()
-            name = escape(title)
-            tabs.append(
-                f'<button data-tool="{name}" aria-expanded="{opened}">{name}{badge}</button>'
-            )
-        self._tabs.html = f'<div class="pl-tabs">{"".join(tabs)}</div>'
+            tabs.append(tag("button", title, badge, data_tool=title, aria_expanded=opened))
+        self._tabs.html = tag("div.pl-tabs", tabs)

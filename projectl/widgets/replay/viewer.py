@@ -1,4 +1,4 @@
-"""The replay viewer."""
+"""A board, a move list and a chart that follow one position of a game."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -14,30 +14,16 @@ from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 from projectl.widgets.board import Board
 from projectl.widgets.kit.layout import Stack, columns
-from projectl.widgets.replay.annotator import Annotator
 from projectl.widgets.replay.edits import Edit
 from projectl.widgets.replay.markup import moves_html, story_html
 from projectl.widgets.replay.move_list import MoveList
-from projectl.widgets.replay.review_tool import ReviewTool
 from projectl.widgets.replay.stepper import Stepper
 from projectl.widgets.replay.timeline import Timeline
 from projectl.widgets.replay.tools import Toolbox
-from projectl.widgets.replay.what_if_tool import WhatIfTool
 
 
-class Replay(Stack):
-    """Steps through a game: `Replay(game)`, or `Replay(game, step=20)` to start at a move.
-
-    A step is a number of moves played, "end", or the address of a move in a variation. What is
-    written under Annotate goes into `annotated`; `annotated.write("game.plg")` keeps it.
-    """
-
-    def __init__(
-        self,
-        game: Game | AnnotatedGame | None = None,
-        step: int | str = 0,
-        on_step: Callable[[int], object] | None = None,
-    ) -> None:
+class Viewer(Stack):
+    def __init__(self, on_step: Callable[[int], object] | None) -> None:
         self.on_step = on_step
         # The app replaces this, so that each edit goes to the newest version of a shared file.
         self.editing: Callable[[], AbstractContextManager[AnnotatedGame]] = self._in_memory
@@ -47,14 +33,9 @@ class Replay(Stack):
         self.story = widgets.HTML().add_class("pl-story")
         self.moves = MoveList(self.go_to)
         self.tools = Toolbox(self._draw_tool_and_board)
-        self.tools.add("Annotate", lambda: Annotator(self))
-        self.tools.add("Review", lambda: ReviewTool(self))
-        self.tools.add("What if", lambda: WhatIfTool(self))
         side = Stack(self.timeline, self.moves, self.tools, classes="pl-side")
         main = Stack(self.board, self.stepper, self.story, classes="pl-main")
         super().__init__(columns(main, side), self.stepper.keyboard, classes="pl-replay")
-        if game is not None:
-            self.show(game, step)
 
     @property
     def step(self) -> int:

@@ -1,27 +1,27 @@
 """The replay viewer's panel for trying other moves."""
 
 from functools import partial
-from html import escape
-from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 import polars as pl
 
+from projectl.analysis.reviewing.continuations import what_if
+from projectl.bots import bot
 from projectl.draw.scene import Marks, Target
 from projectl.game.game import Game
 from projectl.game.moves import Move
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
+from projectl.text.markup import concat, tag
+from projectl.text.numbers import estimate
+from projectl.text.words import count
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.task import Task
 from projectl.widgets.play.composer import Composer
-from projectl.widgets.play.controls import group, key
-from projectl.widgets.replay.markup import brief, seat_dot
-from projectl.widgets.replay.review_tool import points
+from projectl.widgets.play.controls import group, key, seat_dot
+from projectl.widgets.replay.markup import brief
 from projectl.widgets.replay.tools import Tool
-
-if TYPE_CHECKING:
-    from projectl.widgets.replay import Replay
+from projectl.widgets.replay.viewer import Viewer
 
 CONTINUATIONS = {"quick": 4000, "search:16": 300}
 PLAYS_ON = "search:64"
@@ -33,7 +33,7 @@ class WhatIfTool(Tool):
 
     uses_board = True
 
-    def __init__(self, viewer: "Replay") -> None:
+    def __init__(self, viewer: Viewer) -> None:
         self._viewer = viewer
         self._node: Node | None = None
         self.composer = Composer(lambda move: self._add([move]), viewer.draw_board)
@@ -65,13 +65,11 @@ class WhatIfTool(Tool):
     def hover(self, target: Target | None) -> None:
         self.composer.hover(target)
 
-    def measure(self, bot: str = "quick") -> None:
+    def measure(self, player: str = "quick") -> None:
         """Show how the game ends from here, beside the line that this variation replaces."""
-        from projectl.analysis.reviewing.continuations import what_if
-
         game, node = self._viewer.annotated, self._viewer.node
         fork, lines = _rivals(node)
-        work = partial(what_if, game.game(fork), *lines, bots=bot, games=CONTINUATIONS[bot])
+        work = partial(what_if, game.game(fork), *lines, bots=player, games=CONTINUATIONS[player])
 
         def show(found: pl.DataFrame) -> None:
             if node is self._node and len(found):
@@ -104,8 +102,6 @@ def _rivals(node: Node) -> tuple[Node, list[list[Move]]]:
 
 
 def _bot_moves(position: Game, whole_game: bool) -> list[Move]:
-    from projectl.bots import bot
-
     if position.over:
         raise ProjectLError("The game is over here. Step back to let bots play on.")
     game, player, moves = position.copy(), bot(PLAYS_ON), []
@@ -121,27 +117,24 @@ def _turn(game: Game) -> tuple[int, int]:
 
 
 def _outcomes_html(found: pl.DataFrame, lines: list[list[Move]], fork: Game) -> str:
-    rows = []
+    rows = [concat(tag("th", heading) for heading in ("", "Wins", "Score"))]
     for index, (line, seats) in enumerate(zip(lines, found.iter_slices(fork.players), strict=True)):
         told = "; ".join(map(brief, line[:MOVES_SHOWN])) + "…" * (len(line) > MOVES_SHOWN)
-        title = escape(f"{('Instead of', 'With')[index]}: {told}" if line else "From here")
-        rows.append(f'<tr><td colspan="3" title="{title}"><b>{title}</b></td></tr>')
+        title = f"{('Instead of', 'With')[index]}: {told}" if line else "From here"
+        rows.append(tag("td", tag("b", title), colspan=3, title=title))
         for row in seats.to_dicts():
             if not line or row["seat"] == fork.seat:
-                rows.append(
-                    f"<tr><td>{seat_dot(row['seat'])}{escape(fork.names[row['seat']])}</td>"
-                    f"<td>{row['win']:.0%} <small>({100 * row['low']:.0f}–{100 * row['high']:.0f})"
-                    f"</small></td><td>{row['score']:.1f} "
-                    f"<small>±{row['score_high'] - row['score']:.1f}</small></td></tr>"
-                )
+                wins = estimate(row["win"], row["low"], row["high"], ".0%")
+                score = estimate(row["score"], row["score_low"], row["score_high"], ".1f")
+                name = seat_dot(row["seat"]) + fork.names[row["seat"]]
+                rows.append(concat(tag("td", cell) for cell in (name, wins, score)))
     mover = found.filter(seat=fork.seat).row(-1, named=True)
-    change = ""
-    if len(lines) > 1:
-        low, high = (points(mover[end], 1) for end in ("change_low", "change_high"))
-        unclear = ", so no clear change" * (mover["change_low"] <= 0 <= mover["change_high"])
-        change = f"<b>Win chance {points(mover['change'], 1)}</b> ({low} to {high}){unclear}. "
-    return (
-        '<table class="pl-figures"><tr><th></th><th>Wins</th><th>Score</th></tr>'
-        f'{"".join(rows)}</table><div class="pl-muted">{change}{mover["games"]:,} games by '
-        f"{mover['bots']}{', unofficial' * fork.setup.unofficial}; 95% intervals.</div>"
+    low, high = mover["change_low"], mover["change_high"]
+    unclear = ", so no clear change" * (low <= 0 <= high)
+    change = f"Win chance {estimate(mover['change'], low, high, '+.1%')}{unclear}. "
+    return tag("table.pl-figures", (tag("tr", row) for row in rows)) + tag(
+        "div.pl-muted",
+        len(lines) > 1 and tag("b", change),
+        f"{count(mover['games'], 'game')} by {mover['bots']}",
+        f"{', unofficial' * fork.setup.unofficial}; 95% intervals.",
     )

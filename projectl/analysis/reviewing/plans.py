@@ -1,4 +1,4 @@
-"""Lines: moves of one turn that could be planned together, before any new card is seen."""
+"""Plans: moves of one turn that could be planned together, before any new card is seen."""
 
 from collections.abc import Hashable, Iterable, Sequence
 
@@ -6,16 +6,16 @@ from projectl.game.game import Game
 from projectl.game.history import Played
 from projectl.game.moves import IllegalMove, Move
 
-Line = tuple[Move, ...]
+Plan = tuple[Move, ...]
 
 
-def rest_of_turn(history: Sequence[Played], step: int) -> Line:
+def rest_of_turn(history: Sequence[Played], step: int) -> Plan:
     first = history[step]
     later = history[step:]
     return tuple(p.move for p in later if (p.turn, p.seat) == (first.turn, first.seat))
 
 
-def planned(blind: Game, moves: Iterable[Move]) -> tuple[Line, Game]:
+def planned(blind: Game, moves: Iterable[Move]) -> tuple[Plan, Game]:
     """As many of the moves as need no unseen card, and the position that they reach.
 
     `blind` is a position whose unseen cards have no names.
