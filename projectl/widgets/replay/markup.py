@@ -71,7 +71,7 @@ def _row(node: Node, address: str, depth: int, remarks: int) -> str:
         tag("span.pl-step", node.step or ""),
         Markup(" ").join(_move_parts(node, node.played)) if node.played else "start",
         remarks > 0 and " " + tag("span.pl-remarks", remarks, title="Team comments"),
-        node.comment and tag("div.pl-note", Markup(markdown_html(node.comment))),
+        node.comment and tag("div.pl-note", markdown_html(node.comment)),
         style=depth > 0 and f"--depth:{min(depth, 8)}",
         data_node=address,
     )
