@@ -14,12 +14,12 @@ import polars as pl
 from projectl.analysis.stats.elo import Sprt, elo_ratings, head_to_head
 from projectl.analysis.stats.elo import sprt as sequential_test
 from projectl.analysis.stats.intervals import mean_by, wilson
+from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, Rules
 from projectl.model.setup import check_parts, set_up, usual_players
 from projectl.runs import simulate, stream
-from projectl.runs.progress import ProgressOption, reporting
 from projectl.runs.simulation.plan import MAX_GAMES, Bots, OneBot, bots_from, whole_number
 
 MAX_BOTS = 16

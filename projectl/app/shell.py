@@ -7,18 +7,17 @@ import sys
 import ipywidgets as widgets
 
 from projectl.app.pages import TITLES, Page, page_class
-from projectl.app.parts.job_view import JobView
 from projectl.app.session import Params, Session
 from projectl.app.top_bar import STATIC, TopBar
 from projectl.app.warmup import warm_kernel
-from projectl.model.errors import ProjectLError, suggestion
+from projectl.jobs.job import Job
+from projectl.model.errors import ProjectLError, explain, log, suggestion
 from projectl.text.words import count
-from projectl.widgets.kit.feedback import explain, log
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import Stack, button, dispose
 from projectl.widgets.kit.styles import use_styles
 from projectl.widgets.kit.text import empty_state
 from projectl.workspace.folder import Workspace
-from projectl.workspace.job_queue import Job
 
 MOST_THREADS = 4
 FIRST_RUN_ADVICE = (
@@ -99,7 +98,7 @@ class Shell(Stack):
                 "Simulate a run, or copy a run folder into the workspace's runs folder.",
                 button("Go to Runs", lambda: self.session.go("runs"), kind="primary"),
             )
-        progress = JobView(self.session)
+        progress = JobView(self.session.jobs)
         progress.follow(jobs[0], on_done=lambda _: self._arrive())
         return empty_state("Simulating your first run", FIRST_RUN_ADVICE, progress)
 

@@ -5,10 +5,9 @@
 
 import gc
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
-from projectl.jobs.kinds import LANES
+from projectl.jobs.kinds import KINDS
 
 
 def compile_engine() -> None:
@@ -21,10 +20,10 @@ def compile_engine() -> None:
 
 
 def warm_worker() -> None:
-    for kind in LANES:
+    for kind in KINDS.values():
         # A fault here comes back, and is reported, when the job itself runs.
         with suppress(Exception):
-            import_module(f"projectl.app.job_kinds.{kind}")
+            kind.load()
     if _is_compiled():
         _step_through_a_game()
 

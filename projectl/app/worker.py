@@ -3,87 +3,50 @@
 import os
 import sys
 import threading
-import time
-from importlib import import_module
+from contextlib import suppress
 
 from projectl.app.warmup import warm_worker
+from projectl.jobs.job import Job, JobContext, State
+from projectl.jobs.kinds import kind_named
 from projectl.model.errors import ProjectLError
 from projectl.workspace.folder import Workspace
-from projectl.workspace.job_queue import Job, JobQueue
+from projectl.workspace.job_queue import JobQueue
 
 HEARTBEAT_SECONDS = 0.25
 
 
-class JobContext:
-    """What a job's `work` function is given.
-
-    Pass `progress` and `stop` on to the library. `resumed` is true when an earlier attempt
-    may have left something to carry on from.
-    """
-
-    def __init__(self, workspace: Workspace, job: Job) -> None:
-        self.workspace = workspace
-        self.id, self.author, self.resumed = job.id, job.author, job.attempts > 1
-        self.stop = threading.Event()
-        self.queue = JobQueue(workspace, job.author)
-        self._first: tuple[float, int, int] | None = None
-        self._latest: tuple[int, int, float | None] | None = None
-        self._recorded: object = None
-
-    def progress(self, done: int, total: int) -> None:
-        now = time.monotonic()
-        # The pace is taken from the first report on, which leaves out start-up and resumed work.
-        if self._first is None or self._first[2] != total or not 0 < self._first[1] <= done:
-            self._first = (now, done, total)
-        since, done_then, _ = self._first
-        left = (now - since) * (total - done) / (done - done_then) if done > done_then else None
-        self._latest = (int(done), int(total), left)
-
-    def publish(self, partial: object) -> None:
-        """Let viewers see a result so far."""
-        self.queue.record_result(self.id, partial)
-
-    def sync(self) -> None:
-        """Store the latest progress, and notice a cancellation."""
-        latest = self._latest
-        if latest and latest != self._recorded:
-            self.queue.record_progress(self.id, *latest)
-            self._recorded = latest
-        if self.queue.get(self.id).state == "stopping":
-            self.stop.set()
-
-
 def perform(workspace: Workspace, job: Job, shutdown: threading.Event | None = None) -> None:
     """Do a claimed job and record how it ended. After `shutdown`, it goes back in the queue."""
-    from projectl.widgets.kit.feedback import explain
+    context, queue, finished = JobContext(job), JobQueue(workspace), threading.Event()
+    recorded_reading, recorded_result = context.progress.reading, None
 
-    context = JobContext(workspace, job)
-    finished = threading.Event()
+    def record() -> None:
+        nonlocal recorded_reading, recorded_result
+        if (reading := context.progress.reading) != recorded_reading:
+            queue.record_progress(job.id, *reading)
+        if (result := context.result) is not recorded_result:
+            queue.record_result(job.id, result)
+        recorded_reading, recorded_result = reading, result
 
     def heartbeat() -> None:
         while not finished.wait(HEARTBEAT_SECONDS):
             if shutdown and shutdown.is_set():
                 context.stop.set()
-            try:
-                context.sync()
-            except ProjectLError:
-                continue  # a busy or full disk; the work itself will say if it lasts
+            with suppress(ProjectLError):  # a busy or full disk; the work will say if it lasts
+                record()
+                if queue.get(job.id).state == "stopping":
+                    context.stop.set()
 
     pulse = threading.Thread(target=heartbeat, daemon=True)
     pulse.start()
-    error = ""
     try:
-        result = import_module(f"projectl.app.job_kinds.{job.kind}").work(context, **job.arguments)
-        if result is not None:
-            context.publish(result)
-    except Exception as failure:
-        error = explain(failure)
+        context.perform(lambda _: kind_named(job.kind).load()(context, workspace, **job.arguments))
     finally:
         finished.set()
         pulse.join()
-    interrupted = context.stop.is_set()
-    context.sync()
-    context.queue.end(job.id, "queued" if interrupted else "failed" if error else "done", error)
+    record()
+    ending: State = "queued" if context.stop.is_set() else "failed" if context.error else "done"
+    queue.end(job.id, ending, context.error)
 
 
 def drain(workspace: Workspace) -> None:

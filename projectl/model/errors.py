@@ -1,9 +1,12 @@
 """Errors caused by what a user gave us, as opposed to faults in the program."""
 
+import logging
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 from pydantic import ValidationError
+
+log = logging.getLogger("projectl")
 
 
 class ProjectLError(ValueError):
@@ -16,6 +19,14 @@ class RulesError(ProjectLError):
 
 class DeckError(ProjectLError):
     """A card, tile or deck that cannot be used."""
+
+
+def explain(error: Exception) -> str:
+    """What a viewer may read about an error. Our own faults are logged, never shown."""
+    if isinstance(error, ProjectLError):
+        return str(error)
+    log.error("Unexpected error", exc_info=error)
+    return f"Something went wrong ({type(error).__name__}). The log has the details."
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -15,11 +15,11 @@ from projectl.formats.play_logs.score_sheets import ScoredGame, read_scores
 from projectl.formats.spreadsheets.reading import itemised
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.game import Game
+from projectl.jobs.progress import Progress, ProgressOption, reporting
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import Rules, switch_text
 from projectl.model.setup import Setup, set_up
-from projectl.runs.progress import Progress, ProgressOption, reporting
 from projectl.runs.recording.frames import Recording, as_parquet
 from projectl.runs.store.folder import Writer, locked
 from projectl.runs.store.manifest import Manifest, RunError, Shard

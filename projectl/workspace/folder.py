@@ -180,7 +180,7 @@ class Workspace:
 
     def open_run(self, name: str) -> "Run":
         """A run, or the main run of a study."""
-        from projectl.runs import open_run
+        from projectl.runs import open_run  # the server itself never loads the engine
 
         if self.is_study(name):
             study = json.loads((self.runs.path(name) / "study.json").read_text(encoding="utf-8"))

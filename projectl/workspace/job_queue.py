@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Container, Mapping
-from dataclasses import dataclass
 from time import time
-from typing import Any, Literal
+from typing import Any
 
-from projectl.jobs.kinds import LANES, READ_ONLY_KINDS, RUN_WRITERS, RUNNING_AT_ONCE
+from projectl.jobs.job import Job, State
+from projectl.jobs.kinds import KINDS, RUNNING_AT_ONCE, kind_named
 from projectl.model.errors import ProjectLError
 from projectl.workspace.database import connect
 from projectl.workspace.folder import Workspace
@@ -14,42 +14,15 @@ from projectl.workspace.folder import Workspace
 MAX_WAITING = 20
 KEPT_JOBS = 200
 
-State = Literal["queued", "running", "stopping", "done", "failed", "cancelled"]
+_RUN_WRITERS = tuple(name for name, kind in KINDS.items() if kind.writes_run)
 _ACTIVE = "state IN ('queued', 'running', 'stopping')"
 _RUN = "json_extract(arguments, '$.run')"
-
-
-@dataclass(frozen=True)
-class Job:
-    """A job as it was when read. `result` is the latest published, or at the end the returned."""
-
-    id: int
-    kind: str
-    title: str
-    arguments: dict[str, Any]
-    link: dict[str, str]
-    author: str
-    created: float
-    state: State
-    attempts: int
-    done: int
-    total: int
-    seconds_left: float | None
-    result: Any
-    error: str
-
-    @property
-    def active(self) -> bool:
-        return self.state in ("queued", "running", "stopping")
-
-    @property
-    def writes_run(self) -> bool:
-        return self.kind in RUN_WRITERS
 
 
 class JobQueue:
     def __init__(self, workspace: Workspace, author: str = "") -> None:
         self._workspace, self._author = workspace, author
+        self.read_only = workspace.read_only
 
     def submit(
         self,
@@ -65,10 +38,8 @@ class JobQueue:
         `link` is where the Runs page opens the job, such as `{"page": "design"}`; the job's id
         is added to it as `job`. An argument named `run` ties the job to that run.
         """
-        if kind not in READ_ONLY_KINDS:
+        if not kind_named(kind).only_caches:
             self._workspace.require_writable()
-        if kind not in LANES:
-            raise ProjectLError(f"There is no kind of job named {kind!r}.")
         stored = json.dumps(arguments, sort_keys=True)
         where = json.dumps({name: str(value) for name, value in (link or {}).items()})
         with connect(self._workspace.database, write=True) as database:
@@ -125,7 +96,7 @@ class JobQueue:
         """Who started each run, as far as the jobs that are kept can tell."""
         with connect(self._workspace.database) as database:
             rows = database.execute(
-                f"SELECT {_RUN}, author FROM jobs WHERE kind IN {RUN_WRITERS}"
+                f"SELECT {_RUN}, author FROM jobs WHERE kind IN {_RUN_WRITERS}"
                 " AND json_extract(arguments, '$.resume') IS NULL ORDER BY id"
             )
             return dict(map(tuple, rows))
@@ -146,9 +117,9 @@ class JobQueue:
     def claim(self, skip: Container[int] = ()) -> Job | None:
         """Mark as running the oldest waiting job whose lane has room."""
         active = self.active()
-        busy = [LANES.get(job.kind, "long") for job in active if job.state != "queued"]
+        busy = [_lane(job) for job in active if job.state != "queued"]
         for job in active:
-            lane = LANES.get(job.kind, "long")
+            lane = _lane(job)
             has_room = busy.count(lane) < RUNNING_AT_ONCE[lane]
             if job.state == "queued" and has_room and job.id not in skip:
                 changes = "state = 'running', attempts = attempts + 1, seconds_left = NULL"
@@ -183,6 +154,10 @@ class JobQueue:
             Job(**{**dict(row), **{name: json.loads(row[name]) for name in decoded}})
             for row in rows
         ]
+
+
+def _lane(job: Job) -> str:
+    return KINDS[job.kind].lane if job.kind in KINDS else "long"
 
 
 def _require_room(database: Any) -> None:

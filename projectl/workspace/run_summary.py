@@ -9,6 +9,7 @@ from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import Rules
 from projectl.runs.store.manifest import MANIFEST, Manifest, read_manifest
+from projectl.text.words import plural
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def design_text(rules: Rules, deck: Deck) -> str:
 
 
 def players_text(counts: tuple[int, ...]) -> str:
-    return f"{', '.join(map(str, counts))} player{'s' * (counts != (1,))}"
+    return f"{', '.join(map(str, counts))} {plural(max(counts), 'player')}"
 
 
 def _run(name: str, folder: Path) -> RunSummary:

@@ -28,7 +28,7 @@ def run(tmp_path_factory):
 def in_this_process(monkeypatch):
     """Saves starting a process where its limits are not what is tested."""
     for module in (sql, exporting):
-        monkeypatch.setattr(module, "run_apart", lambda work, *_, **__: work())
+        monkeypatch.setattr(module, "run_isolated", lambda work, *_, **__: work())
 
 
 def test_a_query_sees_the_tables_and_the_selection(run):

@@ -1,13 +1,12 @@
-import sys
 import threading
-from types import SimpleNamespace
 
 import pytest
 
 from projectl import ProjectLError
-from projectl.app.parts.job_view import JobView
-from projectl.app.session import Session
 from projectl.app.worker import drain, perform
+from projectl.jobs.kinds import Kind
+from projectl.jobs.progress import ProgressMeter
+from projectl.widgets.kit.job_view import JobView
 from projectl.workspace.folder import Workspace
 from projectl.workspace.job_queue import MAX_WAITING, JobQueue
 
@@ -27,7 +26,7 @@ def submit_work(queue, monkeypatch):
     """Queue a job that calls the given function."""
 
     def submit(work):
-        monkeypatch.setitem(sys.modules, "projectl.app.job_kinds.tune", SimpleNamespace(work=work))
+        monkeypatch.setattr(Kind, "load", lambda kind: lambda job, workspace: work(job))
         return queue.submit("tune", "Work")
 
     return submit
@@ -65,13 +64,20 @@ def test_a_view_gets_a_jobs_progress_and_result(workspace, submit_work):
         job.progress(3, 4)
         return {"answer": 42}
 
-    view, results = JobView(Session(workspace)), []
+    view, results = JobView(JobQueue(workspace)), []
     view.follow(submit_work(work), results.append)
     assert view.caption.text == "Work: waiting its turn"
     drain(workspace)
     view.refresh()
     view.refresh()
     assert (view.job.done, view.job.total, results) == (3, 4, [{"answer": 42}])
+
+
+def test_time_left_leaves_out_start_up_and_resumed_work():
+    times = iter([0, 100, 110, 120])
+    meter = ProgressMeter(lambda: next(times))
+    readings = [meter(done, 1000) or meter.reading[2] for done in (0, 500, 600, 900)]
+    assert readings == [None, None, 40, 5]
 
 
 def test_a_cancelled_job_stops_and_can_be_resumed(workspace, queue, submit_work):

@@ -6,9 +6,9 @@ import pytest
 
 from projectl import ProjectLError
 from projectl.widgets.kit.files import MAX_UPLOAD_MB, Upload
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import offer
 from projectl.widgets.kit.table import Table
-from projectl.widgets.kit.task import Task
 from projectl.widgets.kit.text import Notice, Text
 
 
@@ -46,9 +46,9 @@ def test_an_upload_arrives_whole_or_is_refused():
 
 
 def test_a_new_task_drops_the_result_of_the_one_before():
-    task, results, replaced = Task(), [], threading.Event()
+    task, results, replaced = JobView(), [], threading.Event()
     task.start("Old", lambda progress, stop: replaced.wait(60) and "old", results.append)
-    old = task._thread
+    old = task._threads._thread
     task.start("New", lambda progress, stop: "new", results.append)
     replaced.set()
     old.join()

@@ -12,7 +12,6 @@ def test_a_review_in_a_notebook_leads_to_the_better_line():
     tool = viewer.tools.choose("Review")
     tool.summary._on_click({"do": "start"})
     tool.task.wait()
-    tool.collect()
     assert "&lt;i&gt;Ada" in tool.summary.html
 
     verdict = viewer.annotated.node(1).review

@@ -20,9 +20,9 @@ from projectl.analysis.stats.differences import (
     judge_once,
 )
 from projectl.analysis.stats.intervals import ALPHA
+from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run
-from projectl.runs.progress import ProgressOption, reporting
 from projectl.runs.simulation.plan import Bots
 
 

@@ -6,8 +6,8 @@ from contextlib import closing
 import polars as pl
 
 from projectl.analysis.experiments.endings import never_ends
+from projectl.jobs.progress import Progress
 from projectl.runs import Run, stream
-from projectl.runs.progress import Progress
 from projectl.runs.simulation.joining import joined
 from projectl.runs.simulation.plan import Plan
 

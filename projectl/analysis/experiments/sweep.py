@@ -19,13 +19,13 @@ from projectl.analysis.experiments.playing import (
 )
 from projectl.analysis.measures.card_effects import card_effects
 from projectl.analysis.stats.intervals import mean_by
+from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.designs import Design, check_design
 from projectl.model.errors import ProjectLError, suggestion
 from projectl.model.knobs import knob_of
 from projectl.model.rules import switch_text
 from projectl.model.storage import check_format
 from projectl.runs import Run
-from projectl.runs.progress import ProgressOption, reporting
 from projectl.runs.simulation.plan import Bots, Plan, whole_number
 
 FORMAT = 1

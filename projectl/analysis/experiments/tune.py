@@ -14,10 +14,10 @@ from projectl.analysis.experiments.space import Candidate, Space
 from projectl.analysis.experiments.targets import Check, Targets, checks_of
 from projectl.analysis.experiments.trial_log import Journal
 from projectl.analysis.experiments.tune_result import STAGES, Outcome, Tuning
+from projectl.jobs.progress import Progress, ProgressOption, reporting
 from projectl.model.designs import Design, check_design
 from projectl.model.errors import ProjectLError
 from projectl.model.knobs import Knob, knob_of
-from projectl.runs.progress import Progress, ProgressOption, reporting
 from projectl.runs.simulation.plan import OneBot, Plan, whole_number
 
 MAX_TRIALS = 1_000

@@ -9,8 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import polars as pl
 import polars.selectors as cs
 
-from projectl.analysis.explore.isolated_process import run_apart
 from projectl.formats.spreadsheets.writing import inert_frame
+from projectl.jobs.processes import run_isolated
 from projectl.model.errors import ProjectLError
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def export(games: "Selection", table: str, file_name: str) -> tuple[str, bytes]:
     """A name and content, as CSV or Parquet by the name's ending. A large CSV is zipped."""
     with TemporaryDirectory(prefix="projectl-") as folder:
         work = partial(_write, games.table(table), Path(folder, file_name))
-        path = run_apart(work, "The export", seconds=90, megabytes=600)
+        path = run_isolated(work, "The export", seconds=90, megabytes=600)
         if path.stat().st_size > MAX_FILE_MB * 2**20:
             raise ProjectLError(f"A download may be up to {MAX_FILE_MB} MB. {_ADVICE}")
         return path.name, path.read_bytes()

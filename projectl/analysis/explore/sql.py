@@ -15,8 +15,8 @@ from typing import Any
 
 import polars as pl
 
-from projectl.analysis.explore.isolated_process import THREADS, run_apart
 from projectl.analysis.selection import Games, select
+from projectl.jobs.processes import THREADS, run_isolated
 from projectl.model.errors import ProjectLError
 from projectl.runs.store.manifest import read_manifest
 from projectl.runs.store.schema import TABLES
@@ -65,7 +65,9 @@ def query(
             tables[name] = [str(run.path / shard.file(name)) for shard in shards]
     with TemporaryDirectory(prefix="projectl-") as folder:
         work = partial(_answer, sql, tables, list(known), rows, Path(folder))
-        return run_apart(work, "The query", seconds=MAX_SECONDS, megabytes=MAX_MEGABYTES, stop=stop)
+        return run_isolated(
+            work, "The query", seconds=MAX_SECONDS, megabytes=MAX_MEGABYTES, stop=stop
+        )
 
 
 def _answer(sql: str, tables: Tables, names: list[str], rows: int, scratch: Path) -> pl.DataFrame:

@@ -11,7 +11,7 @@ import polars as pl
 from projectl.analysis.findings.finding import Finding, Thresholds
 from projectl.analysis.findings.wording import count, listed
 from projectl.analysis.studies.study import Study, is_study, open_study
-from projectl.runs.progress import Progress
+from projectl.jobs.progress import Progress
 
 if TYPE_CHECKING:
     from projectl.runs import Run

@@ -15,9 +15,9 @@ from projectl.analysis.measures import cards, matches, pace, pieces, seats
 from projectl.analysis.reports.report import About, Report
 from projectl.analysis.stats.intervals import holm
 from projectl.analysis.studies.study import Study
+from projectl.jobs.progress import Progress
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
-from projectl.runs.progress import Progress
 
 if TYPE_CHECKING:
     from projectl.runs import Run

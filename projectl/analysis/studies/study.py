@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from pydantic import ValidationError
 
 from projectl.analysis.studies.plan import FORMAT, Part, Plan, plan_study, size_factor
+from projectl.jobs.progress import Progress, ProgressOption, reporting
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError, plain_problems
 from projectl.model.rules import Rules
 from projectl.model.storage import check_format, write_whole
-from projectl.runs.progress import Progress, ProgressOption, reporting
 
 if TYPE_CHECKING:
     from projectl.runs import Run

@@ -9,9 +9,7 @@ from contextlib import suppress
 
 import ipywidgets as widgets
 
-from projectl.analysis.experiments.requests import OnResult
 from projectl.app.pages import Page
-from projectl.app.parts.job_view import JobView
 from projectl.app.session import Params, Session
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
@@ -21,6 +19,7 @@ from projectl.widgets.design.lab import KINDS, DesignLab
 from projectl.widgets.kit.dialog import Dialog
 from projectl.widgets.kit.feedback import toast
 from projectl.widgets.kit.inputs import Ticker
+from projectl.widgets.kit.job_view import JobView, OnResult
 from projectl.widgets.kit.layout import button, offer, on_change, toolbar, visible
 from projectl.widgets.kit.text import muted
 from projectl.workspace.designs import DesignStore
@@ -30,26 +29,19 @@ RUN = "run: "
 DRAFT = "draft: not saved"
 
 
-class JobRunner(JobView):
-    @property
-    def available(self) -> bool:
-        return not self._session.read_only
+class _SharedJobView(JobView):
+    """An experiment on this page goes into the link and into the team's list of jobs."""
 
-    def run(self, kind: str, title: str, order: Order, show: OnResult) -> None:
-        session = self._session
-        if kind == "compare":
-            order = {**order, "baseline": session.run_name}
-        earlier = self.job
-        job = session.jobs.submit(kind, title, link={"page": "design"}, **order)
-        if (
-            earlier
-            and earlier.id != job.id
-            and earlier.author == session.name
-            and kind == "compare"
-        ):
-            session.jobs.cancel(
-                earlier.id
-            )  # it is out of date, and would halve the new one's speed
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.jobs)
+        self._session = session
+
+    def run(self, kind: str, title: str, arguments: Order, show: OnResult) -> None:
+        session, earlier = self._session, self.job
+        reuse = {"baseline": session.run_name} if kind == "compare" else {}
+        job = session.jobs.submit(kind, title, link={"page": "design"}, **arguments, **reuse)
+        if reuse and earlier and earlier.id != job.id and earlier.author == session.name:
+            self.stop()  # it is out of date, and would halve the new one's speed
         session.remember(job=job.id)
         self.follow(job, show, show)
 
@@ -60,7 +52,7 @@ class DesignPage(Page):
         self._store = DesignStore(session.workspace)
         self._draft_key = secrets.token_hex(8)
         self._fresh, self._showing = True, False
-        self.lab = DesignLab(runner=lambda: JobRunner(session), on_change=self._changed)
+        self.lab = DesignLab(runner=lambda: _SharedJobView(session), on_change=self._changed)
         self.menu = on_change(widgets.Dropdown(description="Design"), self._choose)
         self.against = on_change(widgets.Dropdown(description="against"), self._choose_baseline)
         self._about, self.dialog = muted(), Dialog()
@@ -98,7 +90,6 @@ class DesignPage(Page):
         self._fresh = False
         if job:
             panel = self.lab.panel(job.kind)
-            assert isinstance(panel.runner, JobRunner)
             panel.restore(job.arguments)
             panel.runner.follow(job, panel.show, panel.show)
             panel.follow_design()

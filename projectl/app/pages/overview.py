@@ -9,12 +9,12 @@ from projectl.analysis.reports.report import Report
 from projectl.app.pages import Page
 from projectl.app.pages.overview_parts import ThresholdControls, games_behind, thresholds_from
 from projectl.app.parts.comment_thread import CommentThread
-from projectl.app.parts.job_view import JobView
 from projectl.app.parts.report_loader import ReportLoader
 from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Params, Session
 from projectl.model.errors import ProjectLError
 from projectl.widgets.kit.files import Download
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import Stack, button, columns, panel, toolbar, visible
 from projectl.widgets.kit.text import empty_state, heading, muted
 from projectl.widgets.report.file import report_html
@@ -35,7 +35,7 @@ class OverviewPage(Page):
         super().__init__(session)
         self.report: Report | None = None
         self._started = ""  # the study that this viewer asked for
-        self.loader, self.study_job = ReportLoader(session), JobView(session)
+        self.loader, self.study_job = ReportLoader(session), JobView(session.jobs)
         self.study_button = button("", self._study, kind="primary", tooltip=STUDY_ADVICE)
         self.download = Download("Download report", self._file)
         self.findings = FindingList(on_action=self._act, on_card=self._open_card)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from projectl.app.parts.job_view import JobView
 from projectl.app.session import Session
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.replay import Replay
 from projectl.widgets.replay.review_tool import ReviewPanel
 from projectl.workspace.library import OpenGame
@@ -13,7 +13,7 @@ class ReviewJobTool(ReviewPanel):
     def __init__(self, session: Session, viewer: Replay, opened: Callable[[], OpenGame]) -> None:
         self._session, self._opened = session, opened
         self._following = ""
-        self.job_view = JobView(session)
+        self.job_view = JobView(session.jobs)
         super().__init__(viewer, self.job_view, may_start=not session.read_only)
 
     def show(self) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 import ipywidgets as widgets
+from markupsafe import Markup
 
 from projectl.app.pages import Page
 from projectl.app.pages.runs_form import RunForm
@@ -81,7 +82,7 @@ class RunsPage(Page):
         )
         self._ticker.seconds = 0.7 if writers or active else 3
 
-    def _run_rows(self, writers: dict[str, Job]) -> list[str]:
+    def _run_rows(self, writers: dict[str, Job]) -> list[Markup]:
         stored, authors = self._keeper.summaries(), self.session.jobs.run_authors()
         names = {run.name for run in stored}
         awaited = [RunSummary(name) for name in reversed(writers) if name not in names]

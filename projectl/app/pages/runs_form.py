@@ -15,6 +15,7 @@ from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, Rules
 from projectl.model.setup import set_up, usual_players
 from projectl.runs.simulation.plan import Plan
+from projectl.text.numbers import duration
 from projectl.widgets.kit.feedback import toast
 from projectl.widgets.kit.layout import (
     Stack,
@@ -28,7 +29,6 @@ from projectl.widgets.kit.layout import (
     toolbar,
     visible,
 )
-from projectl.widgets.kit.task import duration_text
 from projectl.widgets.kit.text import Notice, heading, muted
 from projectl.workspace.designs import DesignStore
 from projectl.workspace.run_summary import design_text
@@ -134,7 +134,7 @@ class RunForm(Stack):
             self.estimate.text = ""
         else:
             self.problem.show("Stand-in cards make this run unofficial." * unofficial, "warning")
-            self.estimate.text = f"{games:,} games, roughly {duration_text(seconds)}"
+            self.estimate.text = f"{games:,} games, roughly {duration(seconds)}"
         self.start.disabled = not self.estimate.text
 
     def _cost(self) -> tuple[int, float, bool]:

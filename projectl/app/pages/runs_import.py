@@ -14,8 +14,8 @@ from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.text.words import count
 from projectl.widgets.kit.files import MAX_UPLOAD_MB, Upload
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import Stack, button, columns, field, offer, text_box, toolbar
-from projectl.widgets.kit.task import Task
 from projectl.widgets.kit.text import Notice, muted
 from projectl.workspace import library
 from projectl.workspace.designs import DesignStore
@@ -44,7 +44,7 @@ class ImportForm(Stack):
             on_done=self._start,
         )
         self.from_library = button("Import the library's playtests", self._from_library)
-        self.task, self.outcome = Task(), Notice()
+        self.task, self.outcome = JobView(), Notice()
         super().__init__(
             muted(ADVICE),
             columns(self.name, self.design, widths="1fr 1fr"),

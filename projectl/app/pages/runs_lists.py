@@ -1,91 +1,96 @@
 """The Runs page's lists of runs, jobs and comments, as HTML for a `ClickArea`."""
 
 from collections.abc import Iterable
-from html import escape
+
+from markupsafe import Markup
 
 from projectl.app.parts.comment_thread import age_text, comment_html
-from projectl.app.parts.job_view import job_status
+from projectl.jobs.job import Job
+from projectl.text.markup import concat, tag
+from projectl.text.words import count
 from projectl.workspace.comments import Comment
-from projectl.workspace.job_queue import Job
 from projectl.workspace.run_summary import RunSummary
 
 KIND_LABELS = {"study": "Study", "playtests": "Playtests", "scores": "Score sheet"}
 STATE_TONES = {"done": "success", "failed": "error", "cancelled": "warning"}
 
 
-def run_row(run: RunSummary, writer: Job | None, author: str, *, editable: bool) -> str:
-    badges = _badge(KIND_LABELS.get(run.kind, ""), "info")
-    badges += _badge("unofficial" * run.unofficial, "warning")
-    badges += _badge("Unfinished" * (not run.finished and not writer), "warning")
-    name = _link(run.name, "open") if run.games else escape(run.name)
-    made = f"{f'{author}, ' if author else ''}{age_text(run.created)}" if run.created else ""
+def run_row(run: RunSummary, writer: Job | None, author: str, *, editable: bool) -> Markup:
+    badges = [
+        _badge(KIND_LABELS.get(run.kind, ""), "info"),
+        _badge("unofficial" * run.unofficial, "warning"),
+        _badge("Unfinished" * (not run.finished and not writer), "warning"),
+    ]
     stored = [] if writer else [_games_text(run), _size_text(run.bytes)]
-    facts = " · ".join(filter(None, [*stored, made]))
+    facts = " · ".join(filter(None, [*stored, _made(author, run.created)]))
     return _row(
-        f'data-run="{escape(run.name)}"',
-        f"<b>{name}</b>{badges}<span class='pl-muted'>{escape(facts)}</span>",
-        _muted(run.about) + _problem(run.problem) + (_progress(writer) if writer else ""),
-        _run_buttons(run, writer) if editable else "",
+        [tag("b", _link(run.name, "open") if run.games else run.name), badges, _aside(facts)],
+        [_muted(run.about), _problem(run.problem), writer and _progress(writer)],
+        editable and _run_buttons(run, writer),
+        data_run=run.name,
     )
 
 
-def member_rows(study: RunSummary, *, unfolded: bool) -> str:
-    if not study.members:
-        return ""
+def member_rows(study: RunSummary, *, unfolded: bool) -> Markup:
     toggle = _link("Hide its runs" if unfolded else "Show its runs", "unfold")
-    rows = "".join(
-        f'<div class="pl-member" data-run="{escape(run.name)}">'
-        f"{_link(run.name.partition('/')[2], 'open')}"
-        f"{_muted(run.problem or run.about)}{_muted(_games_text(run))}</div>"
+    rows = [
+        tag(
+            "div.pl-member",
+            _link(run.name.partition("/")[2], "open"),
+            map(_muted, (run.problem or run.about, _games_text(run))),
+            data_run=run.name,
+        )
         for run in study.members * unfolded
-    )
-    return f'<div class="pl-members" data-run="{escape(study.name)}">{toggle}{rows}</div>'
+    ]
+    return concat(study.members and tag("div.pl-members", toggle, rows, data_run=study.name))
 
 
-def job_row(job: Job, *, editable: bool) -> str:
-    title = _link(job.title, "open_job") if job.link else escape(job.title)
-    who = f"{f'{job.author}, ' if job.author else ''}{age_text(job.created)}"
-    state = "" if job.active else _badge(job.state, STATE_TONES[job.state])
-    buttons = ""
-    if editable and job.state in ("queued", "running"):
-        buttons = _button("Stop", "stop")
-    elif editable and job.state in ("failed", "cancelled"):
-        buttons = _button("Try again" if job.state == "failed" else "Resume", "retry")
+def job_row(job: Job, *, editable: bool) -> Markup:
+    title = tag("b", _link(job.title, "open_job") if job.link else job.title)
+    state = not job.active and _badge(job.state, STATE_TONES[job.state])
+    buttons = {
+        "queued": _button("Stop", "stop"),
+        "running": _button("Stop", "stop"),
+        "failed": _button("Try again", "retry"),
+        "cancelled": _button("Resume", "retry"),
+    }
     return _row(
-        f'data-job="{job.id}"',
-        f"<b>{title}</b>{state}<span class='pl-muted'>{escape(who)}</span>",
+        [title, state, _aside(_made(job.author, job.created))],
         _progress(job) if job.active else _problem(job.error),
-        buttons,
+        editable and buttons.get(job.state),
+        data_job=job.id,
     )
 
 
-def comment_row(comment: Comment) -> str:
-    subject = f'<span class="pl-muted">on {_link(comment.label, "open_comment")}</span>'
-    return f'<div data-comment="{comment.id}">{comment_html(comment, subject)}</div>'
+def comment_row(comment: Comment) -> Markup:
+    subject = _aside("on ", _link(comment.label, "open_comment"))
+    return tag("div", Markup(comment_html(comment, subject)), data_comment=comment.id)
 
 
-def listing(rows: Iterable[str], empty: str) -> str:
-    return "".join(rows) or f'<div class="pl-table-empty">{escape(empty)}</div>'
+def listing(rows: Iterable[Markup], empty: str) -> Markup:
+    return concat(rows) or tag("div.pl-table-empty", empty)
 
 
-def _run_buttons(run: RunSummary, writer: Job | None) -> str:
+def _run_buttons(run: RunSummary, writer: Job | None) -> Markup:
     if writer:
-        stop = _button("Stop", "stop") * (writer.state != "stopping")
-        return f'<span data-job="{writer.id}">{stop}</span>'
-    buttons = [
-        _button("Resume", "resume", "pl-primary") * (run.can_play_on and not run.finished),
-        _button("Extend", "extend") * (run.can_play_on and run.kind != "study"),
+        stop = writer.state != "stopping" and _button("Stop", "stop")
+        return tag("span", stop, data_job=writer.id)
+    return concat(
+        run.can_play_on and not run.finished and _button("Resume", "resume", "pl-primary"),
+        run.can_play_on and run.kind != "study" and _button("Extend", "extend"),
         _button("Rename", "rename"),
         _button("Delete", "delete", "pl-danger"),
-    ]
-    return "".join(buttons)
+    )
+
+
+def _made(author: str, created: float) -> str:
+    return ", ".join(filter(None, [author, age_text(created) if created else ""]))
 
 
 def _games_text(run: RunSummary) -> str:
     if not run.planned:
         return ""
-    of = "" if run.finished else f" of {run.planned:,}"
-    return f"{run.games:,}{of} game{'s' * (run.planned != 1)}"
+    return f"{run.games:,} of " * (not run.finished) + count(run.planned, "game")
 
 
 def _size_text(size: int) -> str:
@@ -95,33 +100,35 @@ def _size_text(size: int) -> str:
     return ""
 
 
-def _row(data: str, title: str, details: str, buttons: str) -> str:
-    return (
-        f'<div class="pl-row" {data}><div><div class="pl-row-title">{title}</div>{details}</div>'
-        f'<div class="pl-row-buttons">{buttons}</div></div>'
-    )
+def _row(title: object, details: object, buttons: object, **data: object) -> Markup:
+    about = tag("div", tag("div.pl-row-title", title), details)
+    return tag("div.pl-row", about, tag("div.pl-row-buttons", buttons), **data)
 
 
-def _progress(job: Job) -> str:
-    bar = f'<progress value="{job.done}" max="{max(job.total, 1)}"></progress>'
-    return f'<div class="pl-row-progress">{bar}{_muted(job_status(job))}</div>'
+def _progress(job: Job) -> Markup:
+    bar = tag("progress", value=job.done, max=max(job.total, 1))
+    return tag("div.pl-row-progress", bar, _muted(job.status))
 
 
-def _link(text: str, action: str) -> str:
-    return f'<a class="pl-link" data-do="{action}" tabindex="0">{escape(text)}</a>'
+def _link(text: str, action: str) -> Markup:
+    return tag("a.pl-link", text, data_do=action, tabindex=0)
 
 
-def _button(label: str, action: str, classes: str = "") -> str:
-    return f'<button class="pl-button {classes}" data-do="{action}">{label}</button>'
+def _button(label: str, action: str, classes: str = "") -> Markup:
+    return tag("button.pl-button", label, class_=classes, data_do=action)
 
 
 def _badge(text: str, tone: str) -> str:
-    return text and f'<span class="pl-badge pl-{tone}">{escape(text)}</span>'
+    return text and tag(f"span.pl-badge.pl-{tone}", text)
 
 
-def _muted(text: str) -> str:
-    return f'<div class="pl-muted">{escape(text)}</div>'
+def _aside(*content: object) -> Markup:
+    return tag("span.pl-muted", *content)
+
+
+def _muted(text: str) -> Markup:
+    return tag("div.pl-muted", text)
 
 
 def _problem(text: str) -> str:
-    return text and f'<div class="pl-notice pl-error">{escape(text)}</div>'
+    return text and tag("div.pl-notice.pl-error", text)

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from projectl.analysis.reports.report import Report, cached_report
-from projectl.app.parts.job_view import JobView
 from projectl.app.session import Session
 from projectl.model.errors import ProjectLError
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import visible
 
 
@@ -13,7 +13,8 @@ class ReportLoader(JobView):
     """Shows the progress of the job that measures a run, or its error."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__(session.jobs)
+        self._session = session
         visible(self.stop_button, False)
 
     def load(self, on_report: Callable[[Report], object]) -> bool:

@@ -13,10 +13,10 @@ from typing import Any
 import polars as pl
 
 from projectl.bots import BotError
+from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.deck import Deck
 from projectl.model.rules import Rules
 from projectl.model.storage import write_whole
-from projectl.runs.progress import ProgressOption, reporting
 from projectl.runs.simulation.executors import Crew, Threads, in_order, usable_cores
 from projectl.runs.simulation.plan import MAX_GAMES, Bots, Plan, whole_number
 from projectl.runs.simulation.resuming import plan_to_resume

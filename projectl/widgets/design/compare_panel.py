@@ -9,9 +9,10 @@ from projectl.analysis.experiments.compare_result import Comparison
 from projectl.analysis.experiments.divergence import Divergence
 from projectl.formats.spreadsheets.writing import sheet_bytes
 from projectl.widgets.design.editor import DesignEditor
-from projectl.widgets.design.experiment import Experiment, Order, Runner, choose, sent, title_of
+from projectl.widgets.design.experiment import Experiment, Order, choose, sent, title_of
 from projectl.widgets.design.verdict import Verdict
 from projectl.widgets.kit.files import Download
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import field, visible
 from projectl.widgets.kit.text import Notice, muted
 
@@ -24,7 +25,7 @@ class ComparePanel(Experiment):
     def __init__(
         self,
         editor: DesignEditor,
-        runner: Callable[[], Runner],
+        runner: Callable[[], JobView],
         on_deal: Callable[[Comparison, Divergence], object],
     ) -> None:
         super().__init__(editor, runner, games=20_000, most_games=500_000)

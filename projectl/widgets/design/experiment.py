@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar
 
 import ipywidgets as widgets
 from traitlets import TraitError
 
-from projectl.analysis.experiments.requests import OnResult, carry_out
 from projectl.model.designs import Design
 from projectl.model.rules import MAX_PLAYERS
 from projectl.widgets.design.editor import DesignEditor
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import Stack, button, field, on_change, toolbar
-from projectl.widgets.kit.task import Task
 
 Order = dict[str, Any]
 
@@ -30,29 +28,11 @@ BOTS = {
 GAMES = (100, 500, 2_000, 5_000, 20_000, 50_000, 100_000, 500_000)
 
 
-class Runner(Protocol):
-    """A progress line that does an experiment somewhere, and shows each result as it comes."""
-
-    @property
-    def available(self) -> bool: ...
-
-    def run(self, kind: str, title: str, order: Order, show: OnResult) -> None: ...
-
-
-class ThreadRunner(Task):
-    """Does it in this process, for notebooks."""
-
-    available = True
-
-    def run(self, kind: str, title: str, order: Order, show: OnResult) -> None:
-        self.start(title, partial(carry_out, kind, order, show), show)
-
-
 class Experiment(Stack):
     kind: ClassVar[str]
 
     def __init__(
-        self, editor: DesignEditor, runner: Callable[[], Runner], games: int, most_games: int
+        self, editor: DesignEditor, runner: Callable[[], JobView], games: int, most_games: int
     ) -> None:
         super().__init__()
         self.editor, self.runner = editor, runner()

@@ -1,7 +1,6 @@
 """The designer's loop in one widget: edit on the left, experiment on the right."""
 
 from collections.abc import Callable
-from html import escape
 
 import ipywidgets as widgets
 
@@ -10,13 +9,16 @@ from projectl.analysis.experiments.divergence import Divergence
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.setup import set_up
+from projectl.text.markup import concat, tag
+from projectl.text.words import count
 from projectl.widgets.design.compare_panel import ComparePanel
 from projectl.widgets.design.editor import DesignEditor
-from projectl.widgets.design.experiment import Experiment, Runner, ThreadRunner, title_of
+from projectl.widgets.design.experiment import Experiment, title_of
 from projectl.widgets.design.sweep_panel import SweepPanel
 from projectl.widgets.design.tune_panel import TunePanel
 from projectl.widgets.design.verdict import DealViewer, notices_html
 from projectl.widgets.kit.feedback import guarded
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import Stack, button, columns, panel, toolbar
 
 KINDS = ("compare", "sweep", "tune")
@@ -33,7 +35,7 @@ class DesignLab(Stack):
         design: Design | None = None,
         baseline: Design | None = None,
         *,
-        runner: Callable[[], Runner] = ThreadRunner,
+        runner: Callable[[], JobView] = JobView,
         on_change: Callable[[], object] = lambda: None,
     ) -> None:
         self._runner, self._report = runner, on_change
@@ -90,11 +92,11 @@ class DesignLab(Stack):
     def _draw(self) -> None:
         design, baseline = self.editor.design, self.editor.baseline
         changes = design.changes_from(baseline)
-        count = f"{len(changes) or 'No'} change{'s' * (len(changes) != 1)}"
-        listed = "".join(f"<li>{escape(change)}</li>" for change in changes)
-        self._changes.value = (
-            f'<div class="pl-heading">{count} from {escape(title_of(baseline))}</div>'
-            f"<ul>{listed}</ul>{notices_html(_cautions(design))}"
+        title = f"{count(len(changes), 'change') if changes else 'No changes'} from "
+        self._changes.value = concat(
+            tag("div.pl-heading", title, title_of(baseline)),
+            tag("ul", (tag("li", change) for change in changes)),
+            notices_html(_cautions(design)),
         )
         self.undo.disabled = not self.editor.can_undo
 

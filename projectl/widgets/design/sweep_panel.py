@@ -11,9 +11,10 @@ from projectl.model.knobs import knob_of
 from projectl.model.rules import MAX_PLAYERS, Rules
 from projectl.widgets.chart import Chart
 from projectl.widgets.design.editor import DesignEditor
-from projectl.widgets.design.experiment import Experiment, Order, Runner, choose, title_of
+from projectl.widgets.design.experiment import Experiment, Order, choose, title_of
 from projectl.widgets.design.verdict import notices_html
 from projectl.widgets.kit.files import Download
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import (
     Stack,
     columns,
@@ -71,7 +72,7 @@ class _Axis(Stack):
 class SweepPanel(Experiment):
     kind = "sweep"
 
-    def __init__(self, editor: DesignEditor, runner: Callable[[], Runner]) -> None:
+    def __init__(self, editor: DesignEditor, runner: Callable[[], JobView]) -> None:
         super().__init__(editor, runner, games=5_000, most_games=100_000)
         self.sweep: Sweep | None = None
         self._names: dict[str, str] = {}

@@ -1,16 +1,19 @@
 """Setting targets, and reading what the tuner made of them."""
 
 from collections.abc import Callable
-from html import escape
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import ipywidgets as widgets
+from markupsafe import Markup
 
 from projectl.analysis.experiments.tune_result import Tuning
 from projectl.model.errors import ProjectLError
+from projectl.text.markup import concat, tag
 from projectl.widgets.design.editor import DesignEditor
-from projectl.widgets.design.experiment import Experiment, Order, Runner, choose, title_of
+from projectl.widgets.design.experiment import Experiment, Order, choose, title_of
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import button, field, text_box, toolbar, visible
 from projectl.widgets.kit.text import muted
 
@@ -21,7 +24,7 @@ _OUTCOME_TONES = {"confirmed": "success", "unconfirmed": "warning", "unreachable
 class TunePanel(Experiment):
     kind = "tune"
 
-    def __init__(self, editor: DesignEditor, runner: Callable[[], Runner]) -> None:
+    def __init__(self, editor: DesignEditor, runner: Callable[[], JobView]) -> None:
         super().__init__(editor, runner, games=20_000, most_games=50_000)
         self.tuning: Tuning | None = None
         self.want_cards = widgets.Checkbox(True, description="No card flagged at an effect of")
@@ -110,29 +113,32 @@ class TunePanel(Experiment):
             self.editor.edit(self.tuning.design)
 
 
-def tuning_html(tuning: Tuning) -> str:
-    checks = ""
-    for (stage, games, bots), rows in groupby(
-        tuning.checks, lambda c: (c["stage"], c["games"], c["bots"])
-    ):
-        checks += _group(f"{stage}: {games:,} games by {bots}") + "".join(
-            f"<tr><td>{escape(row['target'])}</td>"
-            f'<td><span class="pl-badge pl-{_TONES[row["status"]]}">{row["status"]}</span></td>'
-            f"<td>{escape(row['reading'])}</td></tr>"
-            for row in rows
+def tuning_html(tuning: Tuning) -> Markup:
+    checks = [
+        [_group(f"{stage}: {games:,} games by {bots}"), map(_check_row, list(rows))]
+        for (stage, games, bots), rows in groupby(
+            tuning.checks, itemgetter("stage", "games", "bots")
         )
-    trials = "".join(
-        f"<tr><td>{escape(', '.join(trial['changes']) or 'no change')}</td>"
-        f"<td>{escape('; '.join(trial['missed']) or 'on target')}</td></tr>"
+    ]
+    trials = [
+        _row(", ".join(trial["changes"]) or "no change", "; ".join(trial["missed"]) or "on target")
         for trial in tuning.trials[-100:]
-    )
-    return (
-        f'<div class="pl-notice pl-{_OUTCOME_TONES.get(tuning.outcome, "info")}">'
-        f"{escape(tuning.summary)}</div>"
-        f'<div class="pl-table pl-checks"><table>{checks}</table></div>'
-        f'<div class="pl-table pl-checks"><table>{_group("Every trial")}{trials}</table></div>'
+    ]
+    return concat(
+        tag(f"div.pl-notice.pl-{_OUTCOME_TONES.get(tuning.outcome, 'info')}", tuning.summary),
+        tag("div.pl-table.pl-checks", tag("table", checks)),
+        tag("div.pl-table.pl-checks", tag("table", _group("Every trial"), trials)),
     )
 
 
-def _group(title: str) -> str:
-    return f'<tr class="pl-section"><th colspan="3">{escape(title)}</th></tr>'
+def _check_row(check: dict[str, Any]) -> Markup:
+    badge = tag(f"span.pl-badge.pl-{_TONES[check['status']]}", check["status"])
+    return _row(check["target"], badge, check["reading"])
+
+
+def _row(*cells: object) -> Markup:
+    return tag("tr", (tag("td", cell) for cell in cells))
+
+
+def _group(title: str) -> Markup:
+    return tag("tr.pl-section", tag("th", title, colspan=3))

@@ -1,14 +1,15 @@
 """A comparison on the page: the verdict, every metric's interval, and deals that diverged."""
 
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 import ipywidgets as widgets
+from markupsafe import Markup
 
 from projectl.analysis.experiments.compare_result import STATUS_TITLES, Comparison
 from projectl.analysis.experiments.divergence import Divergence
-from projectl.analysis.experiments.figures import figure_text, range_text
+from projectl.text.markup import concat, html, tag
+from projectl.text.numbers import interval, number
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.layout import Stack
 from projectl.widgets.kit.styles import STATIC, use_styles
@@ -65,48 +66,43 @@ class DealViewer(Stack):
             self.boards.show(one, other, titles, step)
 
 
-def notices_html(warnings: list[str]) -> str:
-    return "".join(f'<div class="pl-notice pl-warning">{escape(text)}</div>' for text in warnings)
+def notices_html(warnings: list[str]) -> Markup:
+    return concat(tag("div.pl-notice.pl-warning", text) for text in warnings)
 
 
-def _summary(comparison: Comparison) -> str:
+def _summary(comparison: Comparison) -> Markup:
     basis = " ".join([" → ".join(comparison.names) + ":", comparison.basis, *comparison.notes])
-    return (
-        f"{notices_html(comparison.warnings)}"
-        f'<div class="pl-verdict" data-state="{comparison.state}">'
-        f'<div class="pl-heading">{escape(comparison.headline)}</div>'
-        f'<div class="pl-muted">{escape(basis)}</div></div>'
+    verdict = [tag("div.pl-heading", comparison.headline), tag("div.pl-muted", basis)]
+    return concat(
+        notices_html(comparison.warnings),
+        tag("div.pl-verdict", verdict, data_state=comparison.state),
     )
 
 
-def _metrics(comparison: Comparison) -> str:
+def _metrics(comparison: Comparison) -> Markup:
     if comparison.state == "playing":  # rows keep their places, so the eye can follow each bar
-        body = "".join(map(_row, comparison.metrics.to_dicts()))
+        body = concat(map(_row, comparison.metrics.to_dicts()))
     else:
-        body = "".join(
-            f'<tr class="pl-section"><th colspan="6">{title}</th></tr>{"".join(map(_row, rows))}'
+        body = concat(
+            [tag("tr.pl-section", tag("th", title, colspan=6)), map(_row, rows)]
             for status, title in STATUS_TITLES.items()
             if (rows := comparison.with_status(status))
         )
-    a, b = (
-        f'<th class="pl-number" title="{escape(n)}">{escape(n[:12])}</th>' for n in comparison.names
-    )
-    head = f'<th></th>{a}{b}<th class="pl-number">Difference</th><th></th><th>95% interval</th>'
-    return (
-        f'<div class="pl-table pl-metrics"><table><thead><tr>{head}</tr></thead>'
-        f'<tbody>{body}</tbody></table></div><p class="pl-muted">{_KEY}</p>'
-    )
+    names = [tag("th.pl-number", name[:12], title=name) for name in comparison.names]
+    head = [tag("th"), names, tag("th.pl-number", "Difference"), _headings("", "95% interval")]
+    return concat(_table("pl-metrics", head, body), tag("p.pl-muted", _KEY))
 
 
-def _row(row: dict[str, Any]) -> str:
-    share = row["share"]
-    figures = (figure_text(row[name], share, signed=name == "diff") for name in ("a", "b", "diff"))
-    least = figure_text(row["matters"], share, signed=True).lstrip("+")
-    return (
-        f'<tr class="pl-is-{row["status"]}" title="A difference of {least} would matter">'
-        f"<td>{escape(row['label'])}</td>"
-        + "".join(f'<td class="pl-number">{figure}</td>' for figure in figures)
-        + f"<td>{_bar(row)}</td><td>{range_text(row['low'], row['high'], share, True)}</td></tr>"
+def _row(row: dict[str, Any]) -> Markup:
+    level, change = (".1%", "+.1%") if row["share"] else (".2f", "+.2f")
+    figures = [number(row["a"], level), number(row["b"], level), number(row["diff"], change)]
+    return tag(
+        f"tr.pl-is-{row['status']}",
+        tag("td", row["label"]),
+        (tag("td.pl-number", figure) for figure in figures),
+        tag("td", _bar(row)),
+        tag("td", interval(row["low"], row["high"], change) or "too few games for an interval"),
+        title=f"A difference of {number(row['matters'], change).lstrip('+')} would matter",
     )
 
 
@@ -119,23 +115,36 @@ def _bar(row: dict[str, Any]) -> str:
         return round(55 + 53 * min(max(value / reach, -1), 1), 1)
 
     band = x(-row["matters"])
-    return (
-        f'<svg width="110" height="16" aria-hidden="true">'
-        f'<rect x="{band}" width="{110 - 2 * band:.1f}" height="16" fill="#e9ecf1"/>'
-        f'<path d="M55 0v16" stroke="#a9b2bf"/>'
-        f'<path d="M{x(row["low"])} 8H{x(row["high"])}" stroke="currentColor" stroke-width="2"/>'
-        f'<circle cx="{x(row["diff"])}" cy="8" r="3" fill="currentColor"/></svg>'
+    return html(
+        '<svg width="110" height="16" aria-hidden="true">'
+        '<rect x="{}" width="{:.1f}" height="16" fill="#e9ecf1"/>'
+        '<path d="M55 0v16" stroke="#a9b2bf"/>'
+        '<path d="M{} 8H{}" stroke="currentColor" stroke-width="2"/>'
+        '<circle cx="{}" cy="8" r="3" fill="currentColor"/></svg>',
+        *(band, 110 - 2 * band, x(row["low"]), x(row["high"]), x(row["diff"])),
     )
 
 
-def _deals(comparison: Comparison) -> str:
-    rows = "".join(
-        f'<tr data-example="{number}" tabindex="0"><td class="pl-link">Deal {one.deal}</td>'
-        f"<td>{one.results}</td><td>round {one.round}</td><td>{escape(one.parting)}</td></tr>"
-        for number, one in enumerate(comparison.divergences)
-    )
-    return rows and (
-        '<div class="pl-heading">Deals that went differently</div><div class="pl-table pl-deals">'
-        "<table><thead><tr><th>Side by side</th><th>Scores</th><th>They part in</th><th>Move</th>"
-        f"</tr></thead><tbody>{rows}</tbody></table></div>"
-    )
+def _deals(comparison: Comparison) -> Markup:
+    rows = [
+        tag(
+            "tr",
+            tag("td.pl-link", f"Deal {one.deal}"),
+            (tag("td", text) for text in (one.results, f"round {one.round}", one.parting)),
+            data_example=place,
+            tabindex=0,
+        )
+        for place, one in enumerate(comparison.divergences)
+    ]
+    head = _headings("Side by side", "Scores", "They part in", "Move")
+    title = tag("div.pl-heading", "Deals that went differently")
+    return concat(rows and [title, _table("pl-deals", head, rows)])
+
+
+def _headings(*titles: str) -> Markup:
+    return concat(tag("th", title) for title in titles)
+
+
+def _table(style: str, head: object, body: object) -> Markup:
+    table = tag("table", tag("thead", tag("tr", head)), tag("tbody", body))
+    return tag("div.pl-table", table, class_=style)

@@ -25,9 +25,9 @@ from projectl.widgets.explore.tables import CardTable, GameList, WinTable
 from projectl.widgets.game_pane import GamePane
 from projectl.widgets.kit.files import Download
 from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import Stack, panel, toolbar, visible
 from projectl.widgets.kit.styles import STATIC, use_styles
-from projectl.widgets.kit.task import Task
 from projectl.widgets.kit.text import Notice
 
 VIEWS = {
@@ -72,7 +72,7 @@ class Explorer(Stack):
             Download(label, partial(self._export, label.lower())) for label in ("CSV", "Parquet")
         ]
         self._top = toolbar(self._heading, self._exported, *self._downloads)
-        self._notice, self._task = Notice(), Task()
+        self._notice, self._task = Notice(), JobView()
         self.controls = FilterControls(self._typed, self._toggle_more)
         self.chips = ClickArea(on_click=self._remove)
         self.charts = LinkedCharts(self._filter)

@@ -14,9 +14,9 @@ from projectl.analysis.explore.sql import MAX_CHARACTERS, MAX_ROWS, query, sql_t
 from projectl.text.markup import concat, tag
 from projectl.text.words import count
 from projectl.widgets.kit.files import Download
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import Stack, button, columns, text_box, toolbar, visible
 from projectl.widgets.kit.table import Row, Table
-from projectl.widgets.kit.task import Task
 from projectl.widgets.kit.text import muted
 
 LONGEST_CELL = 200
@@ -37,7 +37,7 @@ class SqlBox(Stack):
         self._filters, self.answer = Filters(), pl.DataFrame()
         self.editor = text_box(EXAMPLE, rows=6).add_class("pl-wide").add_class("pl-sql")
         self.run_button = button("Run query", self._run, kind="primary")
-        self.task, self.note = Task(), muted()
+        self.task, self.note = JobView(), muted()
         self.table = Table(on_click=self._open, page_size=10, empty="The answer has no rows.")
         self.download = Download("Download answer", lambda: ("query.csv", frame_bytes(self.answer)))
         self._tables = widgets.HTML().add_class("pl-schema")

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import traitlets
 
+from projectl.model.errors import explain
 from projectl.widgets.kit.base import Component
-from projectl.widgets.kit.feedback import explain
 from projectl.widgets.kit.styles import STATIC, use_styles
 
 

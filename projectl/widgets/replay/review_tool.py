@@ -1,5 +1,7 @@
 """The replay viewer's panel for the engine's review."""
 
+from functools import partial
+
 from projectl.analysis.reviewing.main_line import copy_review, review
 from projectl.analysis.reviewing.summary import GameReview, TurningPoint
 from projectl.draw.scene.palette import LABEL_COLOURS
@@ -7,9 +9,9 @@ from projectl.game.annotated import AnnotatedGame
 from projectl.game.tree import LABELS, Node
 from projectl.text.markup import concat, tag
 from projectl.text.numbers import number
-from projectl.widgets.kit.inputs import ClickArea, Ticker
+from projectl.widgets.kit.inputs import ClickArea
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.styles import STATIC, use_styles
-from projectl.widgets.kit.task import ProgressLine, Task
 from projectl.widgets.play.controls import group, key, seat_dot
 from projectl.widgets.replay.markup import brief, label_badge
 from projectl.widgets.replay.tools import Tool
@@ -21,7 +23,7 @@ NONE_YET = "A review finds the mistakes and the luck in this game, and shows bet
 class ReviewPanel(Tool):
     """Accuracy, luck and turning points. A subclass says how a review is made."""
 
-    def __init__(self, viewer: Viewer, progress: ProgressLine, may_start: bool = True) -> None:
+    def __init__(self, viewer: Viewer, progress: JobView, may_start: bool = True) -> None:
         use_styles(STATIC / "play.css")
         self.viewer, self._may_start = viewer, may_start
         self._shown: object = None
@@ -81,28 +83,17 @@ class ReviewTool(ReviewPanel):
     """Reviews on a thread of this kernel."""
 
     def __init__(self, viewer: Viewer) -> None:
-        self.task = Task()
-        self._found: tuple[AnnotatedGame, GameReview] | None = None
-        self._ticker = Ticker(0.3, self.collect, running=False)
+        self.task = JobView()
         super().__init__(viewer, self.task)
-        self.children = (self.task, self.summary, self._ticker)
 
     def start(self) -> None:
         game = self.viewer.annotated
-        copy = game.copy()
-        self._ticker.running = True
-        self.task.start(
-            "Reviewing",
-            lambda **controls: review(copy, **controls),
-            lambda found: setattr(self, "_found", (game, found)),
-        )
 
-    def collect(self) -> None:
-        """Take in a finished review, between clicks and not on its thread."""
-        if self._found:
-            (game, found), self._found, self._ticker.running = self._found, None, False
+        def take_in(found: GameReview) -> None:
             if game is self.viewer.annotated and found.complete:
                 self.viewer.edit(lambda newest, _: copy_review(found.annotated, newest))
+
+        self.task.start("Reviewing", partial(review, game.copy()), take_in)
 
 
 def _review_html(found: GameReview) -> str:

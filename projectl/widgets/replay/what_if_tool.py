@@ -16,7 +16,7 @@ from projectl.text.markup import concat, tag
 from projectl.text.numbers import estimate
 from projectl.text.words import count
 from projectl.widgets.kit.inputs import ClickArea
-from projectl.widgets.kit.task import Task
+from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.play.composer import Composer
 from projectl.widgets.play.controls import group, key, seat_dot
 from projectl.widgets.replay.markup import brief
@@ -37,7 +37,7 @@ class WhatIfTool(Tool):
         self._viewer = viewer
         self._node: Node | None = None
         self.composer = Composer(lambda move: self._add([move]), viewer.draw_board)
-        self.task = Task()
+        self.task = JobView()
         self.outcomes = widgets.HTML()
         bots = [
             key("Bot's turn", "turn", tip="A bot plays the rest of this turn"),

@@ -22,7 +22,7 @@ THREADS = 2  # Polars needs memory for each
 GLANCE_SECONDS = 0.02
 
 
-def run_apart(
+def run_isolated(
     work: Callable[[], T],
     what: str,
     *,
