@@ -1,9 +1,9 @@
 from .judge import best_lines as best_lines
 from .judge import win_chances as win_chances
-from .minds import FINGERPRINT as FINGERPRINT
-from .names import ACTIONS as ACTIONS
-from .names import NAMES as NAMES
-from .names import STYLES as STYLES
 from .player import Bot as Bot
 from .player import BotError as BotError
 from .player import bot as bot
+from .pool import FINGERPRINT as FINGERPRINT
+from .spec import ACTIONS as ACTIONS
+from .spec import NAMES as NAMES
+from .spec import STYLES as STYLES

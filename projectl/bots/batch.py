@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from projectl.bots.driver import play_games
-from projectl.bots.mind import CHARACTER, GAME, TASK
-from projectl.bots.minds import mind_for
 from projectl.bots.player import Bot, bot
+from projectl.bots.pool import scratch_for
+from projectl.bots.scratch import BOT_CONFIG, GAME, TASK
 from projectl.game.game import Game
 from projectl.kernel.chance import key_of, mix
 from projectl.kernel.compiled_rules import compile_rules
@@ -74,17 +74,17 @@ def play_compiled(
     stop: threading.Event | None = None,
 ) -> Iterator[tuple[Any, Any]]:
     """Play the schedule, filling in its results, and yield steps and ends a part at a time."""
-    characters = np.array([player._character for player in bots], CHARACTER)
+    configs = np.array([player._config for player in bots], BOT_CONFIG)
     task = new(TASK)
     task.seed_key, task.bot_key, task.from_start = key_of(seed), key_of(bot_seed), start is None
     if start is not None:
         task.start = start
     at_once = max(1, int(QUICK_GAMES_AT_ONCE / max(player.cost for player in bots)))
     steps, done = np.empty(STEPS_AT_ONCE, np.int32), 0
-    with mind_for(setup) as mind:
+    with scratch_for(setup) as scratch:
         while done < len(schedule) and not (stop and stop.is_set()):
             part = schedule[done : done + at_once]
-            played = play_games(mind, compile_rules(setup), characters, task, part, steps)
+            played = play_games(scratch, compile_rules(setup), configs, task, part, steps)
             if played:
                 ends = part["end"][:played].copy()
                 yield steps[: ends[-1]].copy(), ends

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from projectl.bots.aimless import random_step
-from projectl.bots.dice import happens
-from projectl.bots.machine import copy_table
-from projectl.bots.mind import MAX_ACTION_STEPS, Character, Method, Mind
 from projectl.bots.quick import BEST, NEAR_TIE, SECOND_BEST, add_step, choose_quickly
-from projectl.bots.search import plan_turn
+from projectl.bots.random_bot import random_step
+from projectl.bots.rng import happens
+from projectl.bots.scratch import MAX_ACTION_STEPS, BotConfig, Method, Scratch
+from projectl.bots.search.race import plan_turn
+from projectl.bots.simd import copy_table
 from projectl.kernel.chance import mix
 from projectl.kernel.hidden import deal_unknown
 from projectl.kernel.jit import compiled
@@ -21,31 +21,31 @@ SLIP_NOISE = 1.5
 
 @compiled
 def choose_steps(
-    mind: Mind, table: State, rules: CompiledRules, character: Character, key: int
+    scratch: Scratch, table: State, rules: CompiledRules, config: BotConfig, key: int
 ) -> None:
-    """Leave in `mind.steps` an action, or as much of one as can be chosen yet."""
-    mind.chance, mind.barred, mind.n_steps = key, 0, 0
-    if character.method == Method.RANDOM:
-        add_step(mind, random_step(mind, table, rules, character))
-    elif character.error_rate > 0 and happens(mind, character.error_rate):
+    """Leave in `scratch.steps` an action, or as much of one as can be chosen yet."""
+    scratch.chance, scratch.barred, scratch.n_steps = key, 0, 0
+    if config.method == Method.RANDOM:
+        add_step(scratch, random_step(scratch, table, rules, config))
+    elif config.error_rate > 0 and happens(scratch, config.error_rate):
         # People slip into moves that look plausible, not into random ones.
-        choose_quickly(mind, table, rules, character, SLIP_NOISE, SECOND_BEST)
-    elif character.method == Method.QUICK or table.stage == Stage.TOUCHING:
-        choose_quickly(mind, table, rules, character, NEAR_TIE, BEST)
+        choose_quickly(scratch, table, rules, config, SLIP_NOISE, SECOND_BEST)
+    elif config.method == Method.QUICK or table.stage == Stage.TOUCHING:
+        choose_quickly(scratch, table, rules, config, NEAR_TIE, BEST)
     else:
         # The turn is planned again after each action, which may have turned up a card.
         actions = rules.actions_per_turn
         share = min(max(1, table.actions_left), actions) / (actions * (actions + 1) // 2)
-        plan_turn(mind, table, rules, character, max(1, round(character.budget * share)), 0)
-        line = mind.lines[mind.ranking[0]]
-        mind.n_steps = 0
+        plan_turn(scratch, table, rules, config, max(1, round(config.budget * share)), 0)
+        line = scratch.lines[scratch.ranking[0]]
+        scratch.n_steps = 0
         for step in line.steps[: line.choices[0].end]:
-            add_step(mind, step)
+            add_step(scratch, step)
 
 
 @compiled
 def play_games(
-    mind: Mind, rules: CompiledRules, characters: Any, task: Any, games: Any, steps: Any
+    scratch: Scratch, rules: CompiledRules, configs: Any, task: Any, games: Any, steps: Any
 ) -> int:
     """Play each of `games` and fill in its results. Returns how many fitted into `steps`."""
     table, used = task.table, 0
@@ -62,9 +62,9 @@ def play_games(
             if used + MAX_ACTION_STEPS > len(steps):
                 return number
             key = mix(mix(game_key, table.seat), used - first)
-            choose_steps(mind, table, rules, characters[game.lineup[table.seat]], key)
-            for index in range(mind.n_steps):
-                steps[used] = mind.steps[index]
+            choose_steps(scratch, table, rules, configs[game.lineup[table.seat]], key)
+            for index in range(scratch.n_steps):
+                steps[used] = scratch.steps[index]
                 advance(table, rules, steps[used])
                 used += 1
         game.end = used

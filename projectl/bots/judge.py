@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from projectl.bots.batch import play_compiled, play_in_python, schedule_of
-from projectl.bots.minds import mind_for
-from projectl.bots.names import DEFAULT_BUDGET
+from projectl.bots.networks.value import estimate
 from projectl.bots.player import Bot, Function, bot
-from projectl.bots.playouts import sample_outcomes
-from projectl.bots.search import plan_turn
-from projectl.bots.value import estimate
+from projectl.bots.pool import scratch_for
+from projectl.bots.search.playouts import sample_outcomes
+from projectl.bots.search.race import plan_turn
+from projectl.bots.spec import DEFAULT_BUDGET
 from projectl.game.game import Game
 from projectl.game.moves import Move
 from projectl.game.view import View
@@ -44,9 +44,9 @@ def win_chances(game: Game | View, playouts: int = 0, seed: int = 0) -> list[flo
     view = _view_of(game)
     if playouts or view._table.stage == Stage.TOUCHING:
         return _outcomes(view, [], max(1, playouts), seed).mean(axis=0).tolist()
-    with mind_for(view.setup) as mind:
-        estimate(mind, view._table, compile_rules(view.setup))
-        return mind.wins[: view.players].tolist()
+    with scratch_for(view.setup) as scratch:
+        estimate(scratch, view._table, compile_rules(view.setup))
+        return scratch.wins[: view.players].tolist()
 
 
 def best_lines(
@@ -61,13 +61,18 @@ def best_lines(
         return []
     if view._table.stage == Stage.TOUCHING:
         return [Line(_best_touches(view), win_chances(view)[view.seat])]
-    with mind_for(view.setup) as mind:
-        mind.chance = key_of(seed)
-        # With no budget of its own, this character plays ahead no better than its rivals do.
+    with scratch_for(view.setup) as scratch:
+        scratch.chance = key_of(seed)
+        # With no budget of its own, this config plays ahead no better than its rivals do.
         plan_turn(
-            mind, view._table, compile_rules(view.setup), mind.unbiased, playouts, max(1, count)
+            scratch,
+            view._table,
+            compile_rules(view.setup),
+            scratch.unbiased,
+            playouts,
+            max(1, count),
         )
-        found = [mind.lines[index] for index in mind.ranking[: min(count, mind.n_lines)]]
+        found = [scratch.lines[index] for index in scratch.ranking[: min(count, scratch.n_lines)]]
         return [
             Line(_moves_of(view, line.steps[: line.n_steps]), float(line.wins / line.playouts))
             for line in found
@@ -126,9 +131,9 @@ def _view_of(game: Game | View) -> View:
 
 def _outcomes(view: View, steps: Sequence[int], playouts: int, seed: int) -> Any:
     wins = np.empty((playouts, view.players))
-    with mind_for(view.setup) as mind:
+    with scratch_for(view.setup) as scratch:
         line = np.array(steps, np.int32)
-        sample_outcomes(mind, view._table, compile_rules(view.setup), line, key_of(seed), wins)
+        sample_outcomes(scratch, view._table, compile_rules(view.setup), line, key_of(seed), wins)
     return wins
 
 

@@ -9,9 +9,9 @@ from importlib import import_module
 from pathlib import Path
 
 from projectl.bots.driver import choose_steps
-from projectl.bots.mind import CHARACTER, Character, Habit, Method
-from projectl.bots.minds import mind_for
-from projectl.bots.names import LEANINGS, Profile, is_built_in, profile_named
+from projectl.bots.pool import scratch_for
+from projectl.bots.scratch import BOT_CONFIG, ActionClass, BotConfig, Method
+from projectl.bots.spec import LEANINGS, Spec, is_built_in, spec_named
 from projectl.game.action import Action
 from projectl.game.game import Game
 from projectl.game.moves import IllegalMove, Move
@@ -35,18 +35,18 @@ class BotError(ProjectLError):
 class Bot:
     """Get one from `bot`. Its choice depends only on its seed and on what the mover can see."""
 
-    def __init__(self, name: str, brain: Profile | Function, seed: int) -> None:
+    def __init__(self, name: str, brain: Spec | Function, seed: int) -> None:
         self.name, self.seed = name, seed
         self._brain = brain
 
     @property
     def compiled(self) -> bool:
-        return isinstance(self._brain, Profile)
+        return isinstance(self._brain, Spec)
 
     @property
     def cost(self) -> float:
         """Roughly how long its games take, relative to those of `quick`."""
-        if not isinstance(self._brain, Profile):
+        if not isinstance(self._brain, Spec):
             return PYTHON_BOT_COST
         return 4.0 * self._brain.budget if self._brain.method == "search" else 1.0
 
@@ -55,7 +55,7 @@ class Bot:
         view = game if isinstance(game, View) else game.view()
         if view.over:
             raise ProjectLError("The game is over, so there is no move to choose.")
-        if isinstance(self._brain, Profile):
+        if isinstance(self._brain, Spec):
             return self._search(view)
         so_far = view._game if game is view else game
         assert isinstance(so_far, Game)
@@ -72,11 +72,11 @@ class Bot:
     def _search(self, view: View) -> Move:
         action = Action(view._table, view.setup)
         key = mix(key_of(self.seed), len(view.moves))
-        with mind_for(view.setup) as mind:
+        with scratch_for(view.setup) as scratch:
             while not action.complete:
                 step_key = mix(key, len(action.steps))
-                choose_steps(mind, action.table, action.compiled_rules, self._character, step_key)
-                for step in mind.steps[: mind.n_steps].tolist():
+                choose_steps(scratch, action.table, action.compiled_rules, self._config, step_key)
+                for step in scratch.steps[: scratch.n_steps].tolist():
                     action.push(step)
         return action.move
 
@@ -84,16 +84,16 @@ class Bot:
         return f"The bot {self.name}, at seat {view.seat} in round {view.round},"
 
     @cached_property
-    def _character(self) -> Character:
-        profile, character = self._brain, new(CHARACTER)
-        assert isinstance(profile, Profile)
-        character.method, character.budget = Method[profile.method.upper()], profile.budget
-        character.error_rate = profile.error_rate
-        character.stalls_when_ahead = profile.style == "staller"
-        character.forbidden = sum(1 << _habit(action) for action in profile.forbidden)
-        for action, leaning in LEANINGS.get(profile.style, {}).items():
-            character.leaning[_habit(action)] = leaning
-        return character
+    def _config(self) -> BotConfig:
+        spec, config = self._brain, new(BOT_CONFIG)
+        assert isinstance(spec, Spec)
+        config.method, config.budget = Method[spec.method.upper()], spec.budget
+        config.error_rate = spec.error_rate
+        config.stalls_when_ahead = spec.style == "staller"
+        config.forbidden = sum(1 << _action_class(action) for action in spec.forbidden)
+        for action, leaning in LEANINGS.get(spec.style, {}).items():
+            config.leaning[_action_class(action)] = leaning
+        return config
 
     def __reduce__(self) -> tuple[object, ...]:
         return Bot, (self.name, self._brain, self.seed)
@@ -115,13 +115,13 @@ def bot(name: "str | Function | Bot" = "quick", seed: int | None = None) -> Bot:
     if not isinstance(name, str):
         raise ProjectLError(f"A bot is a name such as 'quick', or a function, not {name!r:.60}.")
     if is_built_in(name):
-        profile = profile_named(name)
-        return Bot(profile.name, profile, seed)
+        spec = spec_named(name)
+        return Bot(spec.name, spec, seed)
     return Bot(name.strip(), _imported(name.strip()), seed)
 
 
-def _habit(action: str) -> Habit:
-    return Habit[action.upper().replace("-", "_")]
+def _action_class(action: str) -> ActionClass:
+    return ActionClass[action.upper().replace("-", "_")]
 
 
 def _imported(name: str) -> Function:

@@ -1,15 +1,15 @@
 """The `quick` bot: list sensible options, score each with a small fitted network, take the best."""
 
-from projectl.bots.aimless import random_step
-from projectl.bots.dice import jitter, roll
-from projectl.bots.machine import read_out, weigh
-from projectl.bots.mind import Character, Family, Habit, Mind
-from projectl.bots.options import add_option, allows
-from projectl.bots.outlook import describe_turn, race, take_stock, turns_left
-from projectl.bots.placing import compose, list_placings, placeable_pieces, placing_step
-from projectl.bots.taking import list_recycles, list_takes, opponent_threat
+from projectl.bots.features.options import add_option, allows
+from projectl.bots.features.placing import compose, list_placings, placeable_pieces, placing_step
+from projectl.bots.features.taking import list_recycles, list_takes, opponent_threat
+from projectl.bots.features.trading import list_splits, list_trades, note_wishes
+from projectl.bots.features.turn import describe_turn, race, take_stock, turns_left
+from projectl.bots.random_bot import random_step
+from projectl.bots.rng import jitter, roll
+from projectl.bots.scratch import ActionClass, BotConfig, Family, Scratch
+from projectl.bots.simd import read_out, weigh
 from projectl.bots.touches import next_touch
-from projectl.bots.trading import list_splits, list_trades, note_wishes
 from projectl.kernel.credits import INSERT_COST, event_credits
 from projectl.kernel.jit import compiled
 from projectl.kernel.refusals import may_master
@@ -23,158 +23,166 @@ BEST, SECOND_BEST, ANY = -2, -3, -4
 
 @compiled
 def choose_quickly(
-    mind: Mind, table: State, rules: CompiledRules, character: Character, noise: float, forced: int
+    scratch: Scratch,
+    table: State,
+    rules: CompiledRules,
+    config: BotConfig,
+    noise: float,
+    forced: int,
 ) -> None:
-    """Leave an action in `mind.steps`: option number `forced`, or the BEST under some noise."""
-    mind.n_steps, mind.n_options, mind.habit = 0, 0, Habit.NEUTRAL
+    """Leave an action in `scratch.steps`: option number `forced`, or the BEST under some noise."""
+    scratch.n_steps, scratch.n_options, scratch.action_class = 0, 0, ActionClass.NEUTRAL
     if table.stage == Stage.TOUCHING:
         done = step_of(Step.DONE, 0, 0)
-        add_step(mind, next_touch(mind, table, rules) if allows(character, Habit.TOUCH) else done)
+        add_step(
+            scratch,
+            next_touch(scratch, table, rules) if allows(config, ActionClass.TOUCH) else done,
+        )
         return
-    list_options(mind, table, rules, character)
-    score_options(mind)
-    _add_character(mind, table, rules, character, noise)
+    list_options(scratch, table, rules, config)
+    score_options(scratch)
+    _add_leanings(scratch, table, rules, config, noise)
     if table.stage == Stage.PLACING and table.action == Step.GHOST and table.n_touched == 0:
-        compose(mind, placeable_pieces(mind, table), 0)
-        _add_picked(mind, table)
-    elif mind.n_options == 0 or table.stage in (Stage.PLACING.value, Stage.RETURNING.value):
+        compose(scratch, placeable_pieces(scratch, table), 0)
+        _add_picked(scratch, table, rules)
+    elif scratch.n_options == 0 or table.stage in (Stage.PLACING.value, Stage.RETURNING.value):
         # Only a random step leaves a Master or a Recycle half done, so another carries it on.
-        add_step(mind, random_step(mind, table, rules, character))
+        add_step(scratch, random_step(scratch, table, rules, config))
     else:
-        if mind.master != NONE:
-            mind.options[mind.master].score += compose(mind, mind.free, 1)
+        if scratch.master != NONE:
+            scratch.options[scratch.master].score += compose(scratch, scratch.free, 1)
         if forced == SECOND_BEST:
-            mind.options[_best_option(mind)].score += SHUNNED
+            scratch.options[_best_option(scratch)].score += SHUNNED
         elif forced == ANY:
-            forced = roll(mind, mind.n_options)
-        spell_out(mind, table, rules, _best_option(mind) if forced < 0 else forced)
+            forced = roll(scratch, scratch.n_options)
+        spell_out(scratch, table, rules, _best_option(scratch) if forced < 0 else forced)
 
 
 @compiled
-def list_options(mind: Mind, table: State, rules: CompiledRules, character: Character) -> None:
+def list_options(scratch: Scratch, table: State, rules: CompiledRules, config: BotConfig) -> None:
     player = table.players[table.seat]
-    mind.n_options, mind.master = 0, NONE
-    mind.turns_left = turns_left(table, rules, table.seat)
-    take_stock(mind, player)
-    list_placings(mind, table, rules)
-    describe_turn(mind, table, rules)
+    scratch.n_options, scratch.master = 0, NONE
+    scratch.turns_left = turns_left(table, rules, table.seat)
+    take_stock(scratch, player)
+    list_placings(scratch, table, rules)
+    describe_turn(scratch, table, rules)
     if table.stage == Stage.PLACING:
         return
     acting = table.stage == Stage.ACTING
     if acting and table.actions_left == 0:
-        mind.n_options = mind.n_placings = 0
-        if player.credits >= INSERT_COST and allows(character, Habit.INSERT):
-            features = add_option(mind, Family.OTHER, Habit.INSERT, Step.INSERT).features
+        scratch.n_options = scratch.n_placings = 0
+        if player.credits >= INSERT_COST and allows(config, ActionClass.INSERT):
+            features = add_option(scratch, Family.OTHER, ActionClass.INSERT, Step.INSERT).features
             features[18] = 1
             features[19] = event_credits(table, rules, TileKind.INSERT, NONE)
     else:
         if acting:
-            _list_master(mind, table, rules, character)
-            list_takes(mind, table, rules, character)
-            if rules.recycle and allows(character, Habit.RECYCLE):
-                list_recycles(mind, table, rules)
-            if allows(character, Habit.GHOST):
-                list_splits(mind, table, rules)
-        note_wishes(mind, table, rules)
-        list_trades(mind, table, rules, character)
+            _list_master(scratch, table, rules, config)
+            list_takes(scratch, table, rules, config)
+            if rules.recycle and allows(config, ActionClass.RECYCLE):
+                list_recycles(scratch, table, rules)
+            if allows(config, ActionClass.GHOST):
+                list_splits(scratch, table, rules)
+        note_wishes(scratch, table, rules)
+        list_trades(scratch, table, rules, config)
     if table.stage == Stage.LEVEL_UP:
-        add_option(mind, Family.OTHER, Habit.NEUTRAL, Step.FINISH).features[20] = 1
+        add_option(scratch, Family.OTHER, ActionClass.NEUTRAL, Step.FINISH).features[20] = 1
     elif acting and (rules.may_pass or table.actions_left == 0):
-        features = add_option(mind, Family.OTHER, Habit.PASS, Step.PASS).features
+        features = add_option(scratch, Family.OTHER, ActionClass.PASS, Step.PASS).features
         features[4] = 1
         features[5] = table.actions_left == 0
-        features[21] = opponent_threat(mind, table, rules) / 3 if rules.solo else 0
+        features[21] = opponent_threat(scratch, table, rules) / 3 if rules.solo else 0
 
 
 @compiled
-def _list_master(mind: Mind, table: State, rules: CompiledRules, character: Character) -> None:
-    if mind.n_placings == 0:
+def _list_master(scratch: Scratch, table: State, rules: CompiledRules, config: BotConfig) -> None:
+    if scratch.n_placings == 0:
         return
-    if may_master(table, rules) and allows(character, Habit.MASTER):
-        option = add_option(mind, Family.OTHER, Habit.MASTER, Step.MASTER)
-    elif table.players[table.seat].ambassadors > 0 and allows(character, Habit.AMBASSADOR):
-        option = add_option(mind, Family.OTHER, Habit.AMBASSADOR, Step.AMBASSADOR)
+    if may_master(table, rules) and allows(config, ActionClass.MASTER):
+        option = add_option(scratch, Family.OTHER, ActionClass.MASTER, Step.MASTER)
+    elif table.players[table.seat].ambassadors > 0 and allows(config, ActionClass.AMBASSADOR):
+        option = add_option(scratch, Family.OTHER, ActionClass.AMBASSADOR, Step.AMBASSADOR)
         option.features[1] = 1
     else:
         return
-    mind.master = mind.n_options - 1
+    scratch.master = scratch.n_options - 1
     option.features[0] = 1
     option.features[2] = event_credits(table, rules, TileKind.MASTER, NONE)
-    option.features[3] = mind.options[0].slot == mind.options[mind.n_placings - 1].slot
+    option.features[3] = scratch.options[0].slot == scratch.options[scratch.n_placings - 1].slot
 
 
 @compiled
-def score_options(mind: Mind) -> None:
-    weights, ready = mind.weights, 0
-    for index in range(mind.n_options):
-        option = mind.options[index]
-        shared = mind.context_units[option.family]
+def score_options(scratch: Scratch) -> None:
+    weights, ready = scratch.weights, 0
+    for index in range(scratch.n_options):
+        option = scratch.options[index]
+        shared = scratch.context_units[option.family]
         if not ready >> option.family & 1:
-            weigh(shared, mind.nothing, mind.context, weights.context[option.family])
+            weigh(shared, scratch.nothing, scratch.context, weights.context[option.family])
             ready |= 1 << option.family
-        weigh(mind.units, shared, option.features, weights.option[option.family])
-        option.score = read_out(mind.units, weights.score[option.family])
+        weigh(scratch.units, shared, option.features, weights.option[option.family])
+        option.score = read_out(scratch.units, weights.score[option.family])
         if option.family == Family.PLACING:
-            option.score_in_master = read_out(mind.units, weights.score_in_master)
+            option.score_in_master = read_out(scratch.units, weights.score_in_master)
 
 
 @compiled
-def _add_character(
-    mind: Mind, table: State, rules: CompiledRules, character: Character, noise: float
+def _add_leanings(
+    scratch: Scratch, table: State, rules: CompiledRules, config: BotConfig, noise: float
 ) -> None:
     # A table of cautious players could wait for ever, so in a long game everyone gets on with it.
     usual_rounds = 16 + 6 * rules.dealt[BLACK] / (rules.players * rules.actions_per_turn)
     impatience = max(0.0, table.round_number - usual_rounds)
-    stalling = character.stalls_when_ahead and race(mind, table, rules, table.seat)[0] > 0
-    for index in range(mind.n_options):
-        option = mind.options[index]
-        option.score += character.leaning[option.habit] + noise * jitter(mind)
-        if option.habit == Habit.PLACE:
+    stalling = config.stalls_when_ahead and race(scratch, table, rules, table.seat)[0] > 0
+    for index in range(scratch.n_options):
+        option = scratch.options[index]
+        option.score += config.leaning[option.action_class] + noise * jitter(scratch)
+        if option.action_class == ActionClass.PLACE:
             option.score += impatience
-            option.score_in_master += noise * (jitter(mind) - jitter(mind)) / 2
-        elif option.habit == Habit.BLACK:
+            option.score_in_master += noise * (jitter(scratch) - jitter(scratch)) / 2
+        elif option.action_class == ActionClass.BLACK:
             option.score += SHUNNED if stalling else 2 * impatience
-        elif index == mind.master:
+        elif index == scratch.master:
             option.score += impatience
-        elif option.habit == Habit.GAIN:
+        elif option.action_class == ActionClass.GAIN:
             option.score += impatience / 2
 
 
 @compiled
-def _best_option(mind: Mind) -> int:
+def _best_option(scratch: Scratch) -> int:
     best, highest = 0, -1e9
-    for index in range(mind.n_options):
-        score = mind.options[index].score
+    for index in range(scratch.n_options):
+        score = scratch.options[index].score
         best, highest = index if score > highest else best, max(score, highest)
     return best
 
 
 @compiled
-def spell_out(mind: Mind, table: State, rules: CompiledRules, index: int) -> None:
-    """Turn an option into steps. A Master places the pieces in `mind.picked`."""
-    option = mind.options[index]
-    mind.n_steps, mind.habit = 0, option.habit
+def spell_out(scratch: Scratch, table: State, rules: CompiledRules, index: int) -> None:
+    """Turn an option into steps. A Master places the pieces in `scratch.picked`."""
+    option = scratch.options[index]
+    scratch.n_steps, scratch.action_class = 0, option.action_class
     if option.family == Family.PLACING:
-        add_step(mind, placing_step(mind, table, Step.PLACE, index))
+        add_step(scratch, placing_step(scratch, table, rules, Step.PLACE, index))
         return
-    add_step(mind, option.step)
+    add_step(scratch, option.step)
     kind, row, _ = parts_of(option.step)
-    if index == mind.master:
-        _add_picked(mind, table)
+    if index == scratch.master:
+        _add_picked(scratch, table, rules)
     elif kind == Step.RECYCLE:
         for position in range(row * MAX_ROW, row * MAX_ROW + rules.row_size):
             if table.rows[position] != NONE:
-                add_step(mind, step_of(Step.RETURN, position, 0))
+                add_step(scratch, step_of(Step.RETURN, position, 0))
 
 
 @compiled
-def _add_picked(mind: Mind, table: State) -> None:
-    for pick in range(mind.n_picked):
-        add_step(mind, placing_step(mind, table, Step.ADD, mind.picked[pick]))
-    add_step(mind, step_of(Step.FINISH, 0, 0))
+def _add_picked(scratch: Scratch, table: State, rules: CompiledRules) -> None:
+    for pick in range(scratch.n_picked):
+        add_step(scratch, placing_step(scratch, table, rules, Step.ADD, scratch.picked[pick]))
+    add_step(scratch, step_of(Step.FINISH, 0, 0))
 
 
 @compiled
-def add_step(mind: Mind, step: int) -> None:
-    mind.steps[mind.n_steps] = step
-    mind.n_steps += 1
+def add_step(scratch: Scratch, step: int) -> None:
+    scratch.steps[scratch.n_steps] = step
+    scratch.n_steps += 1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from projectl.bots.names import profile_named
+from projectl.bots.spec import spec_named
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.game import Game
 from projectl.game.snapshot import Snapshot
@@ -82,4 +82,4 @@ class Sitting:
 
 def seats_of(players: Sequence[str]) -> tuple[str, ...]:
     names = (str(player).strip().lower() for player in players)
-    return tuple(name if name == PERSON else profile_named(name).name for name in names)
+    return tuple(name if name == PERSON else spec_named(name).name for name in names)

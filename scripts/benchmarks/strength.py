@@ -10,8 +10,8 @@ import numpy as np
 from projectl import Rules, simulate
 from projectl.analysis.arena import arena, solo
 from projectl.bots import STYLES
-from projectl.bots.minds import mind_for
-from projectl.bots.value import estimate
+from projectl.bots.networks.value import estimate
+from projectl.bots.pool import scratch_for
 from projectl.kernel.chance import key_of
 from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.play import advance
@@ -113,7 +113,7 @@ def calibration(
     wins = run.seats.sort("game", "seat").collect()["win"].to_numpy().reshape(games, players)
     actions = run.actions.group_by("game", maintain_order=True).agg("codes").collect()
     compiled_rules, table, predicted, won = compile_rules(run.setup), new(STATE), [], []
-    with mind_for(run.setup) as mind:
+    with scratch_for(run.setup) as scratch:
         for game, codes in actions.iter_rows():
             shuffle(table, compiled_rules, key_of(seed), game)
             lay_out(table, compiled_rules)
@@ -121,8 +121,8 @@ def calibration(
             for steps in codes:
                 if table.turns_played > judged and table.stage == Stage.ACTING:
                     judged = table.turns_played
-                    estimate(mind, table, compiled_rules)
-                    predicted += mind.wins[:players].tolist()
+                    estimate(scratch, table, compiled_rules)
+                    predicted += scratch.wins[:players].tolist()
                     won += wins[game].tolist()
                 for step in steps:
                     advance(table, compiled_rules, step)

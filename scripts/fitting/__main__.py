@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from projectl.bots.mind import WEIGHTS, new_mind
+from projectl.bots.scratch import WEIGHTS, new_scratch
 from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.state import NONE, STATE, new
 from scripts.fitting.learning import Adam, policy_gradients, random_weights, value_gradients
-from scripts.fitting.self_play import new_diary, play
+from scripts.fitting.self_play import new_trajectories, play
 from scripts.fitting.setups import draw_setup, random_deck
 
 SETUPS_PER_UPDATE, DECISIONS_PER_SETUP = 8, 1200
@@ -45,22 +45,27 @@ def main() -> None:
         }
     decks = [random_deck(rng) for _ in range(6)]
     designs = [compile_rules(draw_setup(rng, options.solo, decks)) for _ in range(400)]
-    mind, table, diary, adam = new_mind(), new(STATE), new_diary(), Adam(weights)
-    mind.per_point = 1
+    scratch, table, trajectories, adam = (
+        new_scratch(),
+        new(STATE),
+        new_trajectories(),
+        Adam(weights),
+    )
+    scratch.per_point = 1
     temperature, exploration = (0.1, 0.2) if options.values_only else (1.0, 0.0)
     seen, began = [], time.process_time()
     for update in range(1, options.updates + 1):
         for name, array in weights.items():
-            mind.weights[name] = stored[name][which] = array
+            scratch.weights[name] = stored[name][which] = array
         gradients = {name: np.zeros_like(array) for name, array in weights.items()}
         coaching = options.coaching * max(0.0, 1 - 2 * update / options.updates)
         for rules in rng.sample(designs, SETUPS_PER_UPDATE):
             seed, players = rng.getrandbits(31), int(rules.players)
             rows, noted, cut_short = play(
-                mind,
+                scratch,
                 table,
                 rules,
-                diary,
+                trajectories,
                 seed,
                 DECISIONS_PER_SETUP,
                 temperature,
@@ -68,13 +73,13 @@ def main() -> None:
                 coaching,
                 coaching * options.per_cell,
             )
-            advantages, error = value_gradients(weights, diary, rows, players, gradients)
-            ended, surprise = diary.mover[:rows] == NONE, diary.surprise[:rows]
+            advantages, error = value_gradients(weights, trajectories, rows, players, gradients)
+            ended, surprise = trajectories.mover[:rows] == NONE, trajectories.surprise[:rows]
             if not options.values_only:
                 advantages += options.entropy * (surprise - surprise.mean())
-                policy_gradients(weights, diary, noted, advantages, gradients)
-            games, scores = ended.sum(), diary.points[:rows][ended, :players]
-            won = diary.wins[:rows][ended, 0].mean()
+                policy_gradients(weights, trajectories, noted, advantages, gradients)
+            games, scores = ended.sum(), trajectories.points[:rows][ended, :players]
+            won = trajectories.wins[:rows][ended, 0].mean()
             seen.append((games, cut_short / games, scores.mean(), won, surprise.mean(), error))
         rate = options.rate * min(1, update / 30, 1.3 * (1.005 - update / options.updates))
         adam.update(gradients, rate, rate / 2)

@@ -1,14 +1,14 @@
-"""Gradients from a diary: policy gradient for the options' scores, TD(λ) for the values."""
+"""Gradients from a trajectories: policy gradient for the options' scores, TD(λ) for the values."""
 
 from typing import Any
 
 import numpy as np
 
-from projectl.bots.machine import WIDTH
-from projectl.bots.mind import GAIN, N_FAMILIES, OPPONENT_GAIN, SPREAD, WEIGHTS, Family
-from projectl.bots.value import LEAST_SPREAD, POINTS_PER_UNIT
+from projectl.bots.networks.value import LEAST_SPREAD, POINTS_PER_UNIT
+from projectl.bots.scratch import GAIN, N_FAMILIES, OPPONENT_GAIN, SPREAD, WEIGHTS, Family
+from projectl.bots.simd import WIDTH
 from projectl.kernel.state import NONE
-from scripts.fitting.self_play import Diary, look_back
+from scripts.fitting.self_play import Trajectories, look_back
 
 Arrays = dict[str, Any]
 WIN_WORTH = 6.0  # in points of margin
@@ -27,22 +27,28 @@ def random_weights(rng: np.random.Generator) -> Arrays:
 
 
 def value_gradients(
-    weights: Arrays, diary: Diary, rows: int, players: int, gradients: Arrays
+    weights: Arrays, trajectories: Trajectories, rows: int, players: int, gradients: Arrays
 ) -> tuple[Any, float]:
     """Adds to `gradients`. Returns each decision's advantage, and the mean error in points."""
-    sides, mover, explored = max(2, players), diary.mover[:rows], diary.explored[:rows]
+    sides, mover, explored = (
+        max(2, players),
+        trajectories.mover[:rows],
+        trajectories.explored[:rows],
+    )
     ended = mover == NONE
-    inputs = diary.inputs[: rows * players]
+    inputs = trajectories.inputs[: rows * players]
     first = np.maximum(inputs @ np.hstack(weights["value_first"]), 0)
     second = np.maximum(first @ weights["value_second"] + weights["value_bias"], 0)
     outputs = (second @ weights["value_out"].T).reshape(rows, players, -1)
 
     gains = outputs[:, :, GAIN] if players > 1 else outputs[:, 0, [GAIN, OPPONENT_GAIN]]
-    expected = diary.points[:rows, :sides] + POINTS_PER_UNIT * gains * ~ended[:, None]
+    expected = trajectories.points[:rows, :sides] + POINTS_PER_UNIT * gains * ~ended[:, None]
     spread = LEAST_SPREAD + np.abs(outputs[:, :, SPREAD]).mean(axis=1, keepdims=True)
     standing = expected + np.float32([0, 0.5]) if players == 1 else expected
     odds = np.exp((standing - standing.max(axis=1, keepdims=True)) / spread)
-    wins = np.where(ended[:, None], diary.wins[:rows, :sides], odds / odds.sum(1, keepdims=True))
+    wins = np.where(
+        ended[:, None], trajectories.wins[:rows, :sides], odds / odds.sum(1, keepdims=True)
+    )
 
     decay = DECAY_PER_ROUND ** (1 / (3 * sides))
     errors = expected - look_back(expected, mover, explored, decay)
@@ -57,7 +63,7 @@ def value_gradients(
     result_row = np.flatnonzero(ended)[np.cumsum(ended) - ended]
     experiments = np.cumsum(explored)
     undisturbed = experiments[result_row] == experiments - explored
-    miss = ((diary.wins[result_row, :sides] - wins) * standing).sum(axis=1, keepdims=True)
+    miss = ((trajectories.wins[result_row, :sides] - wins) * standing).sum(axis=1, keepdims=True)
     by_spread = np.clip(miss / spread**2, -3, 3) * undisturbed[:, None] * SPREAD_WEIGHT
     slopes[:, :, SPREAD] = by_spread * np.sign(outputs[:, :, SPREAD]) / players
 
@@ -76,17 +82,17 @@ def value_gradients(
 
 
 def policy_gradients(
-    weights: Arrays, diary: Diary, noted: int, advantages: Any, gradients: Arrays
+    weights: Arrays, trajectories: Trajectories, noted: int, advantages: Any, gradients: Arrays
 ) -> None:
     # Options that were all but certain, or out of the question, teach nothing.
-    telling = np.abs(diary.slopes[:noted]).sum(axis=1) > 0.003
+    telling = np.abs(trajectories.slopes[:noted]).sum(axis=1) > 0.003
     for family in range(N_FAMILIES):
-        options = np.flatnonzero(telling & (diary.family[:noted] == family))
-        decisions = diary.decision[options]
-        context, features = diary.context[decisions], diary.features[options]
+        options = np.flatnonzero(telling & (trajectories.family[:noted] == family))
+        decisions = trajectories.decision[options]
+        context, features = trajectories.context[decisions], trajectories.features[options]
         units = context @ weights["context"][family] + features @ weights["option"][family]
         np.maximum(units, 0, out=units)
-        slopes = diary.slopes[options] * -advantages[decisions, None]
+        slopes = trajectories.slopes[options] * -advantages[decisions, None]
         heads = np.zeros((2, WIDTH), np.float32)
         heads[0] = weights["score"][family]
         by_head = slopes.T @ units

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import njit
 
-from projectl.bots.bags import ONE, without_piece
-from projectl.bots.mind import N_CONTEXT, N_FEATURES, N_INPUTS, Mind
-from projectl.bots.outlook import banked, cells_owned
+from projectl.bots.features.position import describe_seat
+from projectl.bots.features.turn import banked, cells_owned
 from projectl.bots.quick import (
     BEST,
     NEAR_TIE,
@@ -16,7 +15,8 @@ from projectl.bots.quick import (
     score_options,
     spell_out,
 )
-from projectl.bots.value import describe_seat
+from projectl.bots.scratch import N_CONTEXT, N_FEATURES, N_INPUTS, Scratch
+from projectl.bots.tiling.bags import ONE, without_piece
 from projectl.kernel.play import advance
 from projectl.kernel.scoring import score, win_share
 from projectl.kernel.start import lay_out, shuffle
@@ -26,7 +26,7 @@ MOST_DECISIONS, MOST_OPTIONS = 40_000, 800_000
 EXPLORING_TEMPERATURE = 2.0
 
 
-class Diary(NamedTuple):
+class Trajectories(NamedTuple):
     """A row for each decision, and for each option. A game ends with a row for its result."""
 
     mover: Any  # NONE in a result's row
@@ -43,11 +43,11 @@ class Diary(NamedTuple):
     slopes: Any
 
 
-def new_diary() -> Diary:
+def new_trajectories() -> Trajectories:
     def rows(count: int, *shape: int, kind: Any = np.float32) -> Any:
         return np.zeros((count, *shape), kind)
 
-    return Diary(
+    return Trajectories(
         mover=rows(MOST_DECISIONS, kind=np.int64),
         surprise=rows(MOST_DECISIONS),
         explored=rows(MOST_DECISIONS, kind=np.bool_),
@@ -63,50 +63,54 @@ def new_diary() -> Diary:
 
 
 @njit(cache=True)
-def _draw(mind: Mind, temperature: float, slopes: Any) -> tuple[int, float]:
+def _draw(scratch: Scratch, temperature: float, slopes: Any) -> tuple[int, float]:
     """Draw an option, each way to compose a Master counting as one. Returns it and its chance."""
-    options = mind.options
+    options = scratch.options
     shift = -1e9
-    for index in range(mind.n_options):
+    for index in range(scratch.n_options):
         shift = max(shift, options[index].score)
         slopes[index, 0] = slopes[index, 1] = 0
-    shares = np.zeros((mind.n_options, 2))
+    shares = np.zeros((scratch.n_options, 2))
     chosen, chosen_weight, total = 0, 0.0, 0.0
-    for index in range(mind.n_options):
-        if index != mind.master:
+    for index in range(scratch.n_options):
+        if index != scratch.master:
             weight = shares[index, 0] = np.exp((options[index].score - shift) / temperature)
             total += weight
             if np.random.random() * total < weight:
                 chosen, chosen_weight = index, weight
-    depth = 0 if mind.master != NONE else -1
-    mind.cursor[0], mind.bags[0], mind.sums[0] = -1, mind.free, options[mind.master].score - shift
+    depth = 0 if scratch.master != NONE else -1
+    scratch.cursor[0], scratch.bags[0], scratch.sums[0] = (
+        -1,
+        scratch.free,
+        options[scratch.master].score - shift,
+    )
     while depth >= 0:
-        mind.cursor[depth] += 1
-        if mind.cursor[depth] == mind.n_placings:
+        scratch.cursor[depth] += 1
+        if scratch.cursor[depth] == scratch.n_placings:
             depth -= 1
             continue
-        option = options[mind.cursor[depth]]
-        same_puzzle = depth > 0 and option.slot == options[mind.cursor[depth - 1]].slot
-        if same_puzzle or not mind.bags[depth] & ONE[option.piece]:
+        option = options[scratch.cursor[depth]]
+        same_puzzle = depth > 0 and option.slot == options[scratch.cursor[depth - 1]].slot
+        if same_puzzle or not scratch.bags[depth] & ONE[option.piece]:
             continue
         depth += 1
-        mind.cursor[depth] = mind.cursor[depth - 1]
-        mind.bags[depth] = without_piece(mind.bags[depth - 1], option.piece)
-        mind.sums[depth] = mind.sums[depth - 1] + option.score_in_master
-        weight = np.exp(min(mind.sums[depth] / temperature, 600.0))
+        scratch.cursor[depth] = scratch.cursor[depth - 1]
+        scratch.bags[depth] = without_piece(scratch.bags[depth - 1], option.piece)
+        scratch.sums[depth] = scratch.sums[depth - 1] + option.score_in_master
+        weight = np.exp(min(scratch.sums[depth] / temperature, 600.0))
         total += weight
-        shares[mind.master, 0] += weight
+        shares[scratch.master, 0] += weight
         for level in range(depth):
-            shares[mind.cursor[level], 1] += weight
+            shares[scratch.cursor[level], 1] += weight
         if np.random.random() * total < weight:
-            chosen, chosen_weight, mind.n_picked = mind.master, weight, depth
+            chosen, chosen_weight, scratch.n_picked = scratch.master, weight, depth
             for level in range(depth):
-                mind.picked[level] = mind.cursor[level]
-    for index in range(mind.n_options):
+                scratch.picked[level] = scratch.cursor[level]
+    for index in range(scratch.n_options):
         slopes[index, 0] = (index == chosen) - shares[index, 0] / total
         slopes[index, 1] = -shares[index, 1] / total
-    for level in range(mind.n_picked if chosen == mind.master else 0):
-        slopes[mind.picked[level], 1] += 1
+    for level in range(scratch.n_picked if chosen == scratch.master else 0):
+        slopes[scratch.picked[level], 1] += 1
     return chosen, chosen_weight / total
 
 
@@ -118,10 +122,10 @@ def _copy(target: Any, source: Any) -> None:
 
 @njit(cache=True)
 def play(
-    mind: Mind,
+    scratch: Scratch,
     table: State,
     rules: CompiledRules,
-    diary: Diary,
+    trajectories: Trajectories,
     seed: int,
     decisions: int,
     temperature: float,
@@ -143,48 +147,50 @@ def play(
         lay_out(table, rules)
         praise = np.zeros(rules.players)
         while table.stage != Stage.OVER:
-            mind.n_options = 0
+            scratch.n_options = 0
             if table.stage != Stage.TOUCHING and table.stage != Stage.PLACING:
                 for seat in range(rules.players):
-                    describe_seat(mind, table, rules, seat)
-                    _copy(diary.inputs[row * rules.players + seat], mind.inputs)
-                    diary.points[row, seat] = (
+                    describe_seat(scratch, table, rules, seat)
+                    _copy(trajectories.inputs[row * rules.players + seat], scratch.inputs)
+                    trajectories.points[row, seat] = (
                         banked(table, rules, seat)
                         + praise[seat]
                         + per_cell * cells_owned(table.players[seat])
                     )
-                diary.points[row, rules.players] = table.opponent_points
-                list_options(mind, table, rules, mind.unbiased)
-            if mind.n_options == 0:
-                choose_quickly(mind, table, rules, mind.unbiased, NEAR_TIE, BEST)
+                trajectories.points[row, rules.players] = table.opponent_points
+                list_options(scratch, table, rules, scratch.unbiased)
+            if scratch.n_options == 0:
+                choose_quickly(scratch, table, rules, scratch.unbiased, NEAR_TIE, BEST)
             else:
-                score_options(mind)
+                score_options(scratch)
                 # Every other game is left undisturbed, to learn how sure a lead is.
-                explored = diary.explored[row] = deal % 2 == 0 and np.random.random() < exploration
+                explored = trajectories.explored[row] = (
+                    deal % 2 == 0 and np.random.random() < exploration
+                )
                 heat = EXPLORING_TEMPERATURE if explored else temperature
-                chosen, chance = _draw(mind, heat, diary.slopes[noted:])
-                diary.mover[row], diary.surprise[row] = table.seat, -np.log(chance)
-                _copy(diary.context[row], mind.context)
-                for option in mind.options[: mind.n_options]:
-                    diary.decision[noted], diary.family[noted] = row, option.family
-                    _copy(diary.features[noted], option.features)
+                chosen, chance = _draw(scratch, heat, trajectories.slopes[noted:])
+                trajectories.mover[row], trajectories.surprise[row] = table.seat, -np.log(chance)
+                _copy(trajectories.context[row], scratch.context)
+                for option in scratch.options[: scratch.n_options]:
+                    trajectories.decision[noted], trajectories.family[noted] = row, option.family
+                    _copy(trajectories.features[noted], option.features)
                     noted += 1
-                if chosen == mind.master:
-                    praise[table.seat] += coaching * (mind.n_picked - 1)
+                if chosen == scratch.master:
+                    praise[table.seat] += coaching * (scratch.n_picked - 1)
                 row += 1
-                spell_out(mind, table, rules, chosen)
-            for step in mind.steps[: mind.n_steps]:
+                spell_out(scratch, table, rules, chosen)
+            for step in scratch.steps[: scratch.n_steps]:
                 advance(table, rules, step)
-        diary.mover[row], diary.explored[row] = NONE, False
+        trajectories.mover[row], trajectories.explored[row] = NONE, False
         for seat in range(rules.players):
-            diary.points[row, seat] = (
+            trajectories.points[row, seat] = (
                 score(table, rules, seat)
                 + praise[seat]
                 + per_cell * cells_owned(table.players[seat])
             )
-            diary.wins[row, seat] = win_share(table, rules, seat)
-        diary.points[row, rules.players] = table.opponent_points
-        diary.wins[row, rules.players] = 1 - diary.wins[row, 0]
+            trajectories.wins[row, seat] = win_share(table, rules, seat)
+        trajectories.points[row, rules.players] = table.opponent_points
+        trajectories.wins[row, rules.players] = 1 - trajectories.wins[row, 0]
         cut_short += table.cut_short
         row += 1
     return row, noted, cut_short

@@ -72,16 +72,16 @@ def test_reordering_the_hidden_cards_never_changes_a_choice(name, switches):
 def test_in_a_run_too_a_bot_cannot_see_the_decks(name):
     # In a run the bot is handed the whole table, not a view.
     from projectl.bots.driver import choose_steps
-    from projectl.bots.minds import mind_for
+    from projectl.bots.pool import scratch_for
     from projectl.kernel.compiled_rules import compile_rules
 
     game, player = Game(3, Rules.preset("revised"), seed=4), bot(name, seed=1)
-    with mind_for(game.setup) as mind:
+    with scratch_for(game.setup) as scratch:
         while not game.over:
             choices = set()
             for twin in (game, game.view().sample(len(game.history))):
-                choose_steps(mind, twin._table, compile_rules(game.setup), player._character, 5)
-                choices.add(tuple(mind.steps[: mind.n_steps]))
+                choose_steps(scratch, twin._table, compile_rules(game.setup), player._config, 5)
+                choices.add(tuple(scratch.steps[: scratch.n_steps]))
             assert len(choices) == 1
             game.play(player.choose(game))
 

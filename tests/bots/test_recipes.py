@@ -1,4 +1,4 @@
-"""The cookbook against a plain search for tilings, and the vector code against its Python body."""
+"""Recipes against a plain search for tilings, and the vector code against its Python body."""
 
 import random
 from collections import Counter
@@ -9,10 +9,17 @@ import pytest
 from numba import njit
 
 from projectl import Deck
-from projectl.bots import machine
-from projectl.bots.bags import bag_of, cells_in, count_of, with_piece, without_bag, without_piece
-from projectl.bots.mind import RECIPE_ROOM, new_mind
-from projectl.bots.recipes import placement_for, recipes_for
+from projectl.bots import simd
+from projectl.bots.scratch import new_scratch
+from projectl.bots.tiling.bags import (
+    bag_of,
+    cells_in,
+    count_of,
+    with_piece,
+    without_bag,
+    without_piece,
+)
+from projectl.bots.tiling.recipes import RECIPE_ROOM, placement_for, recipes_for
 from projectl.kernel.geometry import CELLS_OF, SHAPE_OF
 from projectl.model.shapes import BASE_SHAPES, LEVELS, SHAPES, placements
 
@@ -48,7 +55,7 @@ def listed(book, area, held=0):
 
 @pytest.fixture(scope="module")
 def book():
-    return new_mind().cookbook
+    return new_scratch().recipe_cache
 
 
 def test_bags_behave_like_multisets():
@@ -95,7 +102,7 @@ def test_a_recipe_can_be_laid_in_any_order(book, area):
 
 
 def test_emptying_a_full_cookbook_changes_no_answer(book):
-    area, crowded = Deck.base()["B5"].mask, new_mind().cookbook
+    area, crowded = Deck.base()["B5"].mask, new_scratch().recipe_cache
     crowded.n_recipes = RECIPE_ROOM - 1500
     assert listed(crowded, area) == listed(book, area)
     assert crowded.n_recipes < RECIPE_ROOM // 2
@@ -104,8 +111,8 @@ def test_emptying_a_full_cookbook_changes_no_answer(book):
 def test_vector_code_gives_the_same_bits_as_its_python_body():
     def layer(start, inputs, weights):
         out = np.empty_like(start)
-        machine.weigh(out, start, inputs, weights)
-        return out, machine.read_out(out, start), machine.count_bits(len(inputs))
+        simd.weigh(out, start, inputs, weights)
+        return out, simd.read_out(out, start), simd.count_bits(len(inputs))
 
     rng = np.random.default_rng(1)
     arrays = [rng.normal(size=shape).astype(np.float32) for shape in (32, 14, (14, 32))]

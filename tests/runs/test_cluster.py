@@ -77,6 +77,6 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_tables(
 
 def test_a_worker_of_another_release_is_refused(monkeypatch):
     plan = Plan.of()
-    monkeypatch.setattr("projectl.bots.minds.FINGERPRINT", "later")
+    monkeypatch.setattr("projectl.bots.pool.FINGERPRINT", "later")
     with pytest.raises(RunError, match="another release"):
         play_shard(plan, None, range(1))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import ipywidgets as widgets
 
-from projectl.bots.names import STYLES
+from projectl.bots.spec import STYLES
 from projectl.formats.game_files.values import is_seat_name
 from projectl.game.game import Game
 from projectl.kernel.credits import FACE_DOWN_TILES

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from projectl.bots.machine import count_bits
+from projectl.bots.simd import count_bits
 from projectl.kernel.geometry import GHOST_LEVEL, LEVEL, N_BASE_SHAPES, N_SHAPES
 from projectl.kernel.jit import compiled
 

@@ -1,4 +1,4 @@
-"""Lending out minds. A used one is kept, as its cookbook makes the next games faster."""
+"""Lending out scratch spaces. A used one is kept, as its recipes speed up the next games."""
 
 import hashlib
 import statistics
@@ -10,30 +10,32 @@ from typing import Any
 
 import numpy as np
 
-from projectl.bots.mind import Mind, new_mind
+from projectl.bots.scratch import Scratch, new_scratch
 from projectl.model.setup import Setup
 
-WEIGHTS_FILE = Path(__file__).parent / "weights.npy"  # one record for tables, one for Solo
+WEIGHTS_FILE = (
+    Path(__file__).parent / "networks" / "weights.npy"
+)  # one record for tables, one for Solo
 PRINTED_BLACK_POINTS = 4  # the median
 # Raise this with any change to the code that changes a bot's moves.
 PLAY_VERSION = 1
 FINGERPRINT = f"{PLAY_VERSION}-{hashlib.sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:12]}"
 
-_idle: list[Mind] = []
+_idle: list[Scratch] = []
 
 
 @contextmanager
-def mind_for(setup: Setup) -> Iterator[Mind]:
+def scratch_for(setup: Setup) -> Iterator[Scratch]:
     try:
-        mind = _idle.pop()
+        scratch = _idle.pop()
     except IndexError:
-        mind = new_mind()
-    mind.weights = fitted_weights()[int(bool(setup.rules.solo))]
-    mind.per_point = per_point(setup)
+        scratch = new_scratch()
+    scratch.weights = fitted_weights()[int(bool(setup.rules.solo))]
+    scratch.per_point = per_point(setup)
     try:
-        yield mind
+        yield scratch
     finally:
-        _idle.append(mind)
+        _idle.append(scratch)
 
 
 @cache

@@ -1,11 +1,12 @@
 """Options that take a card, or put a row back."""
 
-from projectl.bots.bags import ONE_OF_EACH, cells_in, count_of, first_shape
-from projectl.bots.machine import count_bits
-from projectl.bots.mind import Character, Family, Habit, Mind, Option
-from projectl.bots.options import add_option, allows
-from projectl.bots.outlook import points_of, reward_level
-from projectl.bots.recipes import cheapest_recipe
+from projectl.bots.features.options import add_option, allows
+from projectl.bots.features.turn import points_of, reward_level
+from projectl.bots.scratch import ActionClass, BotConfig, Family, Option, Scratch
+from projectl.bots.simd import count_bits
+from projectl.bots.tiling.areas import area_of
+from projectl.bots.tiling.bags import ONE_OF_EACH, cells_in, count_of, first_shape
+from projectl.bots.tiling.recipes import cheapest_recipe
 from projectl.kernel.credits import event_credits
 from projectl.kernel.geometry import N_SHAPES
 from projectl.kernel.jit import compiled
@@ -27,32 +28,32 @@ from projectl.kernel.steps import Step, step_of
 
 
 @compiled
-def list_takes(mind: Mind, table: State, rules: CompiledRules, character: Character) -> None:
+def list_takes(scratch: Scratch, table: State, rules: CompiledRules, config: BotConfig) -> None:
     if table.players[table.seat].n_puzzles >= rules.puzzle_slots:
         return
     for row in range(rules.n_rows):
         for position in range(row * MAX_ROW, row * MAX_ROW + rules.row_size):
             if take_refusal(table, rules, position) == Refusal.LEGAL:
                 colour = rules.cards[table.rows[position]].colour
-                if allows(character, colour) and not mind.barred >> position & 1:
-                    option = _add_take(mind, table, rules, Step.TAKE, position, colour)
-                    _describe_card(mind, table, rules, option, table.rows[position])
+                if allows(config, colour) and not scratch.barred >> position & 1:
+                    option = _add_take(scratch, table, rules, Step.TAKE, position, colour)
+                    _describe_card(scratch, table, rules, option, table.rows[position])
                     if rules.solo:
-                        _describe_locks(mind, table, rules, option, position)
+                        _describe_locks(scratch, table, rules, option, position)
     for colour in (WHITE, BLACK):
-        wanted = allows(character, colour) and allows(character, Habit.DRAW)
+        wanted = allows(config, colour) and allows(config, ActionClass.DRAW)
         if wanted and draw_refusal(table, rules, colour) == Refusal.LEGAL:
-            option = _add_take(mind, table, rules, Step.DRAW, colour, colour)
+            option = _add_take(scratch, table, rules, Step.DRAW, colour, colour)
             option.features[3] = 1
             if rules.solo:
-                _describe_locks(mind, table, rules, option, NONE)
+                _describe_locks(scratch, table, rules, option, NONE)
 
 
 @compiled
 def _add_take(
-    mind: Mind, table: State, rules: CompiledRules, kind: int, where: int, colour: int
+    scratch: Scratch, table: State, rules: CompiledRules, kind: int, where: int, colour: int
 ) -> Option:
-    option = add_option(mind, Family.TAKING, colour, step_of(kind, where, 0))
+    option = add_option(scratch, Family.TAKING, colour, step_of(kind, where, 0))
     option.features[0] = colour == BLACK
     option.features[1] = table.deck_size[BLACK] == 1 and (colour == BLACK or rules.solo)
     option.features[2] = event_credits(table, rules, TileKind.TAKE, NONE)
@@ -61,22 +62,22 @@ def _add_take(
 
 @compiled
 def _describe_card(
-    mind: Mind, table: State, rules: CompiledRules, option: Option, card: int
+    scratch: Scratch, table: State, rules: CompiledRules, option: Option, card: int
 ) -> None:
     player, face = table.players[table.seat], rules.cards[card]
     cells = count_bits(face.area)
-    recipe = cheapest_recipe(mind.cookbook, face.area, mind.owned)
+    recipe = cheapest_recipe(scratch.recipe_cache, area_of(rules, card), scratch.owned)
     pieces_owned = count_bits(recipe)
-    if recipe & ~mind.free and cells <= cells_in(mind.free):
-        from_supply = cheapest_recipe(mind.cookbook, face.area, mind.free)
-        if not from_supply & ~mind.free:
+    if recipe & ~scratch.free and cells <= cells_in(scratch.free):
+        from_supply = cheapest_recipe(scratch.recipe_cache, area_of(rules, card), scratch.free)
+        if not from_supply & ~scratch.free:
             recipe = from_supply
-    pieces, lacking = count_bits(recipe), recipe & ~mind.owned
-    contested, unwished = count_bits(recipe & ~mind.spare), lacking & ONE_OF_EACH
+    pieces, lacking = count_bits(recipe), recipe & ~scratch.owned
+    contested, unwished = count_bits(recipe & ~scratch.spare), lacking & ONE_OF_EACH
     while unwished:
-        mind.row_wish[first_shape(unwished)] += 1
+        scratch.row_wish[first_shape(unwished)] += 1
         unwished &= unwished - 1
-    points = points_of(mind, rules, card)
+    points = points_of(scratch, rules, card)
     features = option.features
     features[4] = points / 3
     features[5] = cells / 8
@@ -85,15 +86,15 @@ def _describe_card(
     features[8] = pieces == 1
     features[9] = count_bits(lacking) / 2
     features[10] = cells_in(lacking) / 4
-    features[11] = count_bits(recipe & ~mind.free) / 2
+    features[11] = count_bits(recipe & ~scratch.free) / 2
     features[12] = contested / 2
     features[13] = contested < pieces
     features[14] = (contested == 0) * points / 3
     features[15] = points / (pieces + 1 + cells_in(lacking) / 2)
     features[16] = reward_level(rules, card) / 2
     if face.reward < N_SHAPES:
-        features[17] = min(count_of(mind.owned, face.reward), 2)
-        features[18] = mind.demand[face.reward] > player.supply[face.reward]
+        features[17] = min(count_of(scratch.owned, face.reward), 2)
+        features[18] = scratch.demand[face.reward] > player.supply[face.reward]
     else:
         features[19] = face.reward == AMBASSADOR_REWARD
         features[20] = max(0, face.reward + 1 - ONE_ARROW)
@@ -101,44 +102,44 @@ def _describe_card(
 
 @compiled
 def _describe_locks(
-    mind: Mind, table: State, rules: CompiledRules, option: Option, position: int
+    scratch: Scratch, table: State, rules: CompiledRules, option: Option, position: int
 ) -> None:
     """What the solo opponent would take if the turn ended after this Take."""
     features = option.features
     if position == NONE:
-        features[21] = opponent_threat(mind, table, rules) / 3
+        features[21] = opponent_threat(scratch, table, rules) / 3
         return
     card, locks, stock = table.rows[position], table.locks[position % MAX_ROW], table.lock_stock
     unlock_after_take(table, position)
     table.rows[position] = NONE
-    features[21] = opponent_threat(mind, table, rules) / 3
+    features[21] = opponent_threat(scratch, table, rules) / 3
     table.rows[position], table.locks[position % MAX_ROW], table.lock_stock = card, locks, stock
     features[22] = min(locks, 4) / 2
     features[23] = locks == 1
 
 
 @compiled
-def opponent_threat(mind: Mind, table: State, rules: CompiledRules) -> float:
+def opponent_threat(scratch: Scratch, table: State, rules: CompiledRules) -> float:
     target = opponent_target(table, rules)
-    return 0.0 if target == NONE else points_of(mind, rules, table.rows[target])
+    return 0.0 if target == NONE else points_of(scratch, rules, table.rows[target])
 
 
 @compiled
-def list_recycles(mind: Mind, table: State, rules: CompiledRules) -> None:
+def list_recycles(scratch: Scratch, table: State, rules: CompiledRules) -> None:
     for row in (WHITE, BLACK):
         best = points = reward = 0.0
         known = True
         for position in range(row * MAX_ROW, row * MAX_ROW + rules.row_size):
             card = table.rows[position]
             if card != NONE:
-                known &= card != UNKNOWN and not mind.barred >> position & 1
-                best = max(best, points_of(mind, rules, card))
-                points += points_of(mind, rules, card) / rules.row_size
+                known &= card != UNKNOWN and not scratch.barred >> position & 1
+                best = max(best, points_of(scratch, rules, card))
+                points += points_of(scratch, rules, card) / rules.row_size
                 reward += reward_level(rules, card) / rules.row_size
         if not known or recycle_refusal(table, rules, row) != Refusal.LEGAL:
             continue
         features = add_option(
-            mind, Family.OTHER, Habit.RECYCLE, step_of(Step.RECYCLE, row, 0)
+            scratch, Family.OTHER, ActionClass.RECYCLE, step_of(Step.RECYCLE, row, 0)
         ).features
         features[6] = 1
         features[7] = row == BLACK

@@ -1,17 +1,18 @@
-"""The records that compiled bots work with. A `Mind` is one thread's scratch space."""
+"""The records that compiled bots work with. A `Scratch` is one thread's scratch space."""
 
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 
-from projectl.bots.machine import WIDTH
+from projectl.bots.simd import WIDTH
+from projectl.bots.tiling.recipes import RECIPE_CACHE
 from projectl.kernel.geometry import N_SHAPES
 from projectl.kernel.legal import MAX_STEPS
 from projectl.kernel.state import MAX_SEATS, MAX_SLOTS, STATE, record
 
-Mind = Any
-Character = Any
+Scratch = Any
+BotConfig = Any
 Option = Any
 Line = Any
 INT, BAG, REAL = np.int64, np.int64, np.float32
@@ -23,7 +24,7 @@ class Method(IntEnum):
     SEARCH = 2
 
 
-class Habit(IntEnum):
+class ActionClass(IntEnum):
     """What a bot can lean towards or be forbidden."""
 
     WHITE = 0
@@ -52,7 +53,7 @@ class Family(IntEnum):
     OTHER = 3
 
 
-N_HABITS, N_FAMILIES = len(Habit), len(Family)
+N_ACTION_CLASSES, N_FAMILIES = len(ActionClass), len(Family)
 N_CONTEXT, N_FEATURES = 40, 24
 N_INPUTS, VALUE_BLOCKS = 128, 3
 N_UNITS = VALUE_BLOCKS * WIDTH
@@ -64,16 +65,14 @@ MAX_ACTION_STEPS = MAX_SLOTS + 4
 MAX_CHOICES, MAX_LINE_STEPS = 32, 128
 MAX_LINES = 1024
 
-AREA_SLOTS, RECIPE_ROOM, MAX_RECIPES = 1 << 19, 1 << 23, 1024
-MEMO_SLOTS, SEEN_SLOTS = 1 << 17, 1 << 16
 
-CHARACTER = record(
+BOT_CONFIG = record(
     method=INT,
     budget=INT,  # playouts per turn
-    forbidden=INT,  # a bit per habit
+    forbidden=INT,  # a bit per action_class
     stalls_when_ahead=np.bool_,
     error_rate=REAL,
-    leaning=(REAL, N_HABITS),  # added to the score of an option
+    leaning=(REAL, N_ACTION_CLASSES),  # added to the score of an option
 )
 
 WEIGHTS = record(
@@ -85,23 +84,6 @@ WEIGHTS = record(
     value_second=(REAL, (N_UNITS, WIDTH)),
     value_bias=(REAL, WIDTH),
     value_out=(REAL, (3, WIDTH)),
-)
-
-# An area's recipes are the bags that fill it: `recipes[start : start + count]`, smallest first.
-AREA = record(key=np.int32, start=np.int32, count=np.int32)
-MEMO = record(area=INT, bag=BAG, answer=INT)
-COOKBOOK = record(
-    n_areas=INT,
-    n_recipes=INT,
-    pending=(INT, 2048),
-    costs=(INT, MAX_RECIPES),
-    found=(BAG, SEEN_SLOTS // 2),
-    merge=INT,  # counts merges, so that `seen` needs no clearing
-    seen=(MEMO, SEEN_SLOTS),
-    cheapest=(MEMO, MEMO_SLOTS),
-    placements=(MEMO, MEMO_SLOTS),
-    areas=(AREA, AREA_SLOTS),
-    recipes=(BAG, RECIPE_ROOM),
 )
 
 # How the mover means to finish one puzzle.
@@ -128,7 +110,7 @@ WISH = record(
 OPTION = record(
     features=(REAL, N_FEATURES),
     family=INT,
-    habit=INT,
+    action_class=INT,
     step=INT,  # a placement is only a slot, a shape and a recipe until it is chosen
     slot=INT,
     piece=INT,
@@ -137,7 +119,7 @@ OPTION = record(
     score_in_master=REAL,
 )
 
-CHOICE = record(end=np.int32, habit=np.int32)  # an action or a reward; `end` is of its steps
+CHOICE = record(end=np.int32, action_class=np.int32)  # an action or a reward; `end` is of its steps
 # One way to play the rest of a turn.
 LINE = record(
     position=INT,  # a hash of where it leads
@@ -152,7 +134,7 @@ LINE = record(
     steps=(np.int32, MAX_LINE_STEPS),
 )
 
-MIND = record(
+SCRATCH = record(
     # Whole blocks come first, so that each starts on a cache line.
     weights=WEIGHTS,
     nothing=(REAL, WIDTH),
@@ -161,6 +143,7 @@ MIND = record(
     inputs=(REAL, N_INPUTS),
     value_units=(REAL, N_UNITS),
     context=(REAL, N_CONTEXT),
+    sees_abilities=np.bool_,
     per_point=np.float64,  # so that a deck with larger numbers looks like the printed one
     chance=INT,
     barred=INT,  # a bit for each position whose card a plan cannot count on
@@ -186,14 +169,14 @@ MIND = record(
     n_picked=INT,
     picked=(INT, MAX_SLOTS),
     # The action that was chosen.
-    habit=INT,
+    action_class=INT,
     n_steps=INT,
     steps=(np.int32, MAX_ACTION_STEPS),
     legal=(np.int32, MAX_STEPS),
     # What `value.estimate` leaves: the solo opponent comes after the player.
     expected=(np.float64, MAX_SEATS),
     wins=(np.float64, MAX_SEATS),
-    unbiased=CHARACTER,
+    unbiased=BOT_CONFIG,
     root=STATE,
     guess=STATE,
     trial=STATE,
@@ -202,7 +185,7 @@ MIND = record(
     n_lines=INT,
     ranking=(INT, MAX_LINES),
     lines=(LINE, MAX_LINES),
-    cookbook=COOKBOOK,
+    recipe_cache=RECIPE_CACHE,
 )
 
 # Games to play, from their start or from a position whose unseen cards are dealt afresh.
@@ -217,8 +200,8 @@ GAME = record(
 )
 
 
-def new_mind() -> Mind:
+def new_scratch() -> Scratch:
     """Most of it is never touched, and so takes no memory."""
-    memory = np.zeros(MIND.itemsize + CACHE_LINE, np.uint8)
+    memory = np.zeros(SCRATCH.itemsize + CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE
-    return memory[start : start + MIND.itemsize].view(np.dtype((np.record, MIND)))[0]
+    return memory[start : start + SCRATCH.itemsize].view(np.dtype((np.record, SCRATCH)))[0]

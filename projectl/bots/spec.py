@@ -1,4 +1,4 @@
-"""Bot names such as `search:64/no-master/error=0.1`, and the characters that they stand for."""
+"""Bot names such as `search:64/no-master/error=0.1`, and the configs that they stand for."""
 
 import re
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ ACTIONS = (
 
 
 @dataclass(frozen=True)
-class Profile:
+class Spec:
     method: str
     budget: int = DEFAULT_BUDGET
     style: str = ""
@@ -49,21 +49,21 @@ def is_built_in(name: str) -> bool:
     return not colon or head.strip() in NAMES
 
 
-def profile_named(name: str) -> Profile:
+def spec_named(name: str) -> Spec:
     head, *modifiers = re.sub(r"\s", "", name.lower()).replace("_", "-").split("/")
-    profile = _base(head)
+    spec = _base(head)
     for modifier in modifiers:
-        profile = _modified(profile, modifier)
-    return profile
+        spec = _modified(spec, modifier)
+    return spec
 
 
-def _base(head: str) -> Profile:
+def _base(head: str) -> Spec:
     method, colon, budget = head.partition(":")
     if method not in NAMES:
         hint = suggestion(method, NAMES) or f" Bots: {', '.join(NAMES)}, or module:function."
         raise ProjectLError(f"There is no bot {head[:40]!r}.{hint}")
     if not colon:
-        return Profile(method) if method in METHODS else Profile("quick", style=method)
+        return Spec(method) if method in METHODS else Spec("quick", style=method)
     if method != "search":
         raise ProjectLError(f"Only search takes a budget, as in search:64; {method} does not.")
     if not re.fullmatch(r"[0-9]{1,9}", budget) or not 1 <= int(budget) <= MAX_BUDGET:
@@ -71,22 +71,22 @@ def _base(head: str) -> Profile:
             f"The budget of search is a number of playouts from 1 to {MAX_BUDGET}, "
             f"not {budget[:20]!r}."
         )
-    return Profile("search", int(budget))
+    return Spec("search", int(budget))
 
 
-def _modified(profile: Profile, modifier: str) -> Profile:
+def _modified(spec: Spec, modifier: str) -> Spec:
     if modifier.startswith("no-") and modifier[3:] in ACTIONS:
-        return replace(profile, forbidden=profile.forbidden | {modifier[3:]})
+        return replace(spec, forbidden=spec.forbidden | {modifier[3:]})
     if modifier.startswith("error=") or modifier in LEANINGS:
-        if profile.method == "random":
+        if spec.method == "random":
             raise ProjectLError(f"The random bot cannot be given {modifier[:40]}.")
         if modifier in LEANINGS:
-            return replace(profile, style=modifier)
+            return replace(spec, style=modifier)
         if not re.fullmatch(r"error=(0?\.[0-9]{1,4}|0|1(\.0*)?)", modifier):
             raise ProjectLError(
                 f"An error rate is from 0 to 1, as in error=0.1, not {modifier[:40]}."
             )
-        return replace(profile, error_rate=float(modifier[6:]))
+        return replace(spec, error_rate=float(modifier[6:]))
     known = [*(f"no-{action}" for action in ACTIONS), *LEANINGS, "error=0.1"]
     hint = suggestion(modifier, known) or f" After a / comes one of: {', '.join(known)}."
     raise ProjectLError(f"A bot has no option {modifier[:40]!r}.{hint}")

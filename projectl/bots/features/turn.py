@@ -2,10 +2,18 @@
 
 from typing import Any
 
-from projectl.bots.bags import FROM_LEVEL_3, bag_of, cells_in, count_of, run_of, without_piece
-from projectl.bots.machine import count_bits
-from projectl.bots.mind import MAX_RECIPES, Mind
-from projectl.bots.recipes import INDEX_BITS, NO_RECIPE, effort, recipes_for
+from projectl.bots.scratch import Scratch
+from projectl.bots.simd import count_bits
+from projectl.bots.tiling.areas import area_left
+from projectl.bots.tiling.bags import (
+    FROM_LEVEL_3,
+    bag_of,
+    cells_in,
+    count_of,
+    run_of,
+    without_piece,
+)
+from projectl.bots.tiling.recipes import INDEX_BITS, MAX_RECIPES, NO_RECIPE, effort, recipes_for
 from projectl.kernel.geometry import LEVEL, N_SHAPES, SHAPE_OF
 from projectl.kernel.jit import compiled
 from projectl.kernel.state import (
@@ -53,8 +61,8 @@ def draws_left(table: State, rules: CompiledRules) -> float:
 
 
 @compiled
-def points_of(mind: Mind, rules: CompiledRules, card: int) -> float:
-    return min(rules.cards[card].points * mind.per_point, 15.0)
+def points_of(scratch: Scratch, rules: CompiledRules, card: int) -> float:
+    return min(rules.cards[card].points * scratch.per_point, 15.0)
 
 
 @compiled
@@ -89,11 +97,16 @@ def pending_points(player: Player, rules: CompiledRules) -> int:
 
 @compiled
 def race(
-    mind: Mind, table: State, rules: CompiledRules, seat: int
+    scratch: Scratch, table: State, rules: CompiledRules, seat: int
 ) -> tuple[float, float, float, float]:
     """The lead in points over the best rival, then rivals' mean cells, puzzles and their points."""
     if rules.solo:
-        return (banked(table, rules, seat) - table.opponent_points) * mind.per_point, 0.0, 0.0, 0.0
+        return (
+            (banked(table, rules, seat) - table.opponent_points) * scratch.per_point,
+            0.0,
+            0.0,
+            0.0,
+        )
     own = best = -1000.0
     cells = puzzles = pending = 0
     for other in range(rules.players):
@@ -108,20 +121,20 @@ def race(
             puzzles += player.n_puzzles
             pending += points
     share = 1 / (rules.players - 1)
-    unit = mind.per_point
+    unit = scratch.per_point
     return (own - best) * unit, cells * share, puzzles * share, pending * share * unit
 
 
 @compiled
-def take_stock(mind: Mind, player: Player) -> None:
-    """Set `mind.free` and `mind.owned`, and clear the demand for pieces."""
-    mind.free = bag_of(player.supply)
+def take_stock(scratch: Scratch, player: Player) -> None:
+    """Set `scratch.free` and `scratch.owned`, and clear the demand for pieces."""
+    scratch.free = bag_of(player.supply)
     for shape in range(N_SHAPES):
-        mind.demand[shape] = player.supply[shape] + player.placed[shape]
-    mind.owned = bag_of(mind.demand)
+        scratch.demand[shape] = player.supply[shape] + player.placed[shape]
+    scratch.owned = bag_of(scratch.demand)
     for shape in range(N_SHAPES):
-        mind.demand[shape] = mind.row_wish[shape] = 0
-    mind.load = 0
+        scratch.demand[shape] = scratch.row_wish[shape] = 0
+    scratch.load = 0
 
 
 @compiled
@@ -130,14 +143,16 @@ def is_open(puzzle: Puzzle) -> bool:
 
 
 @compiled
-def plan_puzzle(mind: Mind, plan: Any, puzzle: Puzzle, free: int) -> tuple[int, int]:
-    """Fill in a plan, and add it to the demand. Leaves the cookbook's `costs` of each recipe."""
-    within_reach = mind.owned
+def plan_puzzle(
+    scratch: Scratch, rules: CompiledRules, plan: Any, puzzle: Puzzle, free: int
+) -> tuple[int, int]:
+    """Fill in a plan, and add it to the demand. Leaves the cache's `costs` of each recipe."""
+    within_reach = scratch.owned
     for piece in range(puzzle.n_pieces):
         within_reach = without_piece(within_reach, SHAPE_OF[puzzle.pieces[piece]])
     within_reach |= free
-    start, count = recipes_for(mind.cookbook, puzzle.open, within_reach)
-    recipes, costs = mind.cookbook.recipes[start : start + count], mind.cookbook.costs
+    start, count = recipes_for(scratch.recipe_cache, area_left(rules, puzzle), within_reach)
+    recipes, costs = scratch.recipe_cache.recipes[start : start + count], scratch.recipe_cache.costs
     best = dream = NO_RECIPE
     for index in range(count):
         recipe = recipes[index]
@@ -152,31 +167,31 @@ def plan_puzzle(mind: Mind, plan: Any, puzzle: Puzzle, free: int) -> tuple[int, 
     plan.within_reach = within_reach
     plan.wish = recipes[dream % MAX_RECIPES]
     plan.saving = count_bits(plan.recipe) - count_bits(plan.wish)
-    mind.load += count_bits(plan.recipe)
+    scratch.load += count_bits(plan.recipe)
     for shape in range(N_SHAPES):
-        mind.demand[shape] += count_of(plan.recipe, shape)
+        scratch.demand[shape] += count_of(plan.recipe, shape)
     return start, count
 
 
 @compiled
-def describe_turn(mind: Mind, table: State, rules: CompiledRules) -> None:
+def describe_turn(scratch: Scratch, table: State, rules: CompiledRules) -> None:
     """The features that all of the mover's options share. Their puzzles must be planned."""
-    player, context = table.players[table.seat], mind.context
+    player, context = table.players[table.seat], scratch.context
     longest = placeable = lacking = lacking_cells = one_short = overbooked = 0
     for slot in range(rules.puzzle_slots):
         if is_open(player.puzzles[slot]):
-            plan = mind.plans[slot]
+            plan = scratch.plans[slot]
             longest = max(longest, count_bits(plan.recipe))
-            placeable += plan.recipe & mind.free != 0
+            placeable += plan.recipe & scratch.free != 0
             lacking += count_bits(plan.recipe & ~plan.within_reach)
             lacking_cells += cells_in(plan.recipe & ~plan.within_reach)
-            one_short += count_bits(plan.recipe) == 1 and plan.recipe & mind.free != 0
-    mind.spare = 0
+            one_short += count_bits(plan.recipe) == 1 and plan.recipe & scratch.free != 0
+    scratch.spare = 0
     for shape in range(N_SHAPES):
-        left = player.supply[shape] - mind.demand[shape]
+        left = player.supply[shape] - scratch.demand[shape]
         overbooked += max(0, -left)
-        mind.spare |= run_of(shape, max(0, left))
-    lead, rival_cells, rival_puzzles, _ = race(mind, table, rules, table.seat)
+        scratch.spare |= run_of(shape, max(0, left))
+    lead, rival_cells, rival_puzzles, _ = race(scratch, table, rules, table.seat)
     masters = rules.masters_per_turn - table.masters_used + player.ambassadors
     draws = draws_left(table, rules)
     context[0] = 1
@@ -185,22 +200,22 @@ def describe_turn(mind: Mind, table: State, rules: CompiledRules) -> None:
     context[3] = min(masters, 2)
     context[4] = player.n_puzzles / 4
     context[5] = min(rules.puzzle_slots - player.n_puzzles, 4) / 2
-    context[6] = min(cells_in(mind.free), 40) / 12
-    context[7] = min(cells_in(mind.owned), 48) / 16
-    context[8] = min(count_bits(mind.free), 14) / 5
-    context[9] = min(count_bits(mind.owned), 16) / 6
-    context[10] = min(mind.load, 24) / 6
+    context[6] = min(cells_in(scratch.free), 40) / 12
+    context[7] = min(cells_in(scratch.owned), 48) / 16
+    context[8] = min(count_bits(scratch.free), 14) / 5
+    context[9] = min(count_bits(scratch.owned), 16) / 6
+    context[10] = min(scratch.load, 24) / 6
     context[11] = longest / 3
     context[12] = placeable / 2
     context[13] = min(lacking, 10) / 3
     context[14] = min(lacking_cells, 30) / 8
     context[15] = min(overbooked, 16) / 4
     context[16] = one_short / 2
-    context[17] = min(pending_points(player, rules) * mind.per_point, 24) / 8
+    context[17] = min(pending_points(player, rules) * scratch.per_point, 24) / 8
     context[18] = table.triggered
-    context[19] = mind.turns_left == 0
-    context[20] = mind.turns_left == 1
-    context[21] = mind.turns_left / FAR_OFF
+    context[19] = scratch.turns_left == 0
+    context[20] = scratch.turns_left == 1
+    context[21] = scratch.turns_left / FAR_OFF
     context[22] = min(draws, 8) / 3
     context[23] = min(draws, 1.5)
     context[24] = table.deck_size[BLACK] == 1
@@ -209,7 +224,7 @@ def describe_turn(mind: Mind, table: State, rules: CompiledRules) -> None:
     context[27] = rival_puzzles / 4
     context[28] = (rules.players - 1 - table.seat) / rules.players * 2
     context[29] = rules.unfinished_penalty
-    context[30] = min(rules.touch_cost * mind.per_point, 4) - 1
+    context[30] = min(rules.touch_cost * scratch.per_point, 4) - 1
     context[31] = (rules.players - 2) / 2
     context[32] = (min(rules.actions_per_turn, 6) - 3) / 2
     context[33] = min(rules.masters_per_turn, 2) - 1

@@ -1,21 +1,21 @@
 """The list of options that a bot chooses from."""
 
-from projectl.bots.mind import N_FEATURES, Character, Mind, Option
+from projectl.bots.scratch import N_FEATURES, BotConfig, Option, Scratch
 from projectl.kernel.credits import current_tile, event_credits, turn_end_credits
 from projectl.kernel.jit import compiled
 from projectl.kernel.state import NONE, CompiledRules, State, TileKind
 
 
 @compiled
-def allows(character: Character, habit: int) -> bool:
-    return not character.forbidden >> habit & 1
+def allows(config: BotConfig, action_class: int) -> bool:
+    return not config.forbidden >> action_class & 1
 
 
 @compiled
-def add_option(mind: Mind, family: int, habit: int, step: int) -> Option:
-    option = mind.options[mind.n_options]
-    mind.n_options += 1
-    option.family, option.habit, option.step = family, habit, step
+def add_option(scratch: Scratch, family: int, action_class: int, step: int) -> Option:
+    option = scratch.options[scratch.n_options]
+    scratch.n_options += 1
+    option.family, option.action_class, option.step = family, action_class, step
     for feature in range(N_FEATURES):
         option.features[feature] = 0
     return option

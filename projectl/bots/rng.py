@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from projectl.bots.mind import Mind
+from projectl.bots.scratch import Scratch
 from projectl.kernel.chance import mix
 from projectl.kernel.jit import compiled
 
@@ -11,18 +11,18 @@ GUMBEL = np.round(-np.log(-np.log((np.arange(1024) + 0.5) / 1024)), 3)
 
 
 @compiled
-def roll(mind: Mind, sides: int) -> int:
-    mind.chance = mix(mind.chance, 0)
-    return mind.chance % sides
+def roll(scratch: Scratch, sides: int) -> int:
+    scratch.chance = mix(scratch.chance, 0)
+    return scratch.chance % sides
 
 
 @compiled
-def happens(mind: Mind, probability: float) -> bool:
-    return roll(mind, 1 << 30) < probability * (1 << 30)
+def happens(scratch: Scratch, probability: float) -> bool:
+    return roll(scratch, 1 << 30) < probability * (1 << 30)
 
 
 @compiled
-def jitter(mind: Mind) -> float:
+def jitter(scratch: Scratch) -> float:
     # A linear congruential step is enough here, and this is the hottest use of chance.
-    mind.chance = (mind.chance & 0x7FFFFFFF) * 1103515245 + 12345
-    return GUMBEL[mind.chance >> 21 & 1023]
+    scratch.chance = (scratch.chance & 0x7FFFFFFF) * 1103515245 + 12345
+    return GUMBEL[scratch.chance >> 21 & 1023]

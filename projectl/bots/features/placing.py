@@ -1,11 +1,18 @@
 """Options that put a piece on a puzzle, and the best way to join them into one Master."""
 
-from projectl.bots.bags import ALL, ONE, bag_of, cells_in, count_of, without_piece
-from projectl.bots.machine import count_bits
-from projectl.bots.mind import MAX_RECIPES, Family, Habit, Mind
-from projectl.bots.options import add_option
-from projectl.bots.outlook import is_open, plan_puzzle, points_of, reward_level
-from projectl.bots.recipes import INDEX_BITS, NO_RECIPE, PLACEMENT_COST, placement_for
+from projectl.bots.features.options import add_option
+from projectl.bots.features.turn import is_open, plan_puzzle, points_of, reward_level
+from projectl.bots.scratch import ActionClass, Family, Scratch
+from projectl.bots.simd import count_bits
+from projectl.bots.tiling.areas import area_left
+from projectl.bots.tiling.bags import ALL, ONE, bag_of, cells_in, count_of, without_piece
+from projectl.bots.tiling.recipes import (
+    INDEX_BITS,
+    MAX_RECIPES,
+    NO_RECIPE,
+    PLACEMENT_COST,
+    placement_for,
+)
 from projectl.kernel.credits import event_credits
 from projectl.kernel.geometry import LEVEL, N_SHAPES
 from projectl.kernel.jit import compiled
@@ -18,23 +25,26 @@ MOST_TRIES = 400
 
 
 @compiled
-def placeable_pieces(mind: Mind, table: State) -> int:
+def placeable_pieces(scratch: Scratch, table: State) -> int:
     if table.stage == Stage.PLACING and table.action == Step.GHOST:
         return bag_of(table.split_pieces)
-    return mind.free if table.stage == Stage.PLACING or table.stage == Stage.ACTING else 0
+    return scratch.free if table.stage == Stage.PLACING or table.stage == Stage.ACTING else 0
 
 
 @compiled
-def list_placings(mind: Mind, table: State, rules: CompiledRules) -> None:
+def list_placings(scratch: Scratch, table: State, rules: CompiledRules) -> None:
     """Plan each puzzle, and list the few pieces that best start its remaining work."""
     player = table.players[table.seat]
-    placeable = placeable_pieces(mind, table)
+    placeable = placeable_pieces(scratch, table)
     for slot in range(rules.puzzle_slots):
         if not is_open(player.puzzles[slot]):
             continue
-        plan = mind.plans[slot]
-        start, count = plan_puzzle(mind, plan, player.puzzles[slot], mind.free)
-        recipes, costs = mind.cookbook.recipes[start : start + count], mind.cookbook.costs
+        plan = scratch.plans[slot]
+        start, count = plan_puzzle(scratch, rules, plan, player.puzzles[slot], scratch.free)
+        recipes, costs = (
+            scratch.recipe_cache.recipes[start : start + count],
+            scratch.recipe_cache.costs,
+        )
         untried = placeable
         listed = 0
         while untried and listed < PIECES_PER_PUZZLE:
@@ -47,30 +57,30 @@ def list_placings(mind: Mind, table: State, rules: CompiledRules) -> None:
             recipe = recipes[best % MAX_RECIPES]
             for shape in range(N_SHAPES - 1, -1, -1):
                 if recipe & untried & ONE[shape] and listed < PIECES_PER_PUZZLE:
-                    option = add_option(mind, Family.PLACING, Habit.PLACE, NONE)
+                    option = add_option(scratch, Family.PLACING, ActionClass.PLACE, NONE)
                     option.slot, option.piece, option.recipe = slot, shape, recipe
                     option.features[0] = min(regret, 30) / 10
                     untried &= ~ALL[shape]
                     listed += 1
-    mind.n_placings = mind.n_options
-    for index in range(mind.n_placings):
-        _describe(mind, table, rules, index)
+    scratch.n_placings = scratch.n_options
+    for index in range(scratch.n_placings):
+        _describe(scratch, table, rules, index)
 
 
 @compiled
-def _describe(mind: Mind, table: State, rules: CompiledRules, index: int) -> None:
-    option, player = mind.options[index], table.players[table.seat]
-    plan, puzzle, shape = mind.plans[option.slot], player.puzzles[option.slot], option.piece
+def _describe(scratch: Scratch, table: State, rules: CompiledRules, index: int) -> None:
+    option, player = scratch.options[index], table.players[table.seat]
+    plan, puzzle, shape = scratch.plans[option.slot], player.puzzles[option.slot], option.piece
     rest = count_bits(option.recipe) - 1
-    waiting = count_bits(option.recipe & ~mind.free)
+    waiting = count_bits(option.recipe & ~scratch.free)
     lacking = option.recipe & ~plan.within_reach
-    wanted_elsewhere = mind.demand[shape] - count_of(plan.recipe, shape)
+    wanted_elsewhere = scratch.demand[shape] - count_of(plan.recipe, shape)
     contested = 0
     for other in range(rules.puzzle_slots):
         if other != option.slot and is_open(player.puzzles[other]):
-            contested += count_bits(mind.plans[other].recipe & option.recipe) > 0
-    points = points_of(mind, rules, puzzle.card)
-    in_time = waiting == 0 and rest < table.actions_left + 3 * mind.turns_left
+            contested += count_bits(scratch.plans[other].recipe & option.recipe) > 0
+    points = points_of(scratch, rules, puzzle.card)
+    in_time = waiting == 0 and rest < table.actions_left + 3 * scratch.turns_left
     features = option.features
     features[1] = LEVEL[shape] / 2
     features[2] = rest == 0
@@ -100,41 +110,46 @@ def _describe(mind: Mind, table: State, rules: CompiledRules, index: int) -> Non
 
 
 @compiled
-def compose(mind: Mind, pieces: int, at_least: int) -> float:
+def compose(scratch: Scratch, pieces: int, at_least: int) -> float:
     """Pick the placings, one per puzzle and within `pieces`, whose scores have the highest sum."""
     best, depth, tries = -1e9 if at_least else 0.0, 0, 0
-    mind.n_picked = 0
-    mind.cursor[0], mind.bags[0], mind.sums[0] = -1, pieces, 0.0
+    scratch.n_picked = 0
+    scratch.cursor[0], scratch.bags[0], scratch.sums[0] = -1, pieces, 0.0
     while depth >= 0 and tries < MOST_TRIES:
-        mind.cursor[depth] += 1
-        if mind.cursor[depth] == mind.n_placings:
+        scratch.cursor[depth] += 1
+        if scratch.cursor[depth] == scratch.n_placings:
             depth -= 1
             continue
-        option = mind.options[mind.cursor[depth]]
-        if not mind.bags[depth] & ONE[option.piece]:
+        option = scratch.options[scratch.cursor[depth]]
+        if not scratch.bags[depth] & ONE[option.piece]:
             continue
         if depth and (
-            option.score_in_master <= 0 or option.slot == mind.options[mind.cursor[depth - 1]].slot
+            option.score_in_master <= 0
+            or option.slot == scratch.options[scratch.cursor[depth - 1]].slot
         ):
             continue
         tries += 1
-        total = mind.sums[depth] + option.score_in_master
+        total = scratch.sums[depth] + option.score_in_master
         if total > best:
-            best, mind.n_picked = total, depth + 1
+            best, scratch.n_picked = total, depth + 1
             for level in range(depth + 1):
-                mind.picked[level] = mind.cursor[level]
+                scratch.picked[level] = scratch.cursor[level]
         if option.score_in_master > 0:
             depth += 1
-            mind.cursor[depth], mind.sums[depth] = mind.cursor[depth - 1], total
-            mind.bags[depth] = without_piece(mind.bags[depth - 1], option.piece)
+            scratch.cursor[depth], scratch.sums[depth] = scratch.cursor[depth - 1], total
+            scratch.bags[depth] = without_piece(scratch.bags[depth - 1], option.piece)
     return best
 
 
 @compiled
-def placing_step(mind: Mind, table: State, kind: int, index: int) -> int:
-    option = mind.options[index]
-    area = table.players[table.seat].puzzles[option.slot].open
-    held = mind.plans[option.slot].within_reach
+def placing_step(
+    scratch: Scratch, table: State, rules: CompiledRules, kind: int, index: int
+) -> int:
+    option = scratch.options[index]
+    area = area_left(rules, table.players[table.seat].puzzles[option.slot])
+    held = scratch.plans[option.slot].within_reach
     return step_of(
-        kind, option.slot, placement_for(mind.cookbook, area, option.recipe, option.piece, held)
+        kind,
+        option.slot,
+        placement_for(scratch.recipe_cache, area, option.recipe, option.piece, held),
     )

@@ -1,0 +1,1 @@
+"""The `search` bot: propose ways to play a turn, and race them in playouts."""

@@ -1,0 +1,1 @@
+"""Which pieces fill an area, and where they go."""
