@@ -1,21 +1,19 @@
 """Tables, cards and pieces as SVG text."""
 
 from collections.abc import Iterable
-from html import escape
+from functools import lru_cache
 from math import ceil
-from typing import TYPE_CHECKING
 
 from projectl.draw.scene import Marks, Scene, faces, last_move, scene_of
 from projectl.draw.scene.canvas import Box, Label, Style
 from projectl.draw.scene.palette import FONT
+from projectl.game.game import Game
 from projectl.game.moves import Placement
+from projectl.game.snapshot import Snapshot
 from projectl.model.cards import Card
 from projectl.model.errors import ProjectLError
 from projectl.model.shapes import CELLS, SHAPES, cell_names, placements, shape_named
-
-if TYPE_CHECKING:
-    from projectl.game.game import Game
-    from projectl.game.snapshot import Snapshot
+from projectl.text.markup import Markup, concat, html
 
 __all__ = ["card_svg", "deck_svg", "game_svg", "piece_svg", "table_svg"]
 
@@ -24,14 +22,26 @@ CELL_SHARE = 1 / faces.CARD_WIDTH
 DASHES = "4px,3px"
 _TABLE_WIDTH = 880  # fits a notebook's cell
 _CELL = 16  # faces are drawn at one size, and scaled
+_CELL_TARGET = '<rect data-cell="{}" {} fill="transparent" stroke="#8892a055" stroke-width="0.5"/>'
+_SVG = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {:g} {:g}" {} font-family="{}" '
+    'role="img" aria-label="{}">{}</svg>'
+)
 
 
-def game_svg(game: "Game") -> str:
+class Svg(str):
+    """Text that `text.markup` takes as it is. Unlike `Markup`, it escapes nothing added to it."""
+
+    def __html__(self) -> str:
+        return self
+
+
+def game_svg(game: Game) -> str:
     """The table as it stands, with the last move highlighted."""
     return table_svg(game.snapshot(), Marks(last=last_move(game)))
 
 
-def table_svg(snapshot: "Snapshot", marks: Marks | None = None) -> str:
+def table_svg(snapshot: Snapshot, marks: Marks | None = None) -> str:
     scene = scene_of(snapshot, marks)
     return _svg(scene, _fluid(_TABLE_WIDTH), "The table")
 
@@ -57,13 +67,9 @@ def card_svg(
         faces.draw_unnamed(scene, box, "")
     faces.draw_highlighted_cells(scene, box, highlight)
     grid = faces.named_cells(box, (1 << CELLS) - 1 if cells else 0)
-    targets = "".join(
-        f'<rect data-cell="{name}" {box_attributes(square)} fill="transparent" '
-        'stroke="#8892a055" stroke-width="0.5"/>'
-        for name, square in grid
-    )
-    length = escape(width) if isinstance(width, str) else f"{width:g}px"
-    size = f'style="width:{length};aspect-ratio:1/{CARD_ASPECT:g};overflow:visible"'
+    targets = concat(html(_CELL_TARGET, name, box_attributes(square)) for name, square in grid)
+    length = width if isinstance(width, str) else f"{width:g}px"
+    size = html('style="width:{};aspect-ratio:1/{:g};overflow:visible"', length, CARD_ASPECT)
     return _svg(scene, size, faces.card_words(card) if card else "An unnamed card", targets)
 
 
@@ -74,7 +80,7 @@ def piece_svg(shape: str, cell: float = 10, *, mask: int | None = None) -> str:
     columns, rows = faces.extent(mask)
     scene = Scene(columns * cell, rows * cell)
     faces.draw_piece(scene, shape, mask, 0, 0, cell)
-    return _svg(scene, f'width="{scene.width:g}" height="{scene.height:g}"', shape)
+    return _svg(scene, html('width="{:g}" height="{:g}"', scene.width, scene.height), shape)
 
 
 def deck_svg(cards: Iterable[Card], columns: int = 8, width: float = 96) -> str:
@@ -90,39 +96,41 @@ def deck_svg(cards: Iterable[Card], columns: int = 8, width: float = 96) -> str:
     return _svg(scene, _fluid(scene.width * width / face.width), f"{len(cards)} cards")
 
 
-def elements_of(scene: Scene) -> list[str]:
+def elements_of(scene: Scene) -> list[Markup]:
     """The scene's SVG elements, in the order in which they are painted."""
     return [*(_path(*shape) for shape in scene.in_paint_order()), *map(_text, scene.labels)]
 
 
-def box_attributes(box: Box) -> str:
-    return f'x="{box.x:.1f}" y="{box.y:.1f}" width="{box.width:.1f}" height="{box.height:.1f}"'
+def box_attributes(box: Box) -> Markup:
+    return html('x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"', *box)
 
 
-def _svg(scene: Scene, size: str, description: str, extra: str = "") -> str:
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {scene.width:g} {scene.height:g}" '
-        f'{size} font-family="{FONT}" role="img" aria-label="{escape(description)}">'
-        f"{''.join(elements_of(scene))}{extra}</svg>"
+def _svg(scene: Scene, size: Markup, description: str, extra: str = "") -> Svg:
+    content = concat(elements_of(scene), extra)
+    return Svg(html(_SVG, scene.width, scene.height, size, FONT, description, content))
+
+
+def _fluid(width: float) -> Markup:
+    return html('width="{:.0f}" style="max-width:100%;height:auto"', width)
+
+
+@lru_cache(maxsize=4096)  # positions have most of their shapes and labels in common
+def _path(style: Style, path: str) -> Markup:
+    stroke = html(' stroke="{}" stroke-width="{:g}"', style.stroke, style.width) * bool(
+        style.stroke
     )
+    dashes = html(' stroke-dasharray="{}"', DASHES) * style.dashed
+    return html('<path d="{}" fill="{}"{}{}/>', path, style.fill or "none", stroke, dashes)
 
 
-def _fluid(width: float) -> str:
-    return f'width="{width:.0f}" style="max-width:100%;height:auto"'
-
-
-def _path(style: Style, path: str) -> str:
-    stroke = f' stroke="{style.stroke}" stroke-width="{style.width:g}"' if style.stroke else ""
-    dashes = f' stroke-dasharray="{DASHES}"' if style.dashed else ""
-    return f'<path d="{path}" fill="{style.fill or "none"}"{stroke}{dashes}/>'
-
-
-def _text(label: Label) -> str:
-    anchor = "" if label.anchor == "start" else f' text-anchor="{label.anchor}"'
-    weight = ' font-weight="600"' if label.bold else ""
-    return (
-        f'<text x="{label.x:g}" y="{label.baseline:.1f}" font-size="{label.size:g}" '
-        f'fill="{label.colour}"{anchor}{weight}>{escape(label.text)}</text>'
+@lru_cache(maxsize=4096)
+def _text(label: Label) -> Markup:
+    return html(
+        '<text x="{0.x:g}" y="{0.baseline:.1f}" font-size="{0.size:g}" fill="{0.colour}"{1}{2}>'
+        "{0.text}</text>",
+        label,
+        html(' text-anchor="{}"', label.anchor) * (label.anchor != "start"),
+        html(' font-weight="600"') * label.bold,
     )
 
 

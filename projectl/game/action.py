@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from projectl.game.moves import KINDS, IllegalMove, Move, Placement
-from projectl.game.reasons import card_names, listed, reason, shapes_in
+from projectl.game.reasons import card_names, or_none, reason, shapes_in
 from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.geometry import CELLS_OF, PLACEMENT_NUMBERS, SHAPE_OF, SPLITS
 from projectl.kernel.legal import refusal
@@ -16,6 +16,7 @@ from projectl.model.cards import COLOURS
 from projectl.model.errors import DeckError
 from projectl.model.setup import Setup
 from projectl.model.shapes import SHAPES
+from projectl.text.words import count
 
 UNDER_WAY = (Stage.PLACING, Stage.RETURNING, Stage.REWARD, Stage.LEVEL_UP)
 
@@ -93,7 +94,7 @@ class Action:
             offer = self._substitutes()
             raise self._error(
                 f"{card.id}'s reward, {card.reward}, is out of stock. Choose one of "
-                f"{listed(offer)} by ending its placement like this: > {offer[0]}"
+                f"{or_none(offer)} by ending its placement like this: > {offer[0]}"
             )
         return self
 
@@ -147,8 +148,8 @@ class Action:
                     "completed and its reward is out of stock."
                 )
             if wish.level_ups != made.level_ups:
-                arrows = len(made.level_ups)
-                raise self._error(f"{wish.card} gives {arrows} Level Up arrows here.")
+                arrows = count(len(made.level_ups), "Level Up arrow")
+                raise self._error(f"{wish.card} gives {arrows} here.")
 
     def _push(self, kind: int, first: int = 0, second: int = 0) -> None:
         self.push(step_of(int(kind), int(first), int(second)))

@@ -15,6 +15,7 @@ from projectl.game.action import Action
 from projectl.game.deal import Deal, Order
 from projectl.game.history import Played, happenings
 from projectl.game.moves import IllegalMove, Move, Placement
+from projectl.game.names import shown_names
 from projectl.game.position import Position, arrange
 from projectl.game.snapshot import Snapshot, score_of, snapshot_of, winners_of
 from projectl.game.summary import summary_of
@@ -31,6 +32,7 @@ from projectl.model.errors import DeckError, ProjectLError
 from projectl.model.rules import Rules
 from projectl.model.setup import set_up
 from projectl.model.texts import tidy
+from projectl.text.words import seat_name
 
 if TYPE_CHECKING:
     from projectl.game.annotated import AnnotatedGame
@@ -78,7 +80,7 @@ class Game:
         if not names and not isinstance(players, Integral | None):
             raise ProjectLError(f"players should be a count or a list of names, not {players!r}.")
         self.setup = set_up(len(names) or (None if players is None else int(players)), rules, deck)  # type: ignore[arg-type]
-        self.names = names or self.unnamed(self.players)
+        self.names = shown_names(names) or self.unnamed(self.players)
         self.position = position
         self.notes: AnnotatedGame | None = None  # comments and variations, when read from a file
         by_seed = deals.shuffled(self.setup, secrets.randbits(63) if seed is None else seed, deal)
@@ -94,7 +96,7 @@ class Game:
     @staticmethod
     def unnamed(players: int) -> tuple[str, ...]:
         """What players are called when only their number is given."""
-        return tuple(f"Seat {seat}" for seat in range(players))
+        return tuple(map(seat_name, range(players)))
 
     @property
     def players(self) -> int:

@@ -1,6 +1,6 @@
 """Moves, and what they caused, told in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Protocol
 
@@ -10,6 +10,7 @@ from projectl.game.moves import Move
 from projectl.kernel.credits import INSERT_COST
 from projectl.model.cards import Card
 from projectl.model.setup import Setup
+from projectl.text.words import count, listed, plural
 
 _REWARDS = {
     "none": "no reward",
@@ -40,7 +41,7 @@ def narrate(played: Played, game: Seated) -> str:
     for kind, group in groupby(effects, key=lambda event: event.kind):
         sentences += _effects(kind, list(group), played, setup)
     if earned := sum(event.amount for event in events if event.kind == "credited"):
-        sentences.append(f"{game.names[played.seat]} earns {counted(earned, 'Credit')}.")
+        sentences.append(f"{game.names[played.seat]} earns {count(earned, 'Credit')}.")
     return " ".join(sentences)
 
 
@@ -50,36 +51,28 @@ def outcome(game: Game) -> str:
     if now.phase == "touches":
         return f"Play is over; {name} makes finishing touches."
     if now.phase == "play":
-        return f"Round {now.round}, {name} to move, {counted(now.actions_left, 'action')} left."
+        return f"Round {now.round}, {name} to move, {count(now.actions_left, 'action')} left."
     scores = sorted(game.scores, reverse=True)
-    winners = joined([game.names[seat] for seat in now.winners])
+    winners = listed([game.names[seat] for seat in now.winners])
     if now.opponent and winners:
         result = f"{winners} beats the opponent, {scores[0]} to {now.opponent.score}."
     elif now.opponent:
         result = f"The opponent wins, {now.opponent.score} to {scores[0]}."
     elif len(now.winners) > 1:
-        result = f"{winners} share the win with {counted(scores[0], 'point')}."
+        result = f"{winners} share the win with {count(scores[0], 'point')}."
     else:
         how = " on the tie-break" if scores[0] == scores[1] else ""
-        result = f"{winners} wins{how}, {scores[0]} to {joined(list(map(str, scores[1:])))}."
+        result = f"{winners} wins{how}, {scores[0]} to {listed(map(str, scores[1:]))}."
     return f"{result} The game was cut short after round {now.round}." if now.cut_short else result
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{number:g} {noun}{'' if number == 1 else 's'}"
-
-
-def joined(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def _face(card: Card) -> str:
     reward = _REWARDS.get(card.reward, f"reward {card.reward}")
-    return f"{card.id} ({counted(card.points, 'point')}, {reward})"
+    return f"{card.id} ({count(card.points, 'point')}, {reward})"
 
 
 def _pieces(move: Move) -> str:
-    return joined([f"a {piece.shape} on {piece.card}" for piece in move.placements])
+    return listed([f"a {piece.shape} on {piece.card}" for piece in move.placements])
 
 
 def _action(played: Played, setup: Setup) -> str:
@@ -120,14 +113,14 @@ def _effects(kind: str, events: list[Happening], played: Played, setup: Setup) -
     unnamed = len(events) - len(named)
     if kind == "completed":
         for card in named:
-            points = counted(card.points, "point")
+            points = count(card.points, "point")
             yield f"That completes {card.id} for {points}{_reward(card, played)}."
     elif kind == "revealed":
-        cards = [card.id for card in named] + [counted(unnamed, "unnamed card")] * bool(unnamed)
-        yield f"{joined(cards)} {'turns' if len(events) == 1 else 'turn'} up."
+        cards = [card.id for card in named] + [count(unnamed, "unnamed card")] * bool(unnamed)
+        yield f"{listed(cards)} {plural(len(events), 'turns', 'turn')} up."
     elif kind == "opponent_took":
-        cards = [f"{card.id} ({counted(card.points, 'point')})" for card in named]
-        yield f"The opponent takes {joined(cards + ['an unnamed card'] * unnamed)}."
+        cards = [f"{card.id} ({count(card.points, 'point')})" for card in named]
+        yield f"The opponent takes {listed(cards + ['an unnamed card'] * unnamed)}."
     elif kind == "unlocked":
         yield "Every column is locked, so the opponent takes no card and each loses a lock."
     elif kind == "reshuffled":
@@ -142,7 +135,7 @@ def _reward(card: Card, played: Played) -> str:
         return ""
     if card.reward in _REWARDS:
         piece = next(piece for piece in played.move.placements if piece.card == card.id)
-        used = joined([f"a {given} into a {taken}" for given, taken in piece.level_ups])
+        used = listed([f"a {given} into a {taken}" for given, taken in piece.level_ups])
         return f" and {_REWARDS[card.reward]}" + (f", turning {used}" if used else "")
     got = next(e.shape for e in played.events if e.kind == "rewarded" and e.card == card.id)
     if got is None:

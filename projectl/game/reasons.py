@@ -10,6 +10,7 @@ from projectl.kernel.steps import Step, parts_of
 from projectl.model.cards import COLOURS
 from projectl.model.setup import Setup
 from projectl.model.shapes import SHAPES, cell_names, placements
+from projectl.text.words import count
 
 _FIXED = {
     Refusal.GAME_OVER: "the game is over.",
@@ -34,12 +35,12 @@ def shapes_in(offer: int) -> list[str]:
     return [shape for number, shape in enumerate(SHAPES) if offer >> number & 1]
 
 
-def listed(names: list[str]) -> str:
+def or_none(names: list[str]) -> str:
     return ", ".join(names) or "none"
 
 
 def card_names(setup: Setup, numbers: list[int]) -> str:
-    return listed([setup.cards[card].id for card in numbers if card not in (NONE, UNKNOWN)])
+    return or_none([setup.cards[card].id for card in numbers if card not in (NONE, UNKNOWN)])
 
 
 def reason(refusal: Refusal, table: State, setup: Setup, step: int) -> str:
@@ -54,7 +55,9 @@ def reason(refusal: Refusal, table: State, setup: Setup, step: int) -> str:
         case Refusal.WRONG_STAGE:
             return "finishing touches come only after the last round."
         case Refusal.SLOTS_FULL:
-            return f"you already have {rules.puzzle_slots} unfinished puzzles (puzzle_slots)."
+            return (
+                f"you already have {count(rules.puzzle_slots, 'unfinished puzzle')} (puzzle_slots)."
+            )
         case Refusal.BLACK_LIMIT:
             return (
                 f"once the end is triggered you may take at most {rules.endgame_black_limit} "
@@ -66,7 +69,8 @@ def reason(refusal: Refusal, table: State, setup: Setup, step: int) -> str:
         case Refusal.NO_RECYCLE:
             return f"{'Solo has' if rules.solo else 'these rules have'} no Recycle."
         case Refusal.MASTER_USED:
-            return f"a turn allows {rules.masters_per_turn} Master action (masters_per_turn)."
+            masters = count(rules.masters_per_turn, "Master action")
+            return f"a turn allows {masters} (masters_per_turn)."
         case Refusal.NO_CREDITS if not rules.finesse:
             return "Insert belongs to Finesse, which is off."
         case Refusal.NO_CREDITS:
@@ -87,13 +91,13 @@ def _missing_piece(table: State, kind: int, first: int, second: int) -> str:
     else:
         shape = first if kind in (Step.EXCHANGE, Step.LEVEL_UP) else int(SHAPE_OF[second])
     supply = table.players[table.seat].supply
-    held = [name for name, count in zip(SHAPES, supply, strict=True) if count]
+    held = [name for name, pieces in zip(SHAPES, supply, strict=True) if pieces]
     if kind == Step.ADD:
         return (
             f"no {SHAPES[shape]} is left in your supply. Every piece must be there "
             "when the action starts."
         )
-    return f"you have no {SHAPES[shape]} in your supply. It holds: {listed(held)}."
+    return f"you have no {SHAPES[shape]} in your supply. It holds: {or_none(held)}."
 
 
 def _misfit(table: State, slot: int, placement: int) -> str:
@@ -101,14 +105,14 @@ def _misfit(table: State, slot: int, placement: int) -> str:
     area = int(player.puzzles[slot].open)
     fitting = [
         shape
-        for shape, count in zip(SHAPES, player.supply, strict=True)
-        if count and any(not cells & ~area for cells in placements(shape))
+        for shape, pieces in zip(SHAPES, player.supply, strict=True)
+        if pieces and any(not cells & ~area for cells in placements(shape))
     ]
     return (
         "a piece must lie on open cells, and these are not open: "
         f"{' '.join(cell_names(int(CELLS_OF[placement]) & ~area))}. "
         f"Open cells: {' '.join(cell_names(area)) or 'none'}. "
-        f"Pieces in your supply that fit: {listed(fitting)}."
+        f"Pieces in your supply that fit: {or_none(fitting)}."
     )
 
 
@@ -118,11 +122,11 @@ def _not_on_offer(table: State, setup: Setup, kind: int, first: int) -> str:
         offer = shapes_in(reserve.gain_offer(table, compiled_rules))
         if not offer:
             return "the reserve has no piece that Gain can give."
-        return f"Gain gives a piece of the lowest level in stock. On offer: {listed(offer)}."
+        return f"Gain gives a piece of the lowest level in stock. On offer: {or_none(offer)}."
     if kind == Step.REWARD:
         reward = compiled_rules.cards[table.rewarding].reward
         offer = shapes_in(reserve.substitute_offer(table, compiled_rules, int(reward)))
-        return f"that cannot replace the missing {SHAPES[reward]}. On offer: {listed(offer)}."
+        return f"that cannot replace the missing {SHAPES[reward]}. On offer: {or_none(offer)}."
     ceiling = GHOST_LEVEL if kind == Step.LEVEL_UP else TOP_LEVEL
     offer = shapes_in(reserve.exchange_offer(table, compiled_rules, first, ceiling))
-    return f"with these rules and this reserve, a {SHAPES[first]} can become: {listed(offer)}."
+    return f"with these rules and this reserve, a {SHAPES[first]} can become: {or_none(offer)}."

@@ -5,6 +5,7 @@ from typing import Any
 
 from projectl.game.deal import Deal
 from projectl.game.moves import Move
+from projectl.game.names import stored_names
 from projectl.game.snapshot import SeatState, Snapshot
 
 
@@ -27,7 +28,7 @@ def summary_of(now: Snapshot, deal: Deal, moves: Sequence[Move]) -> dict[str, An
         "over": now.phase == "over",
         "cut_short": now.cut_short,
         "winners": list(now.winners),
-        "seats": [_seat(state) for state in now.seats],
+        "seats": list(map(_seat, now.seats, stored_names(state.name for state in now.seats))),
         "unofficial": setup.unofficial,
     }
     if now.opponent:
@@ -45,9 +46,9 @@ def summary_of(now: Snapshot, deal: Deal, moves: Sequence[Move]) -> dict[str, An
     return summary
 
 
-def _seat(state: SeatState) -> dict[str, Any]:
+def _seat(state: SeatState, name: str) -> dict[str, Any]:
     return {
-        "name": state.name,
+        "name": name,
         "supply": state.supply,
         "puzzles": [puzzle.card and puzzle.card.id for puzzle in state.puzzles],
         "placed": [str(piece) for puzzle in state.puzzles for piece in puzzle.pieces],

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from projectl.game.moves import Move, Placement
 from projectl.game.snapshot import Snapshot
 from projectl.kernel.state import State
+from projectl.text.words import seat_name
 
 if TYPE_CHECKING:
     from projectl.game.game import Game
@@ -69,4 +70,4 @@ class View:
         return seat == self.seat or self.rules.open_piles or self.over
 
     def __repr__(self) -> str:
-        return f"<View of seat {self.seat} in round {self.round}>"
+        return f"<View of the {seat_name(self.seat)} in round {self.round}>"

@@ -15,6 +15,7 @@ from projectl.model.errors import ProjectLError, suggestion
 from projectl.model.rules import MAX_PLAYERS, Rules, switch_text
 from projectl.model.setup import check_parts
 from projectl.model.storage import check_format, write_whole
+from projectl.text.words import count
 
 FORMAT = 1
 MAX_FILE_MB = 20
@@ -112,7 +113,7 @@ class Design:
             raise damaged
         check_format(source, stored["format"], FORMAT)
         try:
-            texts = {name: str(stored.get(name, "")) for name in _TEXTS}
+            texts = {name: str(stored.get(name) or "") for name in _TEXTS}
             return cls(Rules(**stored["rules"]), Deck.from_dict(stored["deck"]), **texts)
         except ProjectLError as error:
             raise ProjectLError(f"{source}: {error}") from None
@@ -171,7 +172,7 @@ def _by_id(deck: Deck) -> dict[str, Card | Tile]:
 def _described(component: Card | Tile) -> str:
     if isinstance(component, Tile):
         return f"a set {component.group}{' pack' * component.pack} tile paying {component.text}"
-    points = f"{component.points} point{'s' * (component.points != 1)}"
+    points = count(component.points, "point")
     return f"{component.deck}, {component.size} cells, {points}, reward {component.reward}"
 
 

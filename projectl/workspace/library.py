@@ -12,6 +12,7 @@ from projectl.formats.game_files import MAX_BYTES
 from projectl.formats.game_files.headers import heading_in
 from projectl.formats.game_files.tokens import tokens_of
 from projectl.game.annotated import AnnotatedGame
+from projectl.game.names import stored_names
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 from projectl.model.texts import decode, plain_lines
@@ -123,7 +124,8 @@ def position_keys(game: AnnotatedGame) -> dict[Node, str]:
     """
     start = game.game(game.root)
     deal = start.deal
-    facts = [start.rules.to_dict(), start.deck.to_dict(), start.names, deal.white, deal.black]
+    names = stored_names(start.names)
+    facts = [start.rules.to_dict(), start.deck.to_dict(), names, deal.white, deal.black]
     prefix = f"move:{_digest(json.dumps([*facts, deal.tiles, repr(start.position)]))}:"
     keys = {game.root: prefix}
     for node in game.nodes():

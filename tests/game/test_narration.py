@@ -41,7 +41,7 @@ def test_a_move_in_words(moves, words):
 )
 def test_a_completion_tells_its_reward(reward, left, choice, ending):
     game = game_with("classic", "2", [card("X", points=1, reward=reward)], left=left)
-    words = f"Seat 0 uses Master to place a 2 on X. That completes X for 1 point{ending}"
+    words = f"1st seat uses Master to place a 2 on X. That completes X for 1 point{ending}"
     assert told(game, f"master X 2 a1 b1{choice}") == words
 
 
@@ -59,14 +59,14 @@ def test_the_trigger_and_the_solo_opponent_are_told():
 @pytest.mark.parametrize(
     ("things", "words"),
     [
-        ({"done": [card("X", points=3)]}, "Seat 0 wins, 3 to 0."),
-        ({"supply": "1"}, "Seat 0 wins on the tie-break, 0 to 0."),
-        ({}, "Seat 0 and Seat 1 share the win with 0 points."),
+        ({"done": [card("X", points=3)]}, "1st seat wins, 3 to 0."),
+        ({"supply": "1"}, "1st seat wins on the tie-break, 0 to 0."),
+        ({}, "1st seat and 2nd seat share the win with 0 points."),
     ],
 )
 def test_the_outcome(things, words):
     game = game_with("classic", position={"touching": True}, **things)
-    assert outcome(game) == "Play is over; Seat 0 makes finishing touches."
+    assert outcome(game) == "Play is over; 1st seat makes finishing touches."
     assert outcome(play(game, "done", "done")) == words
 
 

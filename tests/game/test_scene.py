@@ -126,6 +126,7 @@ def test_faces_for_galleries():
     assert face.count(palette.PIECE_COLOURS["2"]) == 1
     assert "unofficial" in card_svg(deck["W9"].replace(unofficial=True))
     assert 'width="30" height="20"' in piece_svg("4t")
+    assert ("<p>" + face).startswith("<p><svg")
     assert {card.id for card in deck} <= set(ElementTree.fromstring(deck_svg(deck)).itertext())
     with pytest.raises(ProjectLError, match="a1 c1 do not form a piece"):
         card_svg(deck["W9"], pieces=[0b101])

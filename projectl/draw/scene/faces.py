@@ -16,6 +16,7 @@ from projectl.draw.scene.paths import (
 )
 from projectl.model.cards import Card
 from projectl.model.shapes import DRAWINGS, SIDE, cell_names, mask_of_drawing, points_of
+from projectl.text.words import count
 
 # A card's measures, in cells.
 MARGIN = 0.4
@@ -58,7 +59,7 @@ def corner_radius(box: Box) -> float:
 def card_words(card: Card) -> str:
     reward = _REWARD_WORDS.get(card.reward, f"reward {card.reward}")
     unofficial = " (unofficial)" if card.unofficial else ""
-    return f"{card.id}: {card.points} point{'s' * (card.points != 1)}, {reward}{unofficial}"
+    return f"{card.id}: {count(card.points, 'point')}, {reward}{unofficial}"
 
 
 @cache

@@ -1,17 +1,13 @@
 """What all players share: the rows or the solo grid, the decks and the reserve."""
 
-from typing import TYPE_CHECKING
-
 from projectl.draw.scene import faces, palette
 from projectl.draw.scene.canvas import Box, Layer, Region, Style, Target, shortened
 from projectl.draw.scene.layout import GAP, LOCKS, SIDE_TITLES, Layout
 from projectl.draw.scene.painter import Painter
 from projectl.draw.scene.paths import piece_outline, rectangle
+from projectl.game.snapshot import Row
 from projectl.model.cards import COLOURS
 from projectl.model.shapes import LEVELS
-
-if TYPE_CHECKING:
-    from projectl.game.snapshot import Row
 
 
 def draw_market(painter: Painter, layout: Layout) -> None:
@@ -50,7 +46,7 @@ def _place(layout: Layout, column: int, line: int, top: float) -> Box:
     )
 
 
-def _draw_row(painter: Painter, row: "Row", places: list[Box]) -> None:
+def _draw_row(painter: Painter, row: Row, places: list[Box]) -> None:
     for spot, place in zip(row.spots, places, strict=True):
         if spot.card:
             painter.card(place, "card", spot.card)

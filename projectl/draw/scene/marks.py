@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from projectl.draw.scene.canvas import Target
+from projectl.game.game import Game
+from projectl.game.history import Played
 from projectl.game.moves import Move, Placement
+from projectl.game.snapshot import Puzzle
+from projectl.game.tree import Node
 from projectl.model.shapes import mask_of_cells
-
-if TYPE_CHECKING:
-    from projectl.game.game import Game
-    from projectl.game.history import Played
-    from projectl.game.snapshot import Puzzle
-    from projectl.game.tree import Node
 
 
 @dataclass(frozen=True)
@@ -20,7 +17,7 @@ class LastMove:
     seat: int
     targets: frozenset[Target]
     placements: tuple[Placement, ...]
-    completed: tuple["Puzzle", ...]  # full, as they lay just before they went to the pile
+    completed: tuple[Puzzle, ...]  # full, as they lay just before they went to the pile
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ class Marks:
     selected: Set[Target] = frozenset()
 
 
-def last_move(game: "Game") -> LastMove | None:
+def last_move(game: Game) -> LastMove | None:
     """How to show the move that led to this position."""
     if not game.history:
         return None
@@ -44,7 +41,7 @@ def last_move(game: "Game") -> LastMove | None:
     )
 
 
-def marks_at(node: "Node", game: "Game") -> Marks:
+def marks_at(node: Node, game: Game) -> Marks:
     """The last move, a person's highlights and the review's better line. `game` stands there."""
     cells: dict[str, int] = {}
     for card, cell in node.cells:
@@ -65,7 +62,7 @@ def targets_of(move: Move, seat: int) -> Iterator[Target]:
     yield from (Target("reserve", shape) for shape in move.shapes[given:])
 
 
-def _changed_by(played: "Played") -> Iterator[Target]:
+def _changed_by(played: Played) -> Iterator[Target]:
     for target in targets_of(played.move, played.seat):
         if target.kind == "reserve":
             yield Target("supply", target.name, played.seat)
@@ -81,7 +78,7 @@ def _changed_by(played: "Played") -> Iterator[Target]:
             yield Target("supply", event.shape, event.seat)
 
 
-def _completed(game: "Game") -> tuple["Puzzle", ...]:
+def _completed(game: Game) -> tuple[Puzzle, ...]:
     played = game.history[-1]
     cards = {event.card for event in played.events if event.kind == "completed"}
     if not cards:

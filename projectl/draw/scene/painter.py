@@ -1,23 +1,20 @@
 """Puts things on the table together with their marks and click targets."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from projectl.draw.scene import faces, palette
 from projectl.draw.scene.canvas import Box, Layer, Region, Scene, Style, Target, text_width
 from projectl.draw.scene.marks import LastMove, Marks, on_card, targets_of
 from projectl.draw.scene.paths import cell_boxes, disc, piece_outline, rectangle
 from projectl.game.moves import Placement
+from projectl.game.snapshot import Snapshot
 from projectl.model.cards import Card
-
-if TYPE_CHECKING:
-    from projectl.game.snapshot import Snapshot
 
 PILL_SIZE = 10.5
 
 
 class Painter:
-    def __init__(self, scene: Scene, now: "Snapshot", marks: Marks) -> None:
+    def __init__(self, scene: Scene, now: Snapshot, marks: Marks) -> None:
         self.scene, self.now, self.marks = scene, now, marks
         self.last = marks.last or LastMove(-1, frozenset(), (), ())
         seat = now.seat if marks.ghost_seat is None else marks.ghost_seat

@@ -1,7 +1,6 @@
 """Each player's part of the table, and the solo opponent's."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from projectl.draw.scene import faces, palette
 from projectl.draw.scene.canvas import Box, Layer, Region, Style, Target, shortened, text_width
@@ -9,9 +8,9 @@ from projectl.draw.scene.layout import GAP, NAME_LINE, PILE, Layout
 from projectl.draw.scene.market import draw_locks
 from projectl.draw.scene.painter import Painter
 from projectl.draw.scene.paths import disc
-
-if TYPE_CHECKING:
-    from projectl.game.snapshot import Snapshot, SoloOpponent
+from projectl.game.snapshot import Snapshot, SoloOpponent
+from projectl.text import words
+from projectl.text.numbers import number
 
 SOFT = "#e3e8ef"
 
@@ -40,7 +39,7 @@ def draw_seat(painter: Painter, layout: Layout, seat: int) -> None:
         painter.pile(Box(box.x + 40, floor, box.width - 50, 20), state.done)
 
 
-def draw_opponent(painter: Painter, box: Box, opponent: "SoloOpponent") -> None:
+def draw_opponent(painter: Painter, box: Box, opponent: SoloOpponent) -> None:
     now = painter.now
     won = now.phase == "over" and not now.winners
     painter.panel(box, palette.INK if won else "")
@@ -53,7 +52,7 @@ def draw_opponent(painter: Painter, box: Box, opponent: "SoloOpponent") -> None:
 
 
 def _draw_score(painter: Painter, box: Box, score: float | None) -> float:
-    text = "?" if score is None else f"{score:g}".replace("-", "−")
+    text = "?" if score is None else number(score, "g")
     painter.scene.text(box.right - 10, box.y + 15, text, 19, anchor="end", bold=True)
     return box.right - 16 - text_width(text.zfill(2), 19)
 
@@ -65,14 +64,14 @@ def _draw_name(painter: Painter, box: Box, name: str, colour: str, right: float)
     )
 
 
-def _pills(now: "Snapshot", seat: int) -> Iterator[tuple[str, str, str]]:
+def _pills(now: Snapshot, seat: int) -> Iterator[tuple[str, str, str]]:
     """From right to left: text, ink and fill. A crowded table gets the short forms."""
     state, rules = now.seats[seat], now.setup.rules
     brief = len(now.seats) > 2 and (rules.finesse or rules.line_clear or rules.ambassador)
     if state.completed:
         yield f"✓{state.completed}" if brief else f"{state.completed} done", palette.MUTED, SOFT
     if state.touches:
-        yield f"{state.touches} touch{'es' * (state.touches > 1)}", palette.MUTED, SOFT
+        yield words.count(state.touches, "touch", "touches"), palette.MUTED, SOFT
     if state.credits or state.new_credits:
         credits = _with_waiting(state.credits, state.new_credits)
         yield f"{'Cr' if brief else 'Credits'} {credits}", palette.CAUTION, palette.CAUTION_SOFT
@@ -88,15 +87,15 @@ def _with_waiting(active: int, waiting: int) -> str:
     return f"{active}+{waiting}" if waiting else str(active)
 
 
-def _seat_words(now: "Snapshot", seat: int) -> str:
+def _seat_words(now: Snapshot, seat: int) -> str:
     state = now.seats[seat]
     pile = ", ".join(card.id for card in state.done or ()) or state.completed
-    words = f"{state.name}, in seat {seat}. Completed: {pile}."
+    tip = f"{state.name}, in the {words.seat_name(seat)}. Completed: {pile}."
     if now.setup.rules.finesse:
-        words += f" Credits: {state.credits}, and {state.new_credits} from the next turn."
+        tip += f" Credits: {state.credits}, and {state.new_credits} from the next turn."
     if now.setup.rules.ambassador:
-        words += f" Ambassador actions: {state.ambassadors}, and {state.new_ambassadors} to come."
-    return words
+        tip += f" Ambassador actions: {state.ambassadors}, and {state.new_ambassadors} to come."
+    return tip
 
 
 def _draw_puzzles(painter: Painter, layout: Layout, seat: int) -> Box:

@@ -1,7 +1,5 @@
 """The whole table at one moment."""
 
-from typing import TYPE_CHECKING
-
 from projectl.draw.scene import palette
 from projectl.draw.scene.canvas import Box, Layer, Scene, Style, shortened, text_width
 from projectl.draw.scene.layout import GAP, STATUS, WIDTH, layout_of
@@ -11,13 +9,12 @@ from projectl.draw.scene.painter import Painter
 from projectl.draw.scene.paths import disc, rectangle
 from projectl.draw.scene.seats import draw_opponent, draw_seat
 from projectl.draw.scene.tiles import draw_tiles
+from projectl.game.snapshot import Snapshot
 from projectl.model.rules import VARIANTS
-
-if TYPE_CHECKING:
-    from projectl.game.snapshot import Snapshot
+from projectl.text.words import count, listed
 
 
-def scene_of(now: "Snapshot", marks: Marks | None = None) -> Scene:
+def scene_of(now: Snapshot, marks: Marks | None = None) -> Scene:
     layout = layout_of(now.setup)
     scene = Scene(WIDTH, round(layout.height))
     scene.path(Style(Layer.TABLE, palette.TABLE), rectangle(Box(0, 0, WIDTH, scene.height), 12))
@@ -67,21 +64,22 @@ def _draw_status(painter: Painter) -> None:
         )
 
 
-def _turn_words(now: "Snapshot") -> str:
+def _turn_words(now: Snapshot) -> str:
     if now.phase == "over":
-        names = [shortened(now.seats[seat].name, 13, 90) for seat in now.winners]
+        room = 480 / max(len(now.winners), 2)
+        names = [shortened(now.seats[seat].name, 13, room) for seat in now.winners]
         if len(names) > 1:
-            return f"{' and '.join(names)} share the win"
+            return f"{listed(names)} share the win"
         return f"{names[0] if names else 'The opponent'} wins"
-    words = f"{shortened(now.seats[now.seat].name, 13, 160)} to move"
+    words = f"{shortened(now.seats[now.seat].name, 13, 200)} to move"
     if now.phase == "play":
-        words += f", {now.actions_left} action{'s' * (now.actions_left != 1)} left"
+        words += f", {count(now.actions_left, 'action')} left"
         if now.setup.rules.masters_per_turn and not now.masters_left:
             words += ", Master used"
     return words
 
 
-def _ending_words(now: "Snapshot") -> str:
+def _ending_words(now: Snapshot) -> str:
     if now.cut_short:
         return "cut short"
     if now.phase != "play" or not now.triggered:

@@ -13,6 +13,7 @@ from projectl.formats.game_files.tokens import KEY, LISTS, Token, tokens_of
 from projectl.game import deal as deals
 from projectl.game.game import Game
 from projectl.game.moves import Move
+from projectl.game.names import stored_names
 from projectl.game.position import Position
 from projectl.model.cards import COLOURS
 from projectl.model.errors import ProjectLError
@@ -173,7 +174,7 @@ def _players_in(text: str) -> int | list[str]:
 def _players_text(game: Game) -> str:
     if game.names == Game.unnamed(game.players):
         return str(game.players)
-    text = values.items_text(game.names)
+    text = values.items_text(stored_names(game.names))
     return values.quoted(text) if isinstance(_players_in(text), int) else text
 
 

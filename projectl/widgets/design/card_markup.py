@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from html import escape
 
 from projectl.analysis.cards.facts import CardFacts
 from projectl.draw.svg import card_svg
 from projectl.model.cards import Card
+from projectl.text.markup import concat, tag
 
 GALLERY_PAGE = 78
 
@@ -25,45 +25,46 @@ def facts_html(card: Card, facts: CardFacts) -> str:
         "tilings in all": f"{tilings.count:,}",
         "points on the curve": f"{facts.usual_points:.1f}",
     }
-    listed = "".join(f"<div><b>{value}</b>{name}</div>" for name, value in figures.items())
-    similar = "".join(f"<span>{thumbnail(other)}</span>" for other in facts.similar)
-    warnings = "".join(
-        f'<div class="pl-notice pl-warning">{escape(warning)}</div>' for warning in facts.warnings
-    )
-    return (
-        f'<div class="pl-facts"><div class="pl-card-figures">{listed}</div>'
-        f"<figure>{similar}<figcaption>nearest printed cards</figcaption></figure></div>{warnings}"
+    listed = (tag("div", tag("b", value), name) for name, value in figures.items())
+    similar = (tag("span", thumbnail(other)) for other in facts.similar)
+    nearest = tag("figure", similar, tag("figcaption", "nearest printed cards"))
+    return concat(
+        tag("div.pl-facts", tag("div.pl-card-figures", listed), nearest),
+        (tag("div.pl-notice.pl-warning", warning) for warning in facts.warnings),
     )
 
 
 def suggestions_html(card: Card, drawings: Sequence[str]) -> str:
     if not drawings:
-        return '<div class="pl-muted">The deck already has every outline of that size.</div>'
-    faces = "".join(
-        f'<button data-shape="{shape}" title="Use this shape">'
-        f"{thumbnail(card.replace(shape=shape))}</button>"
-        for shape in drawings
+        return tag("div.pl-muted", "The deck already has every outline of that size.")
+    faces = (
+        tag("button", thumbnail(card.replace(shape=one)), data_shape=one, title="Use this shape")
+        for one in drawings
     )
-    caption = '<div class="pl-muted">Click one to give it to this card.</div>'
-    return f'<div class="pl-suggested">{caption}<div class="pl-deck">{faces}</div></div>'
+    caption = tag("div.pl-muted", "Click one to give it to this card.")
+    return tag("div.pl-suggested", caption, tag("div.pl-deck", faces))
 
 
 def gallery_html(cards: Sequence[Card], chosen: str, changed: Collection[str], page: int) -> str:
-    start = page * GALLERY_PAGE
-    faces = "".join(
-        f'<button data-card="{card.id}" aria-pressed="{str(card.id == chosen).lower()}" '
-        f'class="{"pl-edited" * (card.id in changed)}" title="{card.id}">{thumbnail(card)}'
-        f"{f'<i>×{card.copies}</i>' * (card.copies > 1)}</button>"
-        for card in cards[start : start + GALLERY_PAGE]
-    )
-    pager = ""
-    if len(cards) > GALLERY_PAGE:
-        end = min(start + GALLERY_PAGE, len(cards))
-        back = f'data-page="{page - 1}"' if page else "disabled"
-        onward = f'data-page="{page + 1}"' if end < len(cards) else "disabled"
-        pager = (
-            f'<div class="pl-pager">{start + 1}–{end} of {len(cards)}'
-            f'<button class="pl-button" {back} aria-label="Earlier cards">‹</button>'
-            f'<button class="pl-button" {onward} aria-label="Later cards">›</button></div>'
+    start, end = page * GALLERY_PAGE, min((page + 1) * GALLERY_PAGE, len(cards))
+    faces = (
+        tag(
+            "button.pl-edited" if card.id in changed else "button",
+            thumbnail(card),
+            card.copies > 1 and tag("i", f"×{card.copies}"),
+            data_card=card.id,
+            aria_pressed=str(card.id == chosen).lower(),
+            title=card.id,
         )
-    return f'<div class="pl-deck">{faces}</div>{pager}'
+        for card in cards[start:end]
+    )
+    turns = [
+        ("‹", "Earlier cards", page - 1, not page),
+        ("›", "Later cards", page + 1, end == len(cards)),
+    ]
+    buttons = (
+        tag("button.pl-button", sign, aria_label=label, data_page=target, disabled=stuck)
+        for sign, label, target, stuck in turns
+    )
+    pager = tag("div.pl-pager", f"{start + 1}–{end} of {len(cards)}", buttons)
+    return concat(tag("div.pl-deck", faces), len(cards) > GALLERY_PAGE and pager)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from html import escape
 
 import ipywidgets as widgets
 
 from projectl.model.knobs import switch_choices
 from projectl.model.rules import PRESETS, VARIANTS, Rules, switch_text
+from projectl.text.markup import concat, tag
 from projectl.widgets.kit.layout import Stack, on_change, text_box
 from projectl.widgets.kit.styles import STATIC, use_styles
 from projectl.widgets.kit.text import heading
@@ -74,13 +74,11 @@ class RulesEditor(Stack):
 
     def _label(self, name: str) -> str:
         was = getattr(self._baseline, name)
-        badge = f' <span class="pl-badge pl-warning">was {escape(switch_text(was))}</span>'
+        badge = [" ", tag("span.pl-badge.pl-warning", f"was {switch_text(was)}")]
         typed = isinstance(self.controls[name], widgets.Text)
         about = f"{name}: {Rules.allowed(name)}" if typed else name
-        return (
-            f"{escape(Rules.model_fields[name].description or '')}"
-            f"{badge * (was != getattr(self.rules, name))}<small>{escape(about)}</small>"
-        )
+        changed = was != getattr(self.rules, name)
+        return concat(Rules.model_fields[name].description, changed and badge, tag("small", about))
 
     def _set(self, name: str, value: object) -> None:
         if self._showing:
