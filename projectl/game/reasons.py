@@ -55,9 +55,8 @@ def reason(refusal: Refusal, table: State, setup: Setup, step: int) -> str:
         case Refusal.WRONG_STAGE:
             return "finishing touches come only after the last round."
         case Refusal.SLOTS_FULL:
-            return (
-                f"you already have {count(rules.puzzle_slots, 'unfinished puzzle')} (puzzle_slots)."
-            )
+            puzzles = count(int(player.n_puzzles), "unfinished puzzle")
+            return f"you already have {puzzles} (puzzle_slots)."
         case Refusal.BLACK_LIMIT:
             return (
                 f"once the end is triggered you may take at most {rules.endgame_black_limit} "
