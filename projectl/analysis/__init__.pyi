@@ -10,7 +10,6 @@ from .experiments.tune_result import Tuning as Tuning
 from .explore.filters import Filters as Filters
 from .explore.sql import query as query
 from .findings.finding import Finding as Finding
-from .findings.finding import Thresholds as Thresholds
 from .measures.card_effects import black_card_effects as black_card_effects
 from .measures.card_effects import card_effects as card_effects
 from .measures.cards import card_table as card_table
@@ -40,3 +39,4 @@ from .selection import select as select
 from .studies.study import Study as Study
 from .studies.study import open_study as open_study
 from .studies.study import study as study
+from .topics.catalogue import Thresholds as Thresholds

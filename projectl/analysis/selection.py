@@ -1,19 +1,17 @@
 """Some of a run's games, for any measure to take in place of the run."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeAlias
 
 import polars as pl
 
-if TYPE_CHECKING:
-    from projectl.runs import Run
+from projectl.runs import Run
 
 BATCH_GAMES = 40_000
 
 
 @dataclass(frozen=True)
 class Selection:
-    run: "Run"
+    run: Run
     chosen: pl.LazyFrame | None = None  # a `game` column; None stands for every game
     span: range | None = None
 
@@ -37,7 +35,7 @@ class Selection:
         return [replace(self, span=range(start, start + size)) for start in starts]
 
 
-Games: TypeAlias = "Run | Selection"
+Games = Run | Selection
 
 
 def select(run: Games, games: pl.Expr | pl.LazyFrame | pl.DataFrame | None = None) -> Selection:

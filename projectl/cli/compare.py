@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from projectl.analysis.experiments.compare import compare
+from projectl.analysis.experiments.sides import design_of_run
+from projectl.analysis.studies.study import open_main_run
 from projectl.cli.common import (
     DeckOption,
     JsonOption,
@@ -24,7 +27,9 @@ from projectl.cli.design_options import (
     design_named,
 )
 from projectl.cli.playing import exit_if_stopped, watching
+from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
+from projectl.runs import Run
 
 
 def command(
@@ -60,11 +65,6 @@ def command(
     Designs are played on the same deals. With A alone, --rules, --set, --deck and --card make B
     from it. With A and B, they apply to each design.
     """
-    from projectl.analysis.experiments.compare import compare
-    from projectl.analysis.experiments.sides import design_of_run
-    from projectl.analysis.studies.study import open_main_run
-    from projectl.model.designs import Design
-    from projectl.runs import Run
 
     def subject(text: str) -> Design | Run:
         path = Path(text)

@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from projectl.analysis.findings.answers import QUESTIONS
-from projectl.analysis.findings.finding import Thresholds
-from projectl.analysis.findings.wording import ORDINALS, amount, change, percent
+from projectl.analysis.findings.wording import amount, change, percent
 from projectl.analysis.reports.report import Report, report
+from projectl.analysis.topics.catalogue import TOPICS, Thresholds
 from projectl.cli import common
 from projectl.cli.common import out
 from projectl.model.storage import write_whole
+from projectl.text.numbers import number
+from projectl.text.words import ORDINALS
 
 FINDINGS_PRINTED = 10
 CARDS_AT_EACH_END = 5
@@ -55,15 +56,15 @@ def print_report(made: Report, thresholds: Thresholds, everything: bool = False)
         _say(text)
     findings = made.findings(thresholds)
     shown = findings if everything else findings[:FINDINGS_PRINTED]
-    for number, finding in enumerate(shown, 1):
+    for place, finding in enumerate(shown, 1):
         out.print()
-        _say(finding.text, f"{number:2}. ", "bold")
+        _say(finding.text, f"{place:2}. ", "bold")
         _say(f"{finding.evidence} {finding.check}", "    ")
     if len(shown) < len(findings):
         out.print(f"\nAdd --all for the other {len(findings) - len(shown)}.")
     for topic, answer in made.answers().items():
         out.print()
-        _say(QUESTIONS[topic], style="bold")
+        _say(TOPICS[topic].question, style="bold")
         _say(answer)
         if topic == "seats":
             _print_seats(made)
@@ -102,10 +103,7 @@ def _print_cards(made: Report, thresholds: Thresholds, everything: bool) -> None
         (
             *(card[name] for name in ("card", "points", "cells")),
             change(card, "effect").replace(" percentage points", ""),
-            *(
-                "–" if card[name] is None else f"{card[name]:.0%}"
-                for name in ("take_rate", "completion")
-            ),
+            *(number(card[name], ".0%") for name in ("take_rate", "completion")),
             card["verdict"] or "in line",
         )
         for card in cards

@@ -1,9 +1,11 @@
 """`projectl sweep`"""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from projectl.analysis.experiments.sweep import Sweep, sweep
+from projectl.analysis.measures.measure import style_of
 from projectl.cli.common import (
     DeckOption,
     JsonOption,
@@ -25,9 +27,7 @@ from projectl.cli.design_options import (
     design_named,
 )
 from projectl.cli.playing import exit_if_stopped, watching
-
-if TYPE_CHECKING:
-    from projectl.analysis.experiments.sweep import Sweep
+from projectl.text.numbers import interval, number
 
 SHOWN = 4
 
@@ -59,8 +59,6 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Measure a design at each value of one or two settings, on the same deals."""
-    from projectl.analysis.experiments.sweep import sweep
-
     start = altered(design_named(design, workspace), rules, settings, deck, card)
     with watching("Sweeping") as (progress, stop):
         result = sweep(
@@ -82,17 +80,15 @@ def command(
     exit_if_stopped(stop)
 
 
-def _print(result: "Sweep", games: int, everything: bool) -> None:
-    from projectl.analysis.experiments.figures import figure_text, range_text
-
+def _print(result: Sweep, games: int, everything: bool) -> None:
     labels = result.labels
     shown = list(labels)[: None if everything else SHOWN]
     for name in shown:
         rows = [
             [
                 *(row[axis] for axis in "xy"[: len(result.settings)]),
-                figure_text(row["mean"], row["share"]),
-                range_text(row["low"], row["high"], row["share"]),
+                number(row["mean"], style_of(row["share"])),
+                interval(row["low"], row["high"], style_of(row["share"])),
             ]
             for row in result.points.filter(name=name).to_dicts()
         ]

@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 from platformdirs import user_cache_path
 
+from projectl.analysis.experiments.targets import Targets
+from projectl.analysis.experiments.tune import tune
 from projectl.cli.common import (
     DeckOption,
     JsonOption,
@@ -89,9 +91,6 @@ def command(
 
     Ctrl-C stops it. The same command carries on from there, also with more --trials.
     """
-    from projectl.analysis.experiments.targets import Targets
-    from projectl.analysis.experiments.tune import tune
-
     refuse_to_overwrite(file, force)
     if file and file.suffix.lower() not in (".json", ".csv", ".xlsx"):
         raise ProjectLError(f"{file} should end in .json, .csv or .xlsx.")

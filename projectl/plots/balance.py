@@ -5,8 +5,8 @@ import polars as pl
 
 from projectl.plots.estimates import estimate_trace, keys_of, measure_figure, players_label, told
 from projectl.plots.theme import COLOUR_BAR, DIVERGING, MUTED, seat_colour
+from projectl.text.words import ORDINALS, seat_name
 
-SEATS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 DISTRIBUTIONS = {
     "rounds": ("Length in rounds", "Rounds"),
     "actions": ("Length in actions", "Actions by all players"),
@@ -60,13 +60,13 @@ def _by_seat(
             name,
             style,
             colour=_colour(players),
-            captions=[f"{group}, {SEATS[seat]} seat" for seat in rows["seat"]],
+            captions=[f"{group}, {seat_name(seat)}" for seat in rows["seat"]],
             customdata=keys_of(rows, "players", "seat"),
         )
         figure.add_trace(trace.update(name=group, showlegend=True))
     return figure.update_xaxes(
         tickvals=placed["place"].to_list(),
-        ticktext=[SEATS[seat] for seat in seats["seat"]],
+        ticktext=[ORDINALS[seat] for seat in seats["seat"]],
         range=[-0.6, len(seats) - 0.4],
         showgrid=False,
         zeroline=False,

@@ -9,24 +9,24 @@ from projectl.plots.estimates import estimate_trace, measure_figure
 from projectl.plots.theme import ABOVE, ACCENT, BELOW, INK, NEUTRAL, plain, seat_colour
 
 
-class Measure(NamedTuple):
+class CardColumn(NamedTuple):
     label: str
     format: str
 
 
 CARD_MEASURES = {
-    "effect": Measure("Effect on win chance", "+.1%"),
-    "opening_effect": Measure("Effect in the opening row", "+.1%"),
-    "blind_effect": Measure("Effect when drawn blind", "+.1%"),
-    "length_effect": Measure("Effect on length, in rounds", "+.2f"),
-    "seat_effect": Measure("Effect on the first seat's wins", "+.1%"),
-    "take_rate": Measure("Take rate", ".1%"),
-    "turns_on_offer": Measure("Turns on offer", ".1f"),
-    "completion": Measure("Completion rate", ".1%"),
-    "actions": Measure("Actions to finish", ".2f"),
-    "pieces": Measure("Pieces to finish", ".2f"),
-    "points_per_action": Measure("Points per action", ".2f"),
-    "taker_win": Measure("Takers' wins (confounded)", ".1%"),
+    "effect": CardColumn("Effect on win chance", "+.1%"),
+    "opening_effect": CardColumn("Effect in the opening row", "+.1%"),
+    "blind_effect": CardColumn("Effect when drawn blind", "+.1%"),
+    "length_effect": CardColumn("Effect on length, in rounds", "+.2f"),
+    "seat_effect": CardColumn("Effect on the 1st seat's wins", "+.1%"),
+    "take_rate": CardColumn("Take rate", ".1%"),
+    "turns_on_offer": CardColumn("Turns on offer", ".1f"),
+    "completion": CardColumn("Completion rate", ".1%"),
+    "actions": CardColumn("Actions to finish", ".2f"),
+    "pieces": CardColumn("Pieces to finish", ".2f"),
+    "points_per_action": CardColumn("Points per action", ".2f"),
+    "taker_win": CardColumn("Takers' wins (confounded)", ".1%"),
 }
 COSTS = {"cells": "Cells to fill", "actions": "Actions to finish", "points": "Points"}
 VERDICT_COLOURS = {"strong": ABOVE, "weak": BELOW, "dead": INK, "trap": seat_colour(3), "": NEUTRAL}

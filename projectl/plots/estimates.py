@@ -6,7 +6,9 @@ from typing import Any
 import plotly.graph_objects as go
 import polars as pl
 
+from projectl.analysis.measures.measure import style_of
 from projectl.plots.theme import ACCENT, MUTED, new_figure, plain
+from projectl.text.numbers import estimate
 
 LEGEND_BELOW = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
 
@@ -39,11 +41,8 @@ def interval_columns(rows: pl.DataFrame, name: str) -> tuple[str, str]:
 
 def told(rows: pl.DataFrame, name: str, style: str) -> list[str]:
     """Each estimate with its interval, as hover text."""
-    return [
-        ("–" if value is None else f"{value:{style}}")
-        + ("" if low is None else f" ({low:{style}} to {high:{style}})")
-        for value, low, high in rows.select(name, *interval_columns(rows, name)).iter_rows()
-    ]
+    figures = rows.select(name, *interval_columns(rows, name))
+    return [estimate(value, low, high, style) for value, low, high in figures.iter_rows()]
 
 
 def estimate_trace(
@@ -74,7 +73,7 @@ def estimate_trace(
         f"error_{value}": bars,
         "mode": "markers",
         "marker": {"color": colour, "size": 9},
-        "hovertext": [f"{caption}: {estimate}" for caption, estimate in hover],
+        "hovertext": [f"{caption}: {figure}" for caption, figure in hover],
         "hoverinfo": "text",
         "showlegend": False,
     }
@@ -89,3 +88,17 @@ def keys_of(rows: pl.DataFrame, *columns: str) -> list[list[Any]]:
 
 def players_label(players: int) -> str:
     return "Solo" if players == 1 else f"{players} players"
+
+
+def plot_means(rows: pl.DataFrame, bots: str = "") -> go.Figure:
+    """One plain measure at each player count, with the range that is wanted of it."""
+    first = rows.row(0, named=True)
+    label, style = first["label"], style_of(first["share"])
+    figure = measure_figure(label, "Players", label, rows, int(rows["games"].sum()), bots)
+    counts = [players_label(players) for players in rows["players"]]
+    figure.add_trace(
+        estimate_trace(rows, counts, "mean", style, customdata=keys_of(rows, "players"))
+    )
+    if first["least"] is not None:
+        figure.add_hrect(first["least"], first["most"], fillcolor=ACCENT, opacity=0.1, line_width=0)
+    return figure.update_yaxes(tickformat=".1~%" if first["share"] else None)

@@ -7,9 +7,10 @@ import polars as pl
 
 from projectl.analysis.explore.filters import PLAYER_RANGES, Filters
 from projectl.analysis.explore.summary import ChartRows
-from projectl.plots.balance import DISTRIBUTIONS, SEATS
+from projectl.plots.balance import DISTRIBUTIONS
 from projectl.plots.estimates import estimate_trace, measure_figure, players_label
 from projectl.plots.theme import ACCENT, MUTED, NEUTRAL
+from projectl.text.words import ORDINALS, seat_name
 
 HEIGHT = 225
 COUNTS = {
@@ -67,7 +68,7 @@ def plot_seat_shares(shown: ChartRows, filters: Filters) -> go.Figure:
             "win",
             ".1%",
             colour=colour,
-            captions=[f"{players_label(n)}, {SEATS[s]} seat, {g:,} games" for n, s, g in places],
+            captions=[f"{players_label(n)}, {seat_name(s)}, {g:,} games" for n, s, g in places],
             customdata=[place[:2] for place in places],
         )
         if len(rows) <= 4:
@@ -79,7 +80,9 @@ def plot_seat_shares(shown: ChartRows, filters: Filters) -> go.Figure:
         line = {"color": MUTED, "dash": "dot", "width": 1}
         figure.add_scatter(x=ends, y=[1 / players] * 2, mode="lines", line=line, hoverinfo="skip")
     several = rows["players"].n_unique() > 1
-    labels = [SEATS[seat] + f"<br>of {n}" * several for n, seat in rows["players", "seat"].rows()]
+    labels = [
+        ORDINALS[seat] + f"<br>of {n}" * several for n, seat in rows["players", "seat"].rows()
+    ]
     return figure.update_layout(
         dragmode=False,
         xaxis={

@@ -3,6 +3,7 @@
 import plotly.graph_objects as go
 import polars as pl
 
+from projectl.draw.scene.palette import PIECE_COLOURS
 from projectl.model.shapes import SHAPES
 from projectl.plots.estimates import estimate_trace, measure_figure
 from projectl.plots.theme import COLOUR_BAR, INK, SEQUENTIAL
@@ -16,8 +17,6 @@ PIECE_MEASURES = {
 
 def plot_piece_use(pieces: pl.DataFrame, measure: str = "placed", bots: str = "") -> go.Figure:
     """Draw one of `PIECE_MEASURES` from `piece_use`."""
-    from projectl.draw.scene.palette import PIECE_COLOURS
-
     title, y, style = PIECE_MEASURES[measure]
     rows = pieces.drop_nulls(measure)
     figure = measure_figure(title, "Shape", y, rows, rows["games"][0] if len(rows) else 0, bots)

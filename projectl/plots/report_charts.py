@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import plotly.graph_objects as go
 
-from projectl.analysis.findings.finding import Thresholds
 from projectl.analysis.reports.report import Report
+from projectl.analysis.topics.catalogue import Thresholds
 from projectl.plots import balance, card_measures, matches, pieces
+from projectl.plots.estimates import plot_means
 
 DISTRIBUTIONS = {
     "length": ("rounds", "actions"),
@@ -15,7 +16,7 @@ DISTRIBUTIONS = {
 
 
 def charts(report: Report, topic: str, thresholds: Thresholds) -> Iterator[tuple[str, go.Figure]]:
-    """The figures for a topic of `QUESTIONS`, each with the name of what it draws."""
+    """The figures for one of `TOPICS`, each with the name of what it draws."""
     tables, about = report.tables, report.about
     unofficial = " (unofficial)" * about.unofficial
     bots, several = about.played_by + unofficial, f"the bots shown{unofficial}"
@@ -59,3 +60,6 @@ def charts(report: Report, topic: str, thresholds: Thresholds) -> Iterator[tuple
         for name in pieces.PIECE_MEASURES:
             yield "pieces", pieces.plot_piece_use(tables["pieces"], name, bots)
         yield "exchanges", pieces.plot_exchange_flows(tables["exchanges"], bots, about.games)
+    else:  # a topic of plain measures
+        for _, rows in tables[topic].group_by("name", maintain_order=True):
+            yield "means", plot_means(rows, bots)

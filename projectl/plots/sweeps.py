@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 import plotly.graph_objects as go
 import polars as pl
 
-from projectl.analysis.experiments.figures import figure_text, range_text
+from projectl.analysis.measures.measure import style_of
 from projectl.model.errors import ProjectLError, suggestion
 from projectl.plots.estimates import estimate_trace, measure_figure
 from projectl.plots.theme import COLOUR_BAR, INK, MUTED, NEUTRAL, SEQUENTIAL, plain
+from projectl.text.numbers import interval, number
 
 if TYPE_CHECKING:
     from projectl.analysis.experiments.sweep import Sweep
@@ -53,7 +54,7 @@ def _curve(figure: go.Figure, sweep: "Sweep", rows: pl.DataFrame) -> go.Figure:
             rows,
             [values.index(value) for value in rows["x"]],
             "mean",
-            ".1%" if share else ".2f",
+            style_of(share),
             captions=[plain(f"{sweep.settings[0]}={value}") for value in rows["x"]],
             mode="lines+markers" if ordered else "markers",
             customdata=[[value] for value in rows["x"]],
@@ -77,8 +78,8 @@ def _heat_map(figure: go.Figure, sweep: "Sweep", rows: pl.DataFrame) -> go.Figur
         return [[read(row) if row else missing for row in line] for line in grid]
 
     def caption(row: dict[str, Any]) -> str:
-        interval = range_text(row["low"], row["high"], share)
-        return f"<b>{figure_text(row['mean'], share)}</b><br>{interval}"
+        style = style_of(share)
+        return f"<b>{number(row['mean'], style)}</b><br>{interval(row['low'], row['high'], style)}"
 
     figure.add_heatmap(
         z=cells(lambda row: row["mean"]),

@@ -1,12 +1,11 @@
 """The one look of every figure."""
 
-from html import escape
-
 import plotly.graph_objects as go
 
 from projectl.draw.scene.palette import ACCENT as ACCENT
 from projectl.draw.scene.palette import FONT, INK, MUTED, SEAT_COLOURS
 from projectl.draw.scene.palette import seat_colour as seat_colour
+from projectl.text.words import count
 
 GRID = "#e6e9ee"
 NEUTRAL = "#a9b2bf"
@@ -57,7 +56,8 @@ TEMPLATE = go.layout.Template(
 
 def plain(text: object) -> str:
     """Users' text, made safe for Plotly, which reads tags, `%{…}` and `$…$` in labels."""
-    return escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+    text = str(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return text.replace("%{", "%&#123;").replace("$", "&#36;")
 
 
 def new_figure(
@@ -66,7 +66,7 @@ def new_figure(
     """An empty figure in the theme, with its titles escaped and its game count underneath."""
     heading: dict[str, object] = {"text": plain(title)}
     if games is not None:
-        heading["subtitle"] = {"text": f"{games:,} game{'' if games == 1 else 's'}"}
+        heading["subtitle"] = {"text": count(games, "game")}
     return go.Figure(
         layout={
             "template": TEMPLATE,

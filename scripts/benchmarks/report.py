@@ -30,11 +30,12 @@ def measure_here(folder):
 
     threading.Thread(target=watch, daemon=True).start()
     from projectl import open_run
+    from projectl.analysis import Report
     from projectl.analysis.reports.tables import measure, runs_of
 
     run = open_run(folder)
     run.verify()
-    measure(run, runs_of(run), None, None).to_dict()
+    Report(**vars(measure(run, runs_of(run), None, None))).to_dict()
     seconds, cpu = time.perf_counter() - began, time.process_time()
     print(json.dumps({"games": len(run), "seconds": seconds, "cpu": cpu, "peak": peak}))
 

@@ -9,8 +9,9 @@ from scipy.stats import binom
 from projectl import Design, ProjectLError, Rules, simulate
 from projectl.analysis import Comparison, card_effects, compare
 from projectl.analysis.experiments import sides
-from projectl.analysis.experiments.metrics import metrics_for
-from projectl.analysis.stats.differences import Tally, judge_once
+from projectl.analysis.stats.differences import DealSums, judge_once
+from projectl.analysis.topics.catalogue import measures_for
+from projectl.analysis.topics.topic import Scope
 from projectl.runs import import_run
 
 CLASSIC = Design.preset()
@@ -93,7 +94,7 @@ def test_runs_are_paired_only_on_the_deals_that_they_share(run):
 @pytest.fixture(scope="module")
 def replayed_deals(run):
     """Every metric of each deal, as played twice with different bot seeds."""
-    metrics = metrics_for([2], [run.rules], ["W9", "B1"])
+    metrics = measures_for(Scope([2], [run.rules], ["W9", "B1"]))
     plays = []
     for one in (run, simulate(1000, seed=1, bot_seed=2)):
         side = sides.Side.stored(one, range(1000))
@@ -107,7 +108,7 @@ def test_a_design_seldom_differs_from_itself(replayed_deals, paired):
     rng, alarms, count = np.random.default_rng(1), 0, replayed_deals.shape[2]
     for _ in range(400):
         plays, (deals, others) = rng.integers(2, size=300), rng.integers(1000, size=(2, 300))
-        tally = Tally(count, paired)
+        tally = DealSums(count, paired)
         tally.add(
             replayed_deals[plays, deals], replayed_deals[1 - plays, deals if paired else others]
         )

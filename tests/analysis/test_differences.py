@@ -6,7 +6,7 @@ from scipy.stats import binom
 
 from projectl.analysis.stats.differences import (
     EARLY_ALPHA,
-    Tally,
+    DealSums,
     judge_early,
     judge_once,
 )
@@ -46,7 +46,7 @@ def test_no_change_is_seldom_called_one_and_intervals_cover(paired, deals, deals
     rng = np.random.default_rng(1)
     alarms, covered = 0, np.zeros(5)
     for _ in range(REPEATS):
-        judged = judge_once(add_deals(Tally(5, paired), rng, deals, deals_b=deals_b), ANY_SIZE)
+        judged = judge_once(add_deals(DealSums(5, paired), rng, deals, deals_b=deals_b), ANY_SIZE)
         alarms += any(one.status == "changed" for one in judged)
         covered += [one.low <= 0 <= one.high for one in judged]
     assert alarms <= TOO_MANY_ALARMS
@@ -59,7 +59,7 @@ def test_looking_again_and_again_raises_no_more_false_alarms():
     rng, looks = np.random.default_rng(2), 12
     alarms = naive_alarms = 0
     for _ in range(REPEATS):
-        tally, seen, naive = Tally(5, True), [], []
+        tally, seen, naive = DealSums(5, True), [], []
         for look in range(1, looks + 1):
             found = add_deals(tally, rng, 40)
             seen += judge_early(found, ANY_SIZE, look / looks)
@@ -73,7 +73,7 @@ def test_looking_again_and_again_raises_no_more_false_alarms():
 def test_pairing_finds_a_planted_change_that_unpaired_deals_cannot():
     scores = {}
     for paired in (True, False):
-        found = add_deals(Tally(5, paired), np.random.default_rng(3), 2000, edge=-0.05)
+        found = add_deals(DealSums(5, paired), np.random.default_rng(3), 2000, edge=-0.05)
         scores[paired] = judge_once(found, ANY_SIZE)[4]
     assert scores[True].status == "changed"
     assert scores[True].low < -0.05 < scores[True].high < 0
@@ -81,11 +81,11 @@ def test_pairing_finds_a_planted_change_that_unpaired_deals_cannot():
 
 
 def test_a_real_change_that_is_too_small_to_matter_is_the_same():
-    found = add_deals(Tally(5, True), np.random.default_rng(4), 5000, edge=0.05)
+    found = add_deals(DealSums(5, True), np.random.default_rng(4), 5000, edge=0.05)
     assert judge_once(found, [0.2] * 5)[4].status == "same"
 
 
 def test_a_few_games_that_agree_prove_nothing():
-    tally = Tally(1, True)
+    tally = DealSums(1, True)
     tally.add(np.tile([0.0, 1.0], (3, 1, 1)), np.ones((3, 1, 2)))
     assert judge_once(tally.differences(), [0.01])[0].status == "unclear"

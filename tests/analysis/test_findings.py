@@ -122,7 +122,7 @@ def test_a_finding_says_what_a_stronger_bot_makes_of_it(planted, stronger, sprea
         stronger_seats=seats_winning(planted, stronger, spread, games=750),
     )
     [finding] = only(made, kind="seat")
-    assert finding.text.startswith("With 2 players the first seat wins 60.0% (59.7–60.3), 10.0 ")
+    assert finding.text.startswith("With 2 players the 1st seat wins 60.0% (59.7–60.3), 10.0 ")
     assert finding.holds == holds
     assert "search:16" in finding.check and "750 games" in finding.check
 

@@ -7,8 +7,8 @@ from scipy import stats
 import projectl
 from projectl import Deck, Rules, analysis
 from projectl.analysis import selection
-from projectl.analysis.reports.tables import MEASURES
 from projectl.analysis.stats.intervals import ALPHA, share_p_value
+from projectl.analysis.topics.catalogue import TABLES
 from tests.analysis.made_up import MadeUpRun, game_rows, plain_deck
 
 
@@ -109,9 +109,9 @@ def test_pieces_and_exchanges_add_up_to_the_actions(run):
     assert analysis.exchange_flows(run)["count"].sum() == len(actions.filter(type="exchange"))
 
 
-@pytest.mark.parametrize("name", MEASURES)
+@pytest.mark.parametrize("name", [table.name for table in TABLES if not table.whole_study])
 def test_batches_change_nothing_and_an_empty_selection_is_no_error(name, run, monkeypatch):
-    measure, _ = MEASURES[name]
+    measure = next(table.compute for table in TABLES if table.name == name)
     whole = measure(run)
     assert len(whole)
     monkeypatch.setattr(selection, "BATCH_GAMES", 71)

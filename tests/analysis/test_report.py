@@ -9,7 +9,6 @@ import projectl
 from projectl import ProjectLError, Rules
 from projectl.analysis import Thresholds, report
 from projectl.analysis.reports import cache as report_cache
-from projectl.analysis.reports import tables as report_tables
 from projectl.analysis.reports.report import cached_report
 from projectl.plots.report_charts import charts
 from projectl.runs import import_run
@@ -83,7 +82,9 @@ def test_a_report_is_computed_once_and_again_when_the_run_grows(folder, monkeypa
     assert cached_report(folder) == (None, False)
     made = report(folder)
     with monkeypatch.context() as patched:
-        patched.setattr(report_tables, "measure", lambda *_: pytest.fail("measured again"))
+        patched.setattr(
+            "projectl.analysis.reports.report.measure", lambda *_: pytest.fail("measured again")
+        )
         again = report(folder)
     assert again.about == made.about
     for name, table in made.tables.items():

@@ -7,7 +7,7 @@ import pytest
 
 from projectl import ProjectLError
 from projectl.analysis import Comparison, Sweep, Tuning
-from projectl.analysis.experiments.trial_log import Journal
+from projectl.analysis.experiments.trial_log import TrialLog
 
 STORED = json.loads((Path(__file__).parents[1] / "samples" / "experiments-1.json").read_bytes())
 
@@ -25,11 +25,11 @@ def test_a_sweep_and_a_tuning_open():
 
 
 def test_a_journal_opens_and_a_damaged_one_is_named(tmp_path):
-    Journal(tmp_path, "question").put("", [])
+    TrialLog(tmp_path, "question").put("", [])
     (path,) = tmp_path.iterdir()
     path.write_text(json.dumps(STORED["journal"]))
     key = next(iter(STORED["journal"]["entries"]))
-    assert Journal(tmp_path, "question").get(key)[1].status == "missed"
+    assert TrialLog(tmp_path, "question").get(key)[1].status == "missed"
     path.write_text("{")
     with pytest.raises(ProjectLError, match=f"{path.name} is damaged"):
-        Journal(tmp_path, "question")
+        TrialLog(tmp_path, "question")

@@ -9,9 +9,9 @@ from polars.testing import assert_frame_equal
 import projectl
 from projectl import ProjectLError, Rules
 from projectl.analysis import Thresholds, open_study, report, study
-from projectl.analysis.findings.answers import QUESTIONS
 from projectl.analysis.studies import plan as study_plan
 from projectl.analysis.studies.plan import plan_study
+from projectl.analysis.topics.catalogue import TOPICS
 from projectl.plots.report_charts import charts
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "study-1"
@@ -60,8 +60,8 @@ def test_a_stopped_study_reports_what_it_has_and_resumes_to_answer_everything(tm
     assert seen == sorted(seen) and seen[-1] == 1
     assert_frame_equal(whole.runs()[whole.plan.runs[0]].seats, projectl.simulate(50).seats)
     made = report(tmp_path)
-    assert list(made.answers()) == list(QUESTIONS)
-    assert all(list(charts(made, topic, Thresholds())) for topic in QUESTIONS)
+    assert list(made.answers()) == list(TOPICS)
+    assert all(list(charts(made, topic, Thresholds())) for topic in TOPICS)
     assert set(made.tables["seats"]["players"]) == set(made.tables["stronger_seats"]["players"])
     assert made.tables["ladder"]["low"].item() > 0.5  # quick beats a bot that slips half the time
 

@@ -80,7 +80,7 @@ def test_a_comment_stays_with_its_finding(open_page):
     page.thread._draft.value = "Too generous."
     page.thread._post()
     [comment] = page.session.comments.recent()
-    assert comment.link["finding"] == "seats:2" and "second seat" in comment.label
+    assert comment.link["finding"] == "seats:2" and "2nd seat" in comment.label
     assert "1 comment<" in open_page().findings.children[0].html
 
 

@@ -11,7 +11,7 @@ def test_from_a_finding_to_its_games_to_a_replay_and_a_file_to_keep(
     run = projectl.simulate(300, rules=Rules(seat_bonus=(0, 8)), out=workspace.runs.path("tilted"))
     tab = visit("overview", run="tilted")
     finding = tab.locator(".pl-finding").first
-    expect(finding).to_contain_text("With 2 players the second seat wins")
+    expect(finding).to_contain_text("With 2 players the 2nd seat wins")
     expect(tab.locator(".pl-chart").first).to_contain_text("300 games by quick")
 
     tab.get_by_role("button", name="How long is it?").click()
@@ -31,5 +31,5 @@ def test_from_a_finding_to_its_games_to_a_replay_and_a_file_to_keep(
     offline = new_tab()
     offline.context.set_offline(True)
     offline.goto((tmp_path / "report.html").as_uri())
-    expect(offline.locator(".pl-finding").first).to_contain_text("the second seat wins")
+    expect(offline.locator(".pl-finding").first).to_contain_text("the 2nd seat wins")
     expect(offline.locator("[data-figure]").first).to_contain_text("Games won by each seat")

@@ -50,7 +50,7 @@ def test_saved_designs_keep_their_parents_and_can_be_compared(cli, tmp_path):
     assert parents == {"classic": "", "revised": "", "late": "classic", "later": "late"}
 
     compared = cli("compare", "classic", "late", "--games", 200, "--examples", "deals")
-    assert "Changed:\n  Seat 0 wins" in compared.out
+    assert "Changed:\n  1st seat wins" in compared.out
     assert Game.read(next((tmp_path / "deals").glob("*-b.plg"))).rules.seat_bonus == (0, 4)
 
 

@@ -24,7 +24,7 @@ def test_json_has_the_promised_keys_and_follows_the_threshold(cli, folder):
 
 def test_the_terminal_and_the_file_lead_with_the_same_finding(cli, folder, tmp_path):
     outcome = cli("report", folder, "--html", tmp_path / "report.html")
-    claim = re.search(r"1\. (With 2 players the second seat wins [\d.]+%)", outcome.out)[1]
+    claim = re.search(r"1\. (With 2 players the 2nd seat wins [\d.]+%)", outcome.out)[1]
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert claim in page
     assert "<title>R&amp;D&#39;s run" in page

@@ -10,19 +10,21 @@ import polars as pl
 from projectl.analysis.experiments.compare_result import METRICS, Comparison
 from projectl.analysis.experiments.divergence import divergences
 from projectl.analysis.experiments.endings import ending_warning, never_ends
-from projectl.analysis.experiments.matching import Match, Subject, changed_cards, match_of
-from projectl.analysis.experiments.metrics import Metric, metrics_for
+from projectl.analysis.experiments.pairing import Pairing, Subject, changed_cards, pairing_of
+from projectl.analysis.measures.measure import Measure
 from projectl.analysis.stats.differences import (
     EARLY_ALPHA,
-    Judgement,
-    Tally,
+    DealSums,
+    JudgedDifference,
     judge_early,
     judge_once,
 )
 from projectl.analysis.stats.intervals import ALPHA
-from projectl.jobs.progress import ProgressOption, reporting
+from projectl.analysis.topics.catalogue import measures_for
+from projectl.analysis.topics.topic import Scope
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run
+from projectl.jobs.progress import ProgressOption, reporting
 from projectl.runs.simulation.plan import Bots
 
 
@@ -54,13 +56,13 @@ def compare(
         raise ProjectLError(f"The threshold should be from 0 to 1,000, not {threshold}.")
     asked = {"games": games, "bots": bots, "players": players, "seed": seed}
     play = {name: value for name, value in asked.items() if value is not None}
-    match = match_of(a, b, reuse, play, {"workers": workers, "stop": stop, "progress": False})
-    scales = _Scales(match, threshold)
-    with reporting(progress) as report, closing(match.a), closing(match.b):
+    pairing = pairing_of(a, b, reuse, play, {"workers": workers, "stop": stop, "progress": False})
+    scales = _Scales(pairing, threshold)
+    with reporting(progress) as report, closing(pairing.a), closing(pairing.b):
         report(0, scales.planned)
         while not (stop and stop.is_set()) and scales.weigh_more():
             report(scales.played, scales.planned)
-            if match.stored or scales.played == scales.planned:
+            if pairing.stored or scales.played == scales.planned:
                 continue
             so_far = scales.result(final=False)
             if scales.endless or (until_clear and not so_far.with_status("unclear")):
@@ -73,14 +75,16 @@ def compare(
 class _Scales:
     """Takes in both sides' games, and says at any time what they show."""
 
-    def __init__(self, match: Match, threshold: float) -> None:
-        self.match, self.threshold = match, threshold
-        self.sides = (match.a, match.b)
-        a, b = match.a.design, match.b.design
+    def __init__(self, pairing: Pairing, threshold: float) -> None:
+        self.pairing, self.threshold = pairing, threshold
+        self.sides = (pairing.a, pairing.b)
+        a, b = pairing.a.design, pairing.b.design
         self.names = [a.name or "A", b.name or "B"]
-        self.metrics = metrics_for(match.players, [a.rules, b.rules], *changed_cards(a, b))
-        self.tally = Tally(len(self.metrics), match.paired)
-        self.planned = match.a.planned + match.b.planned
+        self.metrics = measures_for(
+            Scope(pairing.players, [a.rules, b.rules], *changed_cards(a, b))
+        )
+        self.tally = DealSums(len(self.metrics), pairing.paired)
+        self.planned = pairing.a.planned + pairing.b.planned
         self._cut_short = [metric.name for metric in self.metrics].index("cut_short")
 
     @property
@@ -99,7 +103,7 @@ class _Scales:
         """Wait until some more deals can be counted; False when there are no more."""
         while open_sides := [side for side in self.sides if not side.done]:
             min(open_sides, key=lambda side: side.reach).pull(self.metrics)
-            reach = (min if self.match.paired else max)(side.reach for side in self.sides)
+            reach = (min if self.pairing.paired else max)(side.reach for side in self.sides)
             deals = [side.take(reach, len(self.metrics)) for side in self.sides]
             if any(map(len, deals)):
                 self.tally.add(*deals)
@@ -109,31 +113,31 @@ class _Scales:
     def result(self, final: bool) -> Comparison:
         complete = self.played == self.planned
         metrics = self._table(complete)
-        notes = list(self.match.notes)
+        notes = list(self.pairing.notes)
         if final and not complete:
             notes.append("It ended early, so its intervals are wider than usual, and still valid.")
-        if not self.match.players:
+        if not self.pairing.players:
             notes.append("The player counts differ, so seats are not compared.")
         if len({side.design.rules.line_clear for side in self.sides}) > 1:
             notes.append("A Line Clear round holds two turns for each player, so compare actions.")
         limits = [side.design.rules.round_limit for side in self.sides]
         endings = map(ending_warning, self.names, self._shares_cut_short(), self.games, limits)
-        first_a, first_b = self.match.a.first, self.match.b.first
+        first_a, first_b = self.pairing.a.first, self.pairing.b.first
         examples = []
-        if final and self.match.paired and first_a and first_b:
+        if final and self.pairing.paired and first_a and first_b:
             examples = divergences(first_a, first_b)
         return Comparison(
             [
                 side.design.replace(name=name)
                 for side, name in zip(self.sides, self.names, strict=True)
             ],
-            first_a.run.seed if first_a and self.match.paired else None,
+            first_a.run.seed if first_a and self.pairing.paired else None,
             self.games,
-            self.match.bots,
-            self.match.paired,
+            self.pairing.bots,
+            self.pairing.paired,
             "complete" if complete else "stopped" if final else "playing",
             metrics,
-            self.match.unofficial,
+            self.pairing.unofficial,
             [warning for warning in endings if warning],
             notes,
             examples,
@@ -143,7 +147,9 @@ class _Scales:
         differences = self.tally.differences()
         matters = [metric.matters * self.threshold for metric in self.metrics]
         if complete:
-            judged = judge_once(differences, matters, ALPHA - EARLY_ALPHA * (not self.match.stored))
+            judged = judge_once(
+                differences, matters, ALPHA - EARLY_ALPHA * (not self.pairing.stored)
+            )
         else:
             judged = judge_early(differences, matters, self.played / self.planned)
         rows = [
@@ -166,7 +172,7 @@ class _Scales:
         return [cut_short.a or 0.0, cut_short.b or 0.0]
 
 
-def _within_reach(judgement: Judgement, metric: Metric) -> Judgement:
+def _within_reach(judgement: JudgedDifference, metric: Measure) -> JudgedDifference:
     """With few games, an interval can run past what two shares could ever differ by."""
     if judgement.low is None or judgement.high is None or not metric.share:
         return judgement

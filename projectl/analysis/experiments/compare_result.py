@@ -2,18 +2,17 @@
 
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import polars as pl
 
 from projectl.analysis.experiments.divergence import Divergence
-from projectl.analysis.experiments.figures import figure_text, range_text
-from projectl.analysis.findings.wording import count
+from projectl.analysis.measures.measure import style_of
+from projectl.game.game import Game
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
-
-if TYPE_CHECKING:
-    from projectl.game.game import Game
+from projectl.text.numbers import estimate, number
+from projectl.text.words import count, plural
 
 FORMAT = 1
 METRICS = pl.Schema(
@@ -59,10 +58,8 @@ class Comparison:
     def changes(self) -> list[str]:
         return self.designs[1].changes_from(self.designs[0])
 
-    def replay(self, divergence: Divergence) -> "list[Game]":
+    def replay(self, divergence: Divergence) -> list[Game]:
         """One of `divergences` as a game under each design."""
-        from projectl.game.game import Game
-
         games = []
         for design, scores, record in zip(
             self.designs, divergence.scores, divergence.records, strict=True
@@ -84,10 +81,8 @@ class Comparison:
         if not changed:
             rest = f": {same} the same, {unclear} still unclear" if unclear else ""
             return f"No measure clearly changed{so_far}{rest}."
-        counted = f"{changed} measure{'s' * (changed > 1)} changed{so_far}"
-        return (
-            f"{counted}, {same} did not, and {unclear} {'is' if unclear == 1 else 'are'} unclear."
-        )
+        counted = f"{count(changed, 'measure')} changed{so_far}"
+        return f"{counted}, {same} did not, and {unclear} {plural(unclear, 'is', 'are')} unclear."
 
     @property
     def basis(self) -> str:
@@ -144,10 +139,8 @@ STATUS_TITLES = {"changed": "Changed", "unclear": "Still unclear", "same": "Did 
 
 
 def metric_text(row: dict[str, Any]) -> str:
-    share = row["share"]
-    return (
-        f"{row['label']}: {figure_text(row['a'], share)} → {figure_text(row['b'], share)}, "
-        f"{figure_text(row['diff'], share, signed=True)}{' points' * share} "
-        f"({range_text(row['low'], row['high'], share, signed=True)}; "
-        f"{figure_text(row['matters'], share).rstrip('%')} would matter)"
-    )
+    plain, signed = style_of(row["share"]), style_of(row["share"], signed=True)
+    diff = estimate(row["diff"], row["low"], row["high"], signed, "points" * row["share"])
+    least = number(row["matters"], plain).rstrip("%")
+    values = f"{number(row['a'], plain)} → {number(row['b'], plain)}"
+    return f"{row['label']}: {values}, {diff}; {least} would matter"

@@ -1,14 +1,11 @@
 """Deals that two designs played out differently, and the move at which they parted."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import polars as pl
 
 from projectl.analysis.selection import Selection
-
-if TYPE_CHECKING:
-    from projectl.game.game import Game
+from projectl.game.game import Game
 
 EXAMPLES = 6
 
@@ -60,7 +57,7 @@ def _first_games(games: Selection) -> pl.LazyFrame:
     return rows.select("game", "deal", "winner", "actions").join(leads, on="game")
 
 
-def _divergence(deal: int, a: "Game", b: "Game") -> Divergence:
+def _divergence(deal: int, a: Game, b: Game) -> Divergence:
     moves_a, moves_b = ([*map(str, game.moves), "the game is over"] for game in (a, b))
     pairs = list(zip(moves_a, moves_b, strict=False))
     step = next((step for step, (one, other) in enumerate(pairs) if one != other), len(a.moves))

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from projectl.analysis.experiments.metrics import Metric, per_deal
 from projectl.analysis.measures.card_effects import surprise_in
+from projectl.analysis.measures.measure import Measure, per_deal
 from projectl.analysis.selection import Selection
 from projectl.model.designs import Design
 from projectl.runs import Run, stream
@@ -41,7 +41,7 @@ class Side:
         parts = stream(games, rules=design.rules, deck=design.deck, tables=tables, **options)
         return cls(design, _selections(parts), games)
 
-    def pull(self, metrics: Sequence[Metric]) -> None:
+    def pull(self, metrics: Sequence[Measure]) -> None:
         """Wait for the next games."""
         part = next(self._parts, None)
         if part is None:
@@ -55,7 +55,7 @@ class Side:
         self.reach = self._waiting[-1]["deal"][-1]
 
     def take(self, last_deal: int, metrics: int) -> np.ndarray:
-        """Hand over the waiting deals up to `last_deal`, as `Tally` takes them."""
+        """Hand over the waiting deals up to `last_deal`, as `DealSums` takes them."""
         if not self._waiting:
             return np.zeros((0, metrics, 2))
         waiting = pl.concat(self._waiting)

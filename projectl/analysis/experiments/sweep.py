@@ -10,7 +10,6 @@ from typing import Any
 import polars as pl
 
 from projectl.analysis.experiments.endings import ending_warning
-from projectl.analysis.experiments.metrics import Metric, metrics_for
 from projectl.analysis.experiments.playing import (
     MAX_HELD_GAMES,
     counting_on,
@@ -18,14 +17,17 @@ from projectl.analysis.experiments.playing import (
     share_cut_short,
 )
 from projectl.analysis.measures.card_effects import card_effects
+from projectl.analysis.measures.measure import Measure
 from projectl.analysis.stats.intervals import mean_by
-from projectl.jobs.progress import ProgressOption, reporting
+from projectl.analysis.topics.catalogue import measures_for
+from projectl.analysis.topics.topic import Scope
 from projectl.model.designs import Design, check_design
 from projectl.model.errors import ProjectLError, suggestion
 from projectl.model.knobs import knob_of
 from projectl.model.rules import switch_text
 from projectl.model.storage import check_format
 from projectl.runs import Run
+from projectl.jobs.progress import ProgressOption, reporting
 from projectl.runs.simulation.plan import Bots, Plan, whole_number
 
 FORMAT = 1
@@ -99,7 +101,7 @@ def sweep(
     cards = list(dict.fromkeys(n.split(".")[0] for n in names if n.split(".")[0] in design.deck))
     rules = [plan.setup.rules for plan in plans.values()]
     measures = {
-        count: metrics_for([count], rules, cards)
+        count: measures_for(Scope([count], rules, cards))
         for count in {plan.setup.players for plan in plans.values()}
     }
     wanted = _wanted(metrics, [metric.name for some in measures.values() for metric in some])
@@ -179,14 +181,13 @@ def _text(names: list[str], values: tuple[str, ...]) -> str:
     return ", ".join(f"{name}={value}" for name, value in zip(names, values, strict=True))
 
 
-def _measured(run: Run, metrics: list[Metric]) -> list[dict[str, Any]]:
+def _measured(run: Run, metrics: list[Measure]) -> list[dict[str, Any]]:
     rows = []
     for metric in metrics:
         if metric.card:
             found = card_effects(run).filter(card=metric.card).rename({"effect": "mean"})
         else:
-            value = metric.value.cast(pl.Float64)
-            found = mean_by(run.table(metric.table), value, share=metric.share)
+            found = mean_by(run.table(metric.table), metric.values, share=metric.share)
         about = {"name": metric.name, "label": metric.label, "share": metric.share}
         figures = found.select("mean", "low", "high").drop_nulls("mean")
         rows += [{**about, **row} for row in figures.to_dicts()]

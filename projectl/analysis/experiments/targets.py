@@ -7,14 +7,16 @@ from typing import Any, Literal
 import polars as pl
 
 from projectl.analysis.cards.facts import own_cards
-from projectl.analysis.experiments.figures import figure_text, range_text
-from projectl.analysis.findings.cards import judge_cards
-from projectl.analysis.findings.finding import Thresholds
 from projectl.analysis.measures.card_effects import card_effects
 from projectl.analysis.measures.cards import card_use
+from projectl.analysis.measures.measure import style_of
 from projectl.analysis.stats.intervals import ALPHA, holm, mean_by
+from projectl.analysis.topics.card_findings import judge_cards
+from projectl.analysis.topics.catalogue import Thresholds
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run
+from projectl.text.numbers import estimate
+from projectl.text.words import count, seat_name
 
 MOST_CUT_SHORT = 0.01
 _CARDS_NAMED = 5
@@ -53,7 +55,7 @@ class Targets:
 
 
 @dataclass(frozen=True)
-class Check:
+class TargetCheck:
     """One target in one run. `status` follows the interval, and `miss` the estimate."""
 
     target: str
@@ -63,7 +65,7 @@ class Check:
     cards: dict[str, str] = field(default_factory=dict)  # those out of line, and how
 
 
-def checks_of(run: Run, targets: Targets, watched: Collection[str] = ()) -> list[Check]:
+def checks_of(run: Run, targets: Targets, watched: Collection[str] = ()) -> list[TargetCheck]:
     """A `watched` card is already under suspicion, so it is tested alone, which is stricter."""
     cut_short = mean_by(run.games, pl.col("cut_short").cast(pl.Float64), share=True)
     checks = [_within("Games end", "cut short", cut_short, 0, MOST_CUT_SHORT, share=True)]
@@ -80,30 +82,32 @@ def checks_of(run: Run, targets: Targets, watched: Collection[str] = ()) -> list
 
 def _within(
     target: str, what: str, found: pl.DataFrame, least: float, most: float, share: bool = False
-) -> Check:
+) -> TargetCheck:
     mean, low, high = found.select("mean", "low", "high").row(0)
     status: Status = "unclear"
     if low is not None and (high < least or low > most):
         status = "missed"
     elif low is not None and least <= low and high <= most:
         status = "met"
-    reading = f"{what} {figure_text(mean, share)} ({range_text(low, high, share)})"
-    return Check(target, reading, status, max(least - mean, mean - most, 0) / (most - least))
+    reading = f"{what} {estimate(mean, low, high, style_of(share))}"
+    return TargetCheck(target, reading, status, max(least - mean, mean - most, 0) / (most - least))
 
 
-def _fair_seats(run: Run, points: float) -> Check:
-    target = f"Seats within {points:g} point{'s' * (points != 1)} of fair"
+def _fair_seats(run: Run, points: float) -> TargetCheck:
+    target = f"Seats within {count(points, 'point')} of fair"
     fair, slack = 1 / run.players[0], points / 100
     wins = mean_by(run.seats, "win", "seat", share=True)
     furthest_first = wins.sort(-(pl.col("mean") - fair).abs().round(9), "seat")
     seats = [
-        _within(target, f"seat {row['seat'][0]} wins", row, fair - slack, fair + slack, share=True)
+        _within(
+            target, f"{seat_name(row['seat'][0])} wins", row, fair - slack, fair + slack, share=True
+        )
         for row in furthest_first.iter_slices(1)
     ]
     return max(seats, key=lambda check: ("met", "unclear", "missed").index(check.status))
 
 
-def _no_flagged_card(run: Run, targets: Targets, watched: Collection[str]) -> Check:
+def _no_flagged_card(run: Run, targets: Targets, watched: Collection[str]) -> TargetCheck:
     thresholds = targets.thresholds
     table = card_use(run).join(card_effects(run), on="card", how="left", maintain_order="left")
     # A report's family of tests is larger, so it flags no card that passes here.
@@ -128,7 +132,7 @@ def _no_flagged_card(run: Run, targets: Targets, watched: Collection[str]) -> Ch
     named = [_card_text(row) for row in shown.head(_CARDS_NAMED).to_dicts()]
     named += [f"{shown.height - _CARDS_NAMED} more"] * (shown.height > _CARDS_NAMED)
     named += [f"flagged printed cards left alone: {spared}"] * bool(spared)
-    return Check(
+    return TargetCheck(
         "No flagged card" if targets.printed_too else "No new card flagged",
         "; ".join(named if failing.height else ["none flagged", *named]),
         "missed" if cards["flagged"].any() else "met" if sure else "unclear",
@@ -139,9 +143,8 @@ def _no_flagged_card(run: Run, targets: Targets, watched: Collection[str]) -> Ch
 
 def _card_text(row: dict[str, Any]) -> str:
     if row["verdict"] == "dead":
-        return f"{row['card']} dead, taken {figure_text(row['take_rate'], True)} of the time"
+        return f"{row['card']} dead, taken {row['take_rate']:.1%} of the time"
     if row["verdict"] == "trap":
-        return f"{row['card']} a trap, finished {figure_text(row['completion'], True)} of the time"
-    effect = figure_text(row["effect"], True, signed=True)
-    interval = range_text(row["low"], row["high"], True, signed=True)
-    return f"{row['card']} {row['verdict'] or 'effect'} {effect} ({interval})"
+        return f"{row['card']} a trap, finished {row['completion']:.1%} of the time"
+    effect = estimate(row["effect"], row["low"], row["high"], "+.1%")
+    return f"{row['card']} {row['verdict'] or 'effect'} {effect}"

@@ -10,27 +10,27 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from projectl.analysis.experiments.targets import Check
+from projectl.analysis.experiments.targets import TargetCheck
 from projectl.model.errors import ProjectLError
 from projectl.model.storage import check_format, write_whole
 
 FORMAT = 1
 
 
-class Journal:
+class TrialLog:
     """One file in `folder` for each `question`; with no folder, it only remembers in memory."""
 
     def __init__(self, folder: str | PathLike[str] | None, question: Any) -> None:
         digest = hashlib.sha256(json.dumps(question, sort_keys=True).encode()).hexdigest()[:20]
         self._path = None if folder is None else Path(folder).expanduser() / f"tuning-{digest}.json"
-        self._entries: dict[str, list[Check]] = {}
+        self._entries: dict[str, list[TargetCheck]] = {}
         if self._path and self._path.exists():
             self._entries = _read(self._path)
 
-    def get(self, key: str) -> list[Check] | None:
+    def get(self, key: str) -> list[TargetCheck] | None:
         return self._entries.get(key)
 
-    def put(self, key: str, checks: list[Check]) -> None:
+    def put(self, key: str, checks: list[TargetCheck]) -> None:
         self._entries[key] = checks
         if self._path:
             self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -38,11 +38,13 @@ class Journal:
             write_whole(self._path, json.dumps({"format": FORMAT, "entries": entries}))
 
 
-def _read(path: Path) -> dict[str, list[Check]]:
+def _read(path: Path) -> dict[str, list[TargetCheck]]:
     try:
         stored = json.loads(path.read_bytes())
         check_format(path, stored["format"], FORMAT)
-        return {key: [Check(**one) for one in found] for key, found in stored["entries"].items()}
+        return {
+            key: [TargetCheck(**one) for one in found] for key, found in stored["entries"].items()
+        }
     except ProjectLError:
         raise
     except (ValueError, KeyError, TypeError, AttributeError):

@@ -11,8 +11,8 @@ from typing import Any
 from projectl.analysis.cards.facts import own_cards
 from projectl.analysis.experiments.playing import MAX_HELD_GAMES, counting_on, play_held
 from projectl.analysis.experiments.space import Candidate, Space
-from projectl.analysis.experiments.targets import Check, Targets, checks_of
-from projectl.analysis.experiments.trial_log import Journal
+from projectl.analysis.experiments.targets import TargetCheck, Targets, checks_of
+from projectl.analysis.experiments.trial_log import TrialLog
 from projectl.analysis.experiments.tune_result import STAGES, Outcome, Tuning
 from projectl.jobs.progress import Progress, ProgressOption, reporting
 from projectl.model.designs import Design, check_design
@@ -69,7 +69,7 @@ def tune(
     kept = journal if all(one.compiled for one in (*plan.bots, *strong.bots)) else None
     with reporting(progress) as report:
         budgets = [(plan, games), (plan, games), (plan, 2 * games), (strong, stronger_games)]
-        bench = _Bench(design, targets, budgets, Journal(kept, question), workers, stop, report)
+        bench = _Bench(design, targets, budgets, TrialLog(kept, question), workers, stop, report)
         search = _Search(bench, wanted, trials, on_update)
         try:
             return search.run()
@@ -88,7 +88,7 @@ class _Bench:
     design: Design
     targets: Targets
     budgets: list[tuple[Plan, int]]  # who plays how many games at each stage
-    journal: Journal
+    journal: TrialLog
     workers: int | None
     stop: threading.Event | None
     report: Progress
@@ -96,7 +96,9 @@ class _Bench:
     done: int = 0
     total: int = 0
 
-    def measure(self, settings: dict[str, str], stage: int, first_deal: int = 0) -> list[Check]:
+    def measure(
+        self, settings: dict[str, str], stage: int, first_deal: int = 0
+    ) -> list[TargetCheck]:
         usual, games = self.budgets[stage]
         bots = [bot.name for bot in usual.bots]
         key = json.dumps([settings, bots, games, first_deal, self.watched], sort_keys=True)
@@ -108,12 +110,14 @@ class _Bench:
         self.done += games
         return checks
 
-    def _play(self, settings: dict[str, str], usual: Plan, games: int, deal: int) -> list[Check]:
+    def _play(
+        self, settings: dict[str, str], usual: Plan, games: int, deal: int
+    ) -> list[TargetCheck]:
         try:
             changed = self.design.changed(settings)
             plan = Plan.of(usual.bots, changed.rules, changed.deck, usual.seed, first_deal=deal)
         except ProjectLError as error:
-            return [Check("A playable game", str(error), "missed", _UNPLAYABLE)]
+            return [TargetCheck("A playable game", str(error), "missed", _UNPLAYABLE)]
         progress = counting_on(self.report, self.done, self.total)
         run = play_held(plan, games, self.targets.no_flagged, self.workers, self.stop, progress)
         if run is None:
@@ -134,9 +138,9 @@ class _Search:
         bench.total = trials * games + sum(games for _, games in bench.budgets[2:])
         self.knobs: list[Knob] = []
         self.space = Space(bench.design, [], self.plan.setup.players, self.plan.seed)
-        self.before: list[Check] = []
+        self.before: list[TargetCheck] = []
         # Each candidate's checks in the search, and then at the stages of confirmation.
-        self.found: dict[Candidate, list[list[Check]]] = {}
+        self.found: dict[Candidate, list[list[TargetCheck]]] = {}
 
     def run(self) -> Tuning:
         bench, players = self.bench, self.plan.setup.players
@@ -162,7 +166,7 @@ class _Search:
         return self.result("unreachable" if contradicted is None else "unconfirmed", contradicted)
 
     def _note(
-        self, candidate: Candidate, checks: list[Check], only_clear_misses: bool = False
+        self, candidate: Candidate, checks: list[TargetCheck], only_clear_misses: bool = False
     ) -> bool:
         """Record one more stage of a candidate, and say whether it passed."""
         self.found.setdefault(candidate, []).append(checks)
@@ -194,12 +198,12 @@ class _Search:
             self.plan.setup.unofficial,
         )
 
-    def _rows(self, stage: int, checks: list[Check]) -> list[dict[str, Any]]:
+    def _rows(self, stage: int, checks: list[TargetCheck]) -> list[dict[str, Any]]:
         plan, games = self.bench.budgets[stage]
         about = {"stage": STAGES[stage], "bots": plan.bots[0].name, "games": games}
         return [{**about, **asdict(check)} for check in checks]
 
-    def _trial(self, candidate: Candidate, checks: list[Check]) -> dict[str, Any]:
+    def _trial(self, candidate: Candidate, checks: list[TargetCheck]) -> dict[str, Any]:
         return {
             "changes": [
                 f"{name}={value}" for name, value in self.space.settings(candidate).items()

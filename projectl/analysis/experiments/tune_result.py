@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
+from projectl.text.words import count
 
 FORMAT = 1
 
@@ -30,7 +31,7 @@ class Tuning:
 
     @property
     def headline(self) -> str:
-        tried = f"{len(self.trials)} design{'s' * (len(self.trials) != 1)}"
+        tried = count(len(self.trials), "design")
         fix = f"This change ({'; '.join(self.changes)})" if self.changes else "The design as it is"
         if self.outcome == "searching":
             return f"Searching: {tried} tried so far."

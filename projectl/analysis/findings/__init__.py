@@ -1,1 +1,1 @@
-"""Turning a report's tables into sentences."""
+"""What every topic's findings are made of."""

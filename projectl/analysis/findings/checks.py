@@ -1,11 +1,12 @@
 """Whether a finding holds with a stronger bot."""
 
 from collections.abc import Callable
-from typing import Any, TypedDict
+from typing import TypedDict
 
+from projectl.analysis.findings.evidence import Evidence
 from projectl.analysis.findings.finding import Holds
-from projectl.analysis.findings.wording import Row, count, ends
-from projectl.analysis.reports.report import Report
+from projectl.analysis.findings.wording import Row, ends, percent
+from projectl.text.words import count
 
 Judge = Callable[[float, float], Holds]  # of the ends of the stronger bot's interval
 
@@ -18,7 +19,7 @@ OPENINGS = {
 }
 
 
-class Check(TypedDict):
+class SecondOpinion(TypedDict):
     holds: Holds
     check: str
 
@@ -50,27 +51,26 @@ def below(limit: float) -> Judge:
     return lambda low, high: "holds" if high < limit else "fades" if low > limit else "unclear"
 
 
-def stronger_row(report: Report, table: str, **keys: Any) -> Row | None:
-    """The stronger bot's counterpart of a row, if a study has played it."""
-    rows = report.tables.get(f"stronger_{table}")
-    return None if rows is None else next(rows.filter(**keys).iter_rows(named=True), None)
-
-
 def check(
-    report: Report, row: Row | None, name: str, judge: Judge, write: Callable[[Row, str], str]
-) -> Check:
-    """Judge the figure `name` in the stronger bot's `row`, and `write` it into a sentence."""
-    about = report.about
-    if row is None:
-        if about.source != "simulated":
-            advice = "A full study shows whether bots find the same."
-        else:
-            advice = "Finish the study to see." if about.study else "A full study does that."
-        return Check(holds="unchecked", check=f"Not checked with stronger bots. {advice}")
-    low, high = ends(row, name)
-    holds = "unclear" if low is None else judge(low, high)
-    found = "too few cases" if low is None else write(row, name)
-    budget = f"a budget of {count(row['games'], 'game')}"
-    return Check(
-        holds=holds, check=f"{OPENINGS[holds]} with {about.stronger}: {found}, on {budget}."
-    )
+    found: Evidence,
+    table: str,
+    name: str,
+    judge: Judge,
+    write: Callable[[Row, str], str] = percent,
+    /,
+    **keys: object,
+) -> SecondOpinion:
+    """Judge the figure `name` in the stronger bot's row with these `keys`, and `write` it out."""
+    about = found.about
+    for row in found.rows(f"stronger_{table}", **keys):
+        low, high = ends(row, name)
+        holds = "unclear" if low is None else judge(low, high)
+        figure = "too few cases" if low is None else write(row, name)
+        budget = f"a budget of {count(row['games'], 'game')}"
+        told = f"{OPENINGS[holds]} with {about.stronger}: {figure}, on {budget}."
+        return SecondOpinion(holds=holds, check=told)
+    if about.source != "simulated":
+        advice = "A full study shows whether bots find the same."
+    else:
+        advice = "Finish the study to see." if about.study else "A full study does that."
+    return SecondOpinion(holds="unchecked", check=f"Not checked with stronger bots. {advice}")

@@ -1,29 +1,24 @@
 """What a finding is, and how large something must be to become one."""
 
 from dataclasses import dataclass, field
-from typing import Literal
-
-from projectl.model.errors import ProjectLError
+from typing import Literal, NamedTuple, Protocol
 
 Holds = Literal["holds", "shrinks", "flips", "fades", "unclear", "unchecked"]
 
 
-@dataclass(frozen=True)
-class Thresholds:
-    """Only what is both sure and past one of these is flagged."""
+class Threshold(NamedTuple):
+    name: str  # in `Thresholds`
+    default: float
+    parameter: str  # in the Overview's link
+    label: str
+    step: float
+    scale: int = 100  # links and controls give shares in hundredths, and nothing over 100
 
-    win: float = 0.02  # a change in win share
-    rounds: float = 0.5  # a black card's change to the length of a game
-    dead: float = 0.2  # a take rate, as a part of its deck's
-    trap: float = 0.5  # a completion rate
-    cut_short: float = 0.01  # a share of games
-    runaway: float = 0.8  # the win share of the leader at halfway
 
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            most = 100 if name == "rounds" else 1
-            if not 0 <= value <= most:
-                raise ProjectLError(f"The threshold {name} runs from 0 to {most}, not {value}.")
+class Limits(Protocol):
+    """The value of each threshold, by its name."""
+
+    def __getattr__(self, name: str) -> float: ...
 
 
 @dataclass(frozen=True)

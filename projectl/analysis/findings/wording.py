@@ -1,11 +1,12 @@
-"""Figures as they are written in sentences."""
+"""A table's figures as they are written in sentences."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
+
+from projectl.text.numbers import estimate
 
 Row = Mapping[str, Any]
 
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 ACTION_NAMES = {"draw": "Blind Take", "level-up": "Level Up"}
 
 
@@ -16,45 +17,22 @@ def ends(row: Row, name: str) -> tuple[Any, Any]:
 
 
 def percent(row: Row, name: str = "win") -> str:
-    """Such as `54.1% (53.8–54.4)`."""
-    value, (low, high) = row[name], ends(row, name)
-    return f"{value:.1%} ({100 * low:.1f}–{100 * high:.1f})"
+    return estimate(row[name], *ends(row, name))
 
 
 def amount(row: Row, name: str, unit: str = "") -> str:
     """Such as `11.2 rounds (11.1–11.3)`. One deal gives no interval."""
-    value, (low, high) = row[name], ends(row, name)
-    if low is None:
-        return f"{value:.1f} {unit}".strip()
-    digits = 2 if high - low < 0.2 else 1
-    low = low if name == "score" else max(low, 0)  # lengths and counts are never negative
-    span = f"{low:.{digits}f}{' to ' if low < 0 else '–'}{high:.{digits}f}"
-    return f"{value:.{digits}f} {unit}".strip().replace("-", "−") + f" ({span.replace('-', '−')})"
+    low, high = ends(row, name)
+    style = ".2f" if low is not None and high - low < 0.2 else ".1f"
+    if low is not None and name != "score":
+        low = max(low, 0)  # lengths and counts are never negative
+    return estimate(row[name], low, high, style, unit)
 
 
 def change(row: Row, name: str) -> str:
     """Such as `+3.1 percentage points (+2.2 to +4.0)`."""
-    in_rounds = name == "length_effect"
-    value, low, high = (
-        "?"
-        if end is None
-        else (f"{end:+.2f}" if in_rounds else f"{100 * end:+.1f}").replace("-", "−")
-        for end in (row[name], *ends(row, name))
-    )
-    return f"{value} {'rounds' if in_rounds else 'percentage points'} ({low} to {high})"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def with_players(players: int) -> str:
-    return "In solo play" if players == 1 else f"With {players} players"
-
-
-def listed(items: Iterable[str]) -> str:
-    *most, last = items
-    return f"{', '.join(most)} and {last}" if most else last
+    style, unit = ("+.2f", "rounds") if name == "length_effect" else ("+.1%", "percentage points")
+    return estimate(row[name], *ends(row, name), style, unit)
 
 
 def action_name(action: str) -> str:

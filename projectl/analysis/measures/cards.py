@@ -6,6 +6,7 @@ from projectl.analysis.measures.batches import summarise, with_interval
 from projectl.analysis.measures.card_effects import black_card_effects, card_effects
 from projectl.analysis.selection import Games, Selection, select
 from projectl.analysis.stats.intervals import mean_of
+from projectl.runs import tiling_pieces
 
 _STEPS = 1 << 24  # more than any game has, so that a game and a step fit in one number
 
@@ -94,8 +95,6 @@ def card_tilings(run: Games, most: int = 6) -> pl.DataFrame:
 
     `projectl.runs.tiling_pieces` decodes `tiling`; `pieces` names its shapes.
     """
-    from projectl.runs import tiling_pieces
-
     games = select(run)
     example = pl.col("game").cast(pl.Int64) * _STEPS + pl.col("finished_step")
     found = (

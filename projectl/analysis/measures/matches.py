@@ -7,6 +7,7 @@ import polars as pl
 
 from projectl.analysis.measures.batches import p_against_fair, summarise, win_columns
 from projectl.analysis.selection import select
+from projectl.analysis.stats.elo import elo_ratings
 from projectl.analysis.stats.intervals import ALPHA, Z, holm, mean_by, mean_of, p_value
 from projectl.analysis.studies.study import Study
 
@@ -48,8 +49,6 @@ def style_matrix(study: Study, strong: bool = False) -> pl.DataFrame:
 
 def style_ratings(study: Study) -> pl.DataFrame:
     """Elo of the play styles, with a mean of zero. Solo has no rows, as its bots never meet."""
-    from projectl.analysis.stats.elo import elo_ratings
-
     runs = {part: run for part, run in study.runs("style").items() if len(part.bots) > 1}
     if not runs:
         return pl.DataFrame(schema={"bot": pl.String, "elo": pl.Float64})

@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 from platformdirs import user_cache_path
 
-from projectl.analysis.reports.report import About, Report
+from projectl.analysis.findings.evidence import About, Evidence
 from projectl.model.errors import ProjectLError
 from projectl.model.storage import write_whole
 
@@ -22,7 +22,7 @@ _TYPES = {str(kind): kind for kind in (pl.Int64, pl.Float64, pl.String, pl.Boole
 def _method() -> str:
     """Changes with the code behind the figures, so that an upgrade never shows old ones."""
     here = Path(__file__).parent.parent
-    sources = [*here.glob("measures/*.py"), *here.glob("reports/*.py"), *here.glob("stats/*.py")]
+    sources = [*here.glob("[mrst]*/*.py"), here / "selection.py"]
     return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(sources)))).hexdigest()[:16]
 
 
@@ -31,7 +31,7 @@ def _places(folder: Path) -> tuple[Path, Path]:
     return folder / CACHE_FILE, user_cache_path("projectl") / "reports" / f"{digest}.json"
 
 
-def read_cached(folder: Path, signature: str | None = None) -> Report | None:
+def read_cached(folder: Path, signature: str | None = None) -> Evidence | None:
     """The newest report kept for a folder; with `signature`, only one of exactly those games."""
     kept = [place for place in _places(folder) if place.is_file()]
     for place in sorted(kept, key=lambda place: -place.stat().st_mtime):
@@ -46,11 +46,11 @@ def read_cached(folder: Path, signature: str | None = None) -> Report | None:
                     )
                     for name, columns in stored["tables"].items()
                 }
-                return Report(about, tables)
+                return Evidence(about, tables)
     return None
 
 
-def write_cached(folder: Path, report: Report) -> None:
+def write_cached(folder: Path, report: Evidence) -> None:
     tables = {
         name: [(column.name, str(column.dtype), column.to_list()) for column in table]
         for name, table in report.tables.items()

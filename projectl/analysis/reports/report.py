@@ -4,91 +4,49 @@ import threading
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import polars as pl
 
-from projectl.analysis.findings.finding import Finding, Thresholds
-from projectl.analysis.findings.wording import count, listed
+from projectl.analysis.findings.evidence import About as About
+from projectl.analysis.findings.evidence import Evidence
+from projectl.analysis.findings.finding import Finding
+from projectl.analysis.reports.cache import read_cached, write_cached
+from projectl.analysis.reports.tables import measure, runs_of, signature_of
+from projectl.analysis.reports.verdict import findings, reach, verdict
 from projectl.analysis.studies.study import Study, is_study, open_study
+from projectl.analysis.topics.card_findings import judge_cards
+from projectl.analysis.topics.catalogue import TOPICS, Thresholds
+from projectl.runs import Run, open_run
 from projectl.jobs.progress import Progress
 
-if TYPE_CHECKING:
-    from projectl.runs import Run
-
-Source: TypeAlias = "Run | Study | str | PathLike[str]"
-
-
-@dataclass(frozen=True)
-class About:
-    """The games behind a report. For a study, all but `total_games` describe its main run."""
-
-    name: str
-    signature: str
-    games: int
-    total_games: int
-    players: list[int]
-    bots: list[str]
-    source: str
-    rules: str
-    deck: str
-    unofficial: bool
-    mixed_seats: bool  # different bots sat in fixed seats, so seats cannot be compared
-    study: bool
-    finished: bool
-    stronger: str | None
-    caveats: list[str]
-
-    @property
-    def played_by(self) -> str:
-        if self.source != "simulated":
-            return "people"
-        return listed(dict.fromkeys(self.bots))
-
-    def __str__(self) -> str:
-        players = "solo" if self.players == [1] else f"{listed(map(str, self.players))} players"
-        main = f"{count(self.games, 'game')} by {self.played_by} · {players}"
-        if self.study:
-            main = f"A study of {count(self.total_games, 'game')}. Main run: {main}"
-        return f"{main} · {self.rules} · {self.deck}"
+Source = Run | Study | str | PathLike[str]
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class Report(Evidence):
     """`tables` holds the measures by name; those of a study's stronger bot start `stronger_`."""
-
-    about: About
-    tables: dict[str, pl.DataFrame]
 
     def cards(self, thresholds: Thresholds | None = None) -> pl.DataFrame:
         """The card table, largest effect first, with a `verdict` and whether it is `flagged`."""
-        from projectl.analysis.findings.cards import judge_cards
-
         return judge_cards(self.tables["cards"], thresholds or Thresholds())
 
     def findings(self, thresholds: Thresholds | None = None) -> list[Finding]:
         """What is out of line, most important first."""
-        from projectl.analysis.findings.verdict import findings
-
         return findings(self, thresholds or Thresholds())
 
     def verdict(self, thresholds: Thresholds | None = None) -> str:
         """How many things are out of line."""
-        from projectl.analysis.findings.verdict import verdict
-
         return verdict(self, thresholds or Thresholds())
 
     def reach(self, thresholds: Thresholds | None = None) -> str:
         """How large an effect must be to count, and how small a one these games could show."""
-        from projectl.analysis.findings.verdict import reach
-
         return reach(self, thresholds or Thresholds())
 
     def answers(self) -> dict[str, str]:
         """A sentence or two for each topic that the games can answer."""
-        from projectl.analysis.findings.answers import answers
-
-        return answers(self)
+        told = {name: " ".join(topic.answer(self)) for name, topic in TOPICS.items()}
+        return {name: text for name, text in told.items() if text}
 
     def to_dict(self, thresholds: Thresholds | None = None) -> dict[str, Any]:
         """JSON values: the sentences above, `about`, `thresholds` and each table."""
@@ -109,9 +67,7 @@ class Report:
         return f"<Report on {about.games:,} games by {about.played_by}: {', '.join(self.tables)}>"
 
 
-def open_source(source: Source) -> "Run | Study":
-    from projectl.runs import open_run
-
+def open_source(source: Source) -> Run | Study:
     if not isinstance(source, str | PathLike):
         return source
     path = Path(source).expanduser()
@@ -125,26 +81,20 @@ def report(
 
     A damaged shard raises an error that names it, and so does setting `stop`.
     """
-    from projectl.analysis.reports.cache import read_cached, write_cached
-    from projectl.analysis.reports.tables import measure, runs_of, signature_of
-
     opened = open_source(source)
     runs = runs_of(opened)
     for run in runs.values():
         run.verify()
     if opened.path and (cached := read_cached(opened.path, signature_of(runs))):
-        return cached
+        return Report(**vars(cached))
     made = measure(opened, runs, progress, stop)
     if opened.path:
         write_cached(opened.path, made)
-    return made
+    return Report(**vars(made))
 
 
 def cached_report(path: Path) -> tuple[Report | None, bool]:
     """The last report made on a folder, if any, and whether it covers every game now there."""
-    from projectl.analysis.reports.cache import read_cached
-    from projectl.analysis.reports.tables import runs_of, signature_of
-
-    if current := read_cached(path, signature_of(runs_of(open_source(path)))):
-        return current, True
-    return read_cached(path), False
+    current = read_cached(path, signature_of(runs_of(open_source(path))))
+    newest = current or read_cached(path)
+    return Report(**vars(newest)) if newest else None, current is not None

@@ -3,73 +3,28 @@
 import hashlib
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 import polars.selectors as cs
 
-from projectl.analysis.measures import cards, matches, pace, pieces, seats
-from projectl.analysis.reports.report import About, Report
+from projectl.analysis.findings.evidence import About, Evidence
 from projectl.analysis.stats.intervals import holm
 from projectl.analysis.studies.study import Study
-from projectl.jobs.progress import Progress
+from projectl.analysis.topics.catalogue import TABLES
+from projectl.analysis.topics.topic import Table
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
+from projectl.runs import Run
+from projectl.jobs.progress import Progress
 
-if TYPE_CHECKING:
-    from projectl.runs import Run
-
-Runs = dict[str, "Run"]  # by name within a study; the main run comes first and is named ""
-
-
-def _distributions(run: "Run") -> pl.DataFrame:
-    return pl.concat(pace.distribution(run, name) for name in pace.COUNTED)
+Runs = dict[str, Run]  # by name within a study; the main run comes first and is named ""
 
 
-# Each measure, and its rough share of the time, for the progress bar.
-MEASURES: dict[str, tuple[Callable[["Run"], pl.DataFrame], int]] = {
-    "seats": (seats.seat_balance, 1),
-    "length": (pace.game_length, 1),
-    "tension": (pace.tension, 1),
-    "distributions": (_distributions, 1),
-    "leaders": (pace.leader_wins, 4),
-    "deal_share": (seats.deal_share, 1),
-    "snowball": (pace.snowball, 8),
-    "pieces": (pieces.piece_use, 2),
-    "exchanges": (pieces.exchange_flows, 2),
-    "cards": (cards.card_table, 25),
-    "timing": (cards.card_timing, 3),
-    "tilings": (cards.card_tilings, 3),
-}
-MATCHES: dict[str, Callable[[Study], pl.DataFrame]] = {
-    "ladder": matches.skill_ladder,
-    "restricted": matches.restricted_play,
-    "styles": matches.style_matrix,
-    "stronger_restricted": partial(matches.restricted_play, strong=True),
-    "stronger_styles": partial(matches.style_matrix, strong=True),
-    "ratings": matches.style_ratings,
-}
-_BY_PLAYERS = ("seats", "length", "tension", "distributions", "leaders")
-_OF_OTHER_RUNS = {
-    ("players", False): _BY_PLAYERS,
-    ("repeats", False): ("deal_share",),
-    ("main", True): ("seats", "length", "leaders", "cards"),
-    ("players", True): ("seats", "length", "leaders"),
-}
-# Every test that can raise a finding by differing from "no effect". They are one family.
-TESTS = {
-    "seats": ("p",),
-    "cards": ("p", "opening_effect_p", "length_effect_p", "seat_effect_p"),
-    "ladder": ("p",),
-    "restricted": ("p",),
-    "styles": ("p",),
-}
-
-
-def runs_of(source: "Run | Study") -> Runs:
+def runs_of(source: Run | Study) -> Runs:
     if not isinstance(source, Study):
         return {"": source}
     others = {part.name: run for part, run in source.runs().items()}
@@ -84,56 +39,60 @@ def signature_of(runs: Runs) -> str:
 
 
 def measure(
-    source: "Run | Study", runs: Runs, progress: Progress | None, stop: threading.Event | None
-) -> Report:
-    steps = [_step(name, name, "", runs[""]) for name in MEASURES]
-    if isinstance(source, Study):
-        steps += _study_steps(source, runs)
+    source: Run | Study, runs: Runs, progress: Progress | None, stop: threading.Event | None
+) -> Evidence:
+    tasks = [task for table in TABLES for task in _tasks(table, source, runs)]
 
-    def unless_stopped(step: Step) -> pl.DataFrame:
+    def unless_stopped(task: Measuring) -> pl.DataFrame:
         if stop and stop.is_set():
             raise ProjectLError("The report was stopped before it was ready.")
-        return _plain(step.compute())
+        return _plain(task.compute())
 
-    done, total = 0, sum(step.work for step in steps)
+    done, total = 0, sum(task.work for task in tasks)
     # A second measure keeps the cores busy while the first is in Python or NumPy.
     with ThreadPoolExecutor(2) as pool:
-        longest_first = sorted(steps, key=lambda step: -step.work)
-        started = {step: pool.submit(unless_stopped, step) for step in longest_first}
-        work = {result: step.work for step, result in started.items()}
+        longest_first = sorted(tasks, key=lambda task: -task.work)
+        started = {task: pool.submit(unless_stopped, task) for task in longest_first}
+        work = {result: task.work for task, result in started.items()}
         for result in as_completed(work):
             done += work[result]
             if progress and not result.exception():
                 progress(100 * done // total, 100)
     found = defaultdict(list)
-    for step in steps:
-        found[step.table].append(started[step].result())
+    for task in tasks:
+        found[task.table].append(started[task].result())
     tables = {name: pl.concat(parts) for name, parts in found.items()}
-    for name in _BY_PLAYERS:
+    for name in (table.name for table in TABLES if "players" in table.also):
         tables[name] = tables[name].sort("players", maintain_order=True)
-    return Report(about(source, runs), _with_holm(tables))
+    return Evidence(about(source, runs), _with_holm(tables))
 
 
-class Step(NamedTuple):
+class Measuring(NamedTuple):
     table: str
     compute: Callable[[], pl.DataFrame]
     work: int
 
 
-def _step(table: str, name: str, run_name: str, run: "Run") -> Step:
-    compute, weight = MEASURES[name]
-    work = weight * (len(run) + 1)
-    return Step(table, lambda: compute(run).with_columns(run=pl.lit(run_name)), work)
+def _tasks(table: Table, source: Run | Study, runs: Runs) -> Iterator[Measuring]:
+    def of_run(name: str, run: str) -> Measuring:
+        work = table.work * (len(runs[run]) + 1)
+        return Measuring(name, lambda: table.compute(runs[run]).with_columns(run=pl.lit(run)), work)
 
-
-def _study_steps(study: Study, runs: Runs) -> list[Step]:
-    steps = [Step(name, partial(table, study), 1) for name, table in MATCHES.items()]
-    for part in study.plan.runs:
-        if (run := runs.get(part.name)) is None:
-            continue
-        names = _OF_OTHER_RUNS.get((part.role, part.strong), ())
-        steps += [_step("stronger_" * part.strong + name, name, part.name, run) for name in names]
-    return steps
+    if not table.whole_study:
+        yield of_run(table.name, "")
+    if not isinstance(source, Study):
+        return
+    if table.whole_study:
+        yield Measuring(table.name, partial(table.compute, source), 1)
+        if table.checked:
+            yield Measuring(
+                f"stronger_{table.name}", partial(table.compute, source, strong=True), 1
+            )
+        return
+    for part in source.plan.runs:
+        wanted = part.role in ("main", *table.also) and (table.checked or not part.strong)
+        if wanted and part.name in runs:
+            yield of_run("stronger_" * part.strong + table.name, part.name)
 
 
 def _plain(table: pl.DataFrame) -> pl.DataFrame:
@@ -143,7 +102,7 @@ def _plain(table: pl.DataFrame) -> pl.DataFrame:
 
 def _with_holm(tables: dict[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
     """Beside each test `p`, add `p_holm`: its value once adjusted for all the others."""
-    tests = [(name, p) for name, columns in TESTS.items() if name in tables for p in columns]
+    tests = [(table.name, p) for table in TABLES if table.name in tables for p in table.tests]
     raw = [value for name, p in tests for value in tables[name][p] if value is not None]
     adjusted = iter(holm(raw))
     for name, p in tests:
@@ -152,7 +111,7 @@ def _with_holm(tables: dict[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
     return tables
 
 
-def about(source: "Run | Study", runs: Runs) -> About:
+def about(source: Run | Study, runs: Runs) -> About:
     main = runs[""]
     preset, settings = main.rules.as_settings()
     study = source if isinstance(source, Study) else None

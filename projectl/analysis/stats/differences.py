@@ -31,13 +31,13 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Judgement:
+class JudgedDifference:
     low: float | None
     high: float | None
     status: Status
 
 
-class Tally:
+class DealSums:
     """Running sums from which ratios' differences follow, in constant memory.
 
     A side's deals come as an array [deal, metric, (top, bottom)].
@@ -96,29 +96,29 @@ def _products(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 def judge_once(
     differences: Sequence[Difference], matters: Sequence[float], alpha: float = ALPHA
-) -> list[Judgement]:
+) -> list[JudgedDifference]:
     """At a number of games fixed beforehand: Student's intervals, and Holm's test at `alpha`."""
     from scipy.special import stdtrit
 
     chances = holm([p_value(found.diff, found.se, found.deals) for found in differences])
     return [
-        _judgement(found, stdtrit(max(found.deals - 1, 1), 1 - ALPHA / 2), chance < alpha, least)
+        _judged(found, stdtrit(max(found.deals - 1, 1), 1 - ALPHA / 2), chance < alpha, least)
         for found, chance, least in zip(differences, chances, matters, strict=True)
     ]
 
 
 def judge_early(
     differences: Sequence[Difference], matters: Sequence[float], share_played: float
-) -> list[Judgement]:
+) -> list[JudgedDifference]:
     """By confidence sequences, which hold however often one looks and whenever one stops."""
     judgements = []
     for found, least in zip(differences, matters, strict=True):
         if found.deals < _FEWEST_EARLY_DEALS or found.diff is None or found.se is None:
-            judgements.append(Judgement(None, None, "unclear"))
+            judgements.append(JudgedDifference(None, None, "unclear"))
             continue
         needed = _boundary(EARLY_ALPHA / len(differences), share_played, found.deals)
         width = _boundary(ALPHA, share_played, found.deals)
-        judgements.append(_judgement(found, width, abs(found.diff) > needed * found.se, least))
+        judgements.append(_judged(found, width, abs(found.diff) > needed * found.se, least))
     return judgements
 
 
@@ -129,10 +129,10 @@ def _boundary(alpha: float, share_played: float, deals: int) -> float:
     return math.sqrt((deals - 1) * math.expm1(min(squared / (deals - 1), 100)))
 
 
-def _judgement(found: Difference, width: float, real: bool, matters: float) -> Judgement:
+def _judged(found: Difference, width: float, real: bool, matters: float) -> JudgedDifference:
     if found.diff is None or found.se is None:
-        return Judgement(None, None, "unclear")
+        return JudgedDifference(None, None, "unclear")
     low, high = found.diff - float(width) * found.se, found.diff + float(width) * found.se
     if real and abs(found.diff) >= matters:
-        return Judgement(low, high, "changed")
-    return Judgement(low, high, "same" if -matters < low and high < matters else "unclear")
+        return JudgedDifference(low, high, "changed")
+    return JudgedDifference(low, high, "same" if -matters < low and high < matters else "unclear")

@@ -67,7 +67,7 @@ class Part(BaseModel):
         return sum(bot(name).cost for name in self.bots) / 2
 
 
-class Plan(BaseModel):
+class StudyPlan(BaseModel):
     """What `study.json` holds."""
 
     format: int = FORMAT
@@ -109,13 +109,13 @@ def plan_study(
     players: int | None = None,
     seed: int = 0,
     stronger: str = STRONGER_BOT,
-) -> Plan:
+) -> StudyPlan:
     """The main run comes first and the slow ones last, so a stopped study is still of use."""
     from projectl.bots import bot
 
     setup, factor, stronger = set_up(players, rules, deck), size_factor(size), bot(stronger).name
     runs = [*_tables(setup, BASE_BOT, False), *_tables(setup, stronger, True), *_ladder(setup)]
-    return Plan(
+    return StudyPlan(
         main="main",
         size=factor,
         seed=seed,

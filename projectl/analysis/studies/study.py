@@ -5,19 +5,18 @@ import threading
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import ValidationError
 
-from projectl.analysis.studies.plan import FORMAT, Part, Plan, plan_study, size_factor
-from projectl.jobs.progress import Progress, ProgressOption, reporting
+from projectl.analysis.studies.plan import FORMAT, Part, StudyPlan, plan_study, size_factor
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError, plain_problems
 from projectl.model.rules import Rules
 from projectl.model.storage import check_format, write_whole
-
-if TYPE_CHECKING:
-    from projectl.runs import Run
+from projectl.runs import Run, open_run
+from projectl.jobs.progress import Progress, ProgressOption, reporting
+from projectl.runs.store.manifest import read_manifest
 
 PLAN_FILE = "study.json"
 MAX_PLAN_BYTES = 5_000_000
@@ -26,19 +25,15 @@ MAX_PLAN_BYTES = 5_000_000
 @dataclass(frozen=True)
 class Study:
     path: Path
-    plan: Plan
+    plan: StudyPlan
 
-    def runs(self, role: str | None = None, strong: bool = False) -> dict[Part, "Run"]:
+    def runs(self, role: str | None = None, strong: bool = False) -> dict[Part, Run]:
         """The runs that have games so far: all of them, or those of one role and strength."""
-        from projectl.runs import open_run
-
         parts = [p for p in self.plan.runs if not role or (p.role, p.strong) == (role, strong)]
         return {part: open_run(self.path / part.name) for part in parts if self.played(part)}
 
     def played(self, part: Part) -> int:
         """How many of a part's games are stored."""
-        from projectl.runs.store.manifest import read_manifest
-
         folder = self.path / part.name
         return read_manifest(folder).games if (folder / "run.json").exists() else 0
 
@@ -53,7 +48,7 @@ class Study:
         stop: threading.Event | None = None,
     ) -> None:
         """Play what is missing. Progress is in hundredths of the whole study's work."""
-        from projectl.runs import simulate
+        from projectl.runs import simulate  # reading a study needs no Numba
 
         plan = self.plan
         total = sum(part.cost * part.games for part in plan.runs)
@@ -102,7 +97,7 @@ def open_study(path: str | PathLike[str]) -> Study:
         raise ProjectLError(f"{file} is damaged: {error}.") from None
     check_format(file, stored.get("format") if isinstance(stored, dict) else None, FORMAT)
     try:
-        plan = Plan.model_validate(stored)
+        plan = StudyPlan.model_validate(stored)
     except ValidationError as error:
         raise ProjectLError(f"{file} is damaged: {' '.join(plain_problems(error)[0])}.") from None
     if plan.main not in {part.name for part in plan.runs}:
@@ -112,10 +107,8 @@ def open_study(path: str | PathLike[str]) -> Study:
     return Study(file.parent, plan)
 
 
-def open_main_run(path: str | PathLike[str]) -> "Run":
+def open_main_run(path: str | PathLike[str]) -> Run:
     """A run, or the main run of a study."""
-    from projectl.runs import open_run
-
     return open_run(Path(path) / open_study(path).plan.main if is_study(path) else path)
 
 

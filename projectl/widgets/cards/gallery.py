@@ -6,9 +6,9 @@ from functools import partial
 import ipywidgets as widgets
 import polars as pl
 
-from projectl.analysis.findings.finding import Thresholds
 from projectl.analysis.reports.report import Report, Source, open_source, report
 from projectl.analysis.reports.tables import runs_of
+from projectl.analysis.topics.catalogue import Thresholds
 from projectl.model.errors import ProjectLError
 from projectl.plots.card_measures import (
     CARD_MEASURES,

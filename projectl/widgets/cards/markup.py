@@ -8,7 +8,7 @@ from plotly.colors import sample_colorscale, unlabel_rgb
 
 from projectl.draw.svg import card_svg
 from projectl.model.cards import Card
-from projectl.plots.card_measures import CARD_MEASURES, VERDICT_COLOURS, Measure
+from projectl.plots.card_measures import CARD_MEASURES, VERDICT_COLOURS, CardColumn
 from projectl.plots.theme import DIVERGING, INK, SEQUENTIAL
 from projectl.runs import tiling_pieces
 from projectl.text.markup import Markup, concat, html, tag
@@ -19,12 +19,12 @@ Row = Mapping[str, Any]
 
 MEASURES = {
     **CARD_MEASURES,
-    "points": Measure("Points", "d"),
-    "cells": Measure("Cells to fill", "d"),
+    "points": CardColumn("Points", "d"),
+    "cells": CardColumn("Cells to fill", "d"),
 }
 MEANINGS = {
     "effect": "What its turning up does for the next player, against other cards of its deck",
-    "opening_effect": "The same for the first seat, when it is dealt at the start",
+    "opening_effect": "The same for the 1st seat, when it is dealt at the start",
     "blind_effect": "The same for a player who draws it from the deck",
     "length_effect": "Games that include it, against games with another black card",
     "seat_effect": "Games that include it, against games with another black card",

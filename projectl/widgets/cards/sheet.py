@@ -7,9 +7,9 @@ import ipywidgets as widgets
 import polars as pl
 
 from projectl.analysis.explore.listing import card_examples
-from projectl.analysis.findings.finding import Thresholds
 from projectl.analysis.reports.report import Report, Source, open_source, report
 from projectl.analysis.reports.tables import runs_of
+from projectl.analysis.topics.catalogue import Thresholds
 from projectl.model.errors import ProjectLError, suggestion
 from projectl.plots.card_measures import plot_card_timing
 from projectl.text.words import count

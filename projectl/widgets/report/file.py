@@ -2,9 +2,8 @@
 
 from plotly.offline import get_plotlyjs
 
-from projectl.analysis.findings.answers import QUESTIONS
-from projectl.analysis.findings.finding import Thresholds
 from projectl.analysis.reports.report import Report
+from projectl.analysis.topics.catalogue import TOPICS, Thresholds
 from projectl.plots.card_measures import CARD_MEASURES
 from projectl.plots.estimates import told
 from projectl.plots.report_charts import charts
@@ -28,7 +27,7 @@ def report_html(report: Report, thresholds: Thresholds | None = None) -> str:
             for _, figure in charts(report, topic, thresholds)
         ]
         grid = tag("div.pl-report-charts", figures, class_=f"pl-about-{topic}")
-        sections.append((QUESTIONS[topic], tag("p.pl-answer", answer) + grid))
+        sections.append((TOPICS[topic].question, tag("p.pl-answer", answer) + grid))
     if report.tables["cards"]["offered"].sum():
         sections.append(("Every card, with 95% intervals", _card_table(report, thresholds)))
     return render(

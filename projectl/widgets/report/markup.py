@@ -2,24 +2,16 @@
 
 import polars as pl
 
-from projectl.analysis.findings.finding import Finding, Thresholds
+from projectl.analysis.findings.finding import Finding
 from projectl.analysis.reports.report import Report
+from projectl.analysis.topics.catalogue import Thresholds
 from projectl.plots.theme import ABOVE
 from projectl.text.markup import Markup, html, tag
 from projectl.widgets.cards.markup import face
 from projectl.widgets.kit.text import link
 
 MOST_FACES = 24
-EMBLEMS = {
-    "solo": "Solo",
-    "cut_short": "Stalls",
-    "runaway": "Leads",
-    "action": "Action",
-    "style": "Plan",
-    "skill": "Skill",
-    "dead": "Dead",
-    "trap": "Traps",
-}
+EMBLEMS = {"cut_short": "Stalls", "runaway": "Leads", "style": "Plan", "trap": "Traps"}
 BADGES = {
     "holds": ("Holds with stronger bots", "pl-success"),
     "shrinks": ("Much smaller with stronger bots", "pl-warning"),
@@ -44,7 +36,8 @@ def finding_html(report: Report, finding: Finding, *links: Markup) -> Markup:
     if finding.kind == "seat":
         emblem = _seat_bars(report.tables["seats"].filter(players=finding.link["players"]))
     else:
-        emblem = faces.pop() if len(faces) == 1 else tag("span", EMBLEMS[finding.kind])
+        word = EMBLEMS.get(finding.kind, finding.kind.title())
+        emblem = faces.pop() if len(faces) == 1 else tag("span", word)
     words = tag(
         "div.pl-grow",
         tag("p.pl-claim", finding.text),

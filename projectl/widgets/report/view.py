@@ -5,9 +5,9 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from projectl.analysis.findings.answers import QUESTIONS
-from projectl.analysis.findings.finding import Finding, Thresholds
+from projectl.analysis.findings.finding import Finding
 from projectl.analysis.reports.report import Report
+from projectl.analysis.topics.catalogue import TOPICS, Thresholds
 from projectl.plots.report_charts import charts
 from projectl.text.markup import Markup, concat, tag
 from projectl.text.words import count
@@ -19,7 +19,6 @@ from projectl.widgets.kit.text import link, toggle
 from projectl.widgets.report.markup import finding_html
 
 FIRST_FEW = 6
-STUDY_TOPICS = ("skill", "deal", "styles", "actions")
 
 
 class FindingList(Stack):
@@ -113,19 +112,19 @@ class Questions(Stack):
 
     def show(self, report: Report, thresholds: Thresholds, topic: str = "") -> None:
         self._report, self._thresholds, answers = report, thresholds, report.answers()
-        self.topic = topic if topic in QUESTIONS else next(iter(answers), "seats")
+        self.topic = topic if topic in TOPICS else next(iter(answers), "seats")
         buttons = [
             toggle(
-                QUESTIONS[name],
+                TOPICS[name].question,
                 name == self.topic,
                 "pl-button" + " pl-unanswered" * (name not in answers),
                 topic=name,
             )
-            for name in sorted(QUESTIONS, key=lambda name: name not in answers)
+            for name in sorted(TOPICS, key=lambda name: name not in answers)
         ]
         answer = answers.get(self.topic) or (
             "This takes games of its own, which a full study plays."
-            if self.topic in STUDY_TOPICS
+            if TOPICS[self.topic].needs_study
             else "These games do not say."
         )
         self._menu.html = tag("div.pl-questions", buttons) + tag("div.pl-answer", answer)

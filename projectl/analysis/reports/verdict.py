@@ -5,18 +5,11 @@ from statistics import NormalDist
 
 import polars as pl
 
-from projectl.analysis.findings.cards import card_findings
-from projectl.analysis.findings.finding import Finding, Thresholds
-from projectl.analysis.findings.games import (
-    runaway_findings,
-    seat_findings,
-    solo_findings,
-    stall_findings,
-)
-from projectl.analysis.findings.matches import action_findings, skill_findings, style_findings
-from projectl.analysis.findings.wording import count, listed
-from projectl.analysis.reports.report import Report
+from projectl.analysis.findings.evidence import Evidence
+from projectl.analysis.findings.finding import Finding
 from projectl.analysis.stats.intervals import ALPHA, Z
+from projectl.analysis.topics.catalogue import TOPICS, Thresholds
+from projectl.text.words import count, listed, plural
 
 POWER = 0.8
 TOO_COARSE = 0.1  # games that could miss an effect of this size clear nothing
@@ -24,10 +17,8 @@ REPEATED = 0.6  # each further finding of a kind says less, and must not crowd o
 DOUBTED = {"shrinks": 0.5, "flips": 0.4, "fades": 0.3}  # what is left of the importance
 
 
-def findings(report: Report, thresholds: Thresholds) -> list[Finding]:
-    finders = [seat_findings, solo_findings, card_findings, stall_findings, runaway_findings]
-    if report.about.study:
-        finders += [action_findings, style_findings, skill_findings]
+def findings(report: Evidence, thresholds: Thresholds) -> list[Finding]:
+    finders = [find for topic in TOPICS.values() for find in topic.findings]
     found = [finding for find in finders for finding in find(report, thresholds)]
     weights = {f.key: f.importance * DOUBTED.get(f.holds, 1) for f in found}
     told: Counter[str] = Counter()
@@ -37,7 +28,7 @@ def findings(report: Report, thresholds: Thresholds) -> list[Finding]:
     return sorted(found, key=lambda finding: -weights[finding.key])
 
 
-def smallest_visible(report: Report) -> dict[str, float]:
+def smallest_visible(report: Evidence) -> dict[str, float]:
     """For seats and cards, the effect on win share that would be found four times in five."""
     tests = sum(
         table[name].count()
@@ -56,22 +47,23 @@ def smallest_visible(report: Report) -> dict[str, float]:
     return {subject: size for subject, size in sizes.items() if size is not None}
 
 
-def verdict(report: Report, thresholds: Thresholds) -> str:
+def verdict(report: Evidence, thresholds: Thresholds) -> str:
     if not report.about.games:
         return "There are no games to measure yet."
     if found := findings(report, thresholds):
-        told = f"{count(len(found), 'thing')} {'is' if len(found) == 1 else 'are'} out of line"
+        told = f"{count(len(found), 'thing')} {plural(len(found), 'is', 'are')} out of line"
         if all(finding.holds == "unchecked" for finding in found):
             return f"{told}."
         held = sum(finding.holds == "holds" for finding in found)
-        return f"{told}; {held or 'none'} surely hold{'s' * (held < 2)} with a stronger bot."
+        hold = plural(held or 1, "holds", "hold")
+        return f"{told}; {held or 'none'} surely {hold} with a stronger bot."
     visible = smallest_visible(report).values()
     if max(visible, default=1) > TOO_COARSE:
         return "Nothing is surely out of line, but there are too few games to tell much."
     return "Nothing is out of line."
 
 
-def reach(report: Report, thresholds: Thresholds) -> str:
+def reach(report: Evidence, thresholds: Thresholds) -> str:
     rule = (
         "An effect is flagged if it is beyond chance and moves wins by at least "
         f"{100 * thresholds.win:g} percentage points. Brackets hold 95% intervals."

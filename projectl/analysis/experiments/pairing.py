@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
-from projectl.analysis.experiments.metrics import MOST_CARDS
 from projectl.analysis.experiments.sides import Side, design_of_run
 from projectl.bots import FINGERPRINT
 from projectl.model.designs import Design
@@ -22,12 +21,13 @@ from projectl.runs.simulation.plan import (
 from projectl.runs.store.manifest import read_manifest
 
 GAMES = 20_000
+MOST_CARDS = 6  # followed one by one; more would dilute every other test
 
 Subject = Design | Run | str | PathLike[str]
 
 
 @dataclass
-class Match:
+class Pairing:
     a: Side
     b: Side
     paired: bool
@@ -38,15 +38,15 @@ class Match:
     notes: list[str] = field(default_factory=list)
 
 
-def match_of(
+def pairing_of(
     a: Subject, b: Subject, reuse: Run | None, play: dict[str, Any], work: dict[str, Any]
-) -> Match:
+) -> Pairing:
     """`play` holds those of `games`, `bots`, `players` and `seed` that were asked for."""
     a, b = _opened(a), _opened(b)
     if isinstance(a, Run) and isinstance(b, Run):
         if play:
             raise ProjectLError(f"Both runs are already played, so leave out {', '.join(play)}.")
-        return _stored_match(a, b)
+        return _stored_pairing(a, b)
     run = a if isinstance(a, Run) else b if isinstance(b, Run) else None
     designs = [design_of_run(one) if isinstance(one, Run) else one for one in (a, b)]
     options = {"games": GAMES, "bots": "quick", "seed": 0, **(_options_of(run) if run else {})}
@@ -73,7 +73,7 @@ def match_of(
     counts = [[plan.setup.players] for plan in plans]
     bots = [_bots_text([bot.name for bot in plan.bots], [plan.setup.players]) for plan in plans]
     unofficial = any(plan.setup.unofficial for plan in plans)
-    return Match(sides[0], sides[1], True, False, _common(*counts), bots, unofficial)
+    return Pairing(sides[0], sides[1], True, False, _common(*counts), bots, unofficial)
 
 
 def changed_cards(a: Design, b: Design) -> tuple[list[str], list[str]]:
@@ -141,7 +141,7 @@ def _shared_players(designs: list[Design]) -> int | None:
     return None
 
 
-def _stored_match(a: Run, b: Run) -> Match:
+def _stored_pairing(a: Run, b: Run) -> Pairing:
     whole = [
         range(run.first_deal, run.first_deal + len(run) // run.games_per_deal) for run in (a, b)
     ]
@@ -165,7 +165,7 @@ def _stored_match(a: Run, b: Run) -> Match:
     players = _common(list(a.players), list(b.players))
     if players and max(len(a.players), len(b.players)) > 1:
         notes.append("Apart from seats, figures pool all player counts, whose mix may differ.")
-    return Match(
+    return Pairing(
         sides[0], sides[1], paired, True, players, bots, a.unofficial or b.unofficial, notes
     )
 

@@ -1,0 +1,1 @@
+"""A designer's questions. Each module holds all that the project knows about one of them."""
