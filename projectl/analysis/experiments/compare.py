@@ -22,9 +22,9 @@ from projectl.analysis.stats.differences import (
 from projectl.analysis.stats.intervals import ALPHA
 from projectl.analysis.topics.catalogue import measures_for
 from projectl.analysis.topics.topic import Scope
+from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run
-from projectl.jobs.progress import ProgressOption, reporting
 from projectl.runs.simulation.plan import Bots
 
 

@@ -21,13 +21,13 @@ from projectl.analysis.measures.measure import Measure
 from projectl.analysis.stats.intervals import mean_by
 from projectl.analysis.topics.catalogue import measures_for
 from projectl.analysis.topics.topic import Scope
+from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.designs import Design, check_design
 from projectl.model.errors import ProjectLError, suggestion
 from projectl.model.knobs import knob_of
 from projectl.model.rules import switch_text
 from projectl.model.storage import check_format
 from projectl.runs import Run
-from projectl.jobs.progress import ProgressOption, reporting
 from projectl.runs.simulation.plan import Bots, Plan, whole_number
 
 FORMAT = 1

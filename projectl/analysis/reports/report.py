@@ -17,8 +17,8 @@ from projectl.analysis.reports.verdict import findings, reach, verdict
 from projectl.analysis.studies.study import Study, is_study, open_study
 from projectl.analysis.topics.card_findings import judge_cards
 from projectl.analysis.topics.catalogue import TOPICS, Thresholds
-from projectl.runs import Run, open_run
 from projectl.jobs.progress import Progress
+from projectl.runs import Run, open_run
 
 Source = Run | Study | str | PathLike[str]
 

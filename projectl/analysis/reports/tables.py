@@ -16,10 +16,10 @@ from projectl.analysis.stats.intervals import holm
 from projectl.analysis.studies.study import Study
 from projectl.analysis.topics.catalogue import TABLES
 from projectl.analysis.topics.topic import Table
+from projectl.jobs.progress import Progress
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run
-from projectl.jobs.progress import Progress
 
 Runs = dict[str, Run]  # by name within a study; the main run comes first and is named ""
 

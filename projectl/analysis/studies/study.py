@@ -10,12 +10,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from projectl.analysis.studies.plan import FORMAT, Part, StudyPlan, plan_study, size_factor
+from projectl.jobs.progress import Progress, ProgressOption, reporting
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError, plain_problems
 from projectl.model.rules import Rules
 from projectl.model.storage import check_format, write_whole
 from projectl.runs import Run, open_run
-from projectl.jobs.progress import Progress, ProgressOption, reporting
 from projectl.runs.store.manifest import read_manifest
 
 PLAN_FILE = "study.json"
