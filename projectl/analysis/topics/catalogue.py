@@ -44,7 +44,8 @@ class Thresholds(make_dataclass("Fields", _FIELDS, frozen=True)):  # type: ignor
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if not 0 <= value <= (most := 100 // THRESHOLDS[name].scale):
+            most = 100 // THRESHOLDS[name].scale
+            if not 0 <= value <= most:
                 raise ProjectLError(f"The threshold {name} runs from 0 to {most}, not {value}.")
 
 

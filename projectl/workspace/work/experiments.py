@@ -30,8 +30,8 @@ def compare_designs(
         with suppress(ProjectLError):  # it only saves time
             run = workspace.open_run(baseline)
             options |= {"reuse": run, "seed": run.seed or 0}
-    designs = map(Design.from_dict, (against, design))
-    return compare(*designs, **options, **_controls(job)).to_dict()
+    a, b = map(Design.from_dict, (against, design))
+    return compare(a, b, **options, **_controls(job)).to_dict()
 
 
 def sweep_design(
