@@ -24,6 +24,7 @@ class JobView(Stack):
         self._threads = ThreadExecutor()
         self.jobs = self._source = jobs or self._threads
         self.job: Job | None = None
+        self._seen: Any = None
         self.bar, self.caption, self.notice = widgets.FloatProgress(max=1), muted(), Notice()
         self.stop_button = visible(button("Stop", self.stop), self.available)
         self._line = toolbar(self.bar, self.caption, self.stop_button)
@@ -90,7 +91,7 @@ class JobView(Stack):
         self, source: Executor, job: Job, on_done: OnResult | None, on_update: OnResult | None
     ) -> None:
         self._source, self.job, self._on_done, self._on_update = source, job, on_done, on_update
-        self._seen: Any = None
+        self._seen = None
         self._ticker.running = True
         self._draw(job)
 
