@@ -5,18 +5,20 @@
 
 import gc
 from contextlib import suppress
-from pathlib import Path
 
+from projectl.bots.batch import is_ready
+from projectl.game.game import Game
 from projectl.jobs.kinds import KINDS
+from projectl.kernel.jit import cache
 
 
 def compile_engine() -> None:
     """In the order in which a new viewer needs it."""
-    if _marks() and not _is_compiled():
+    if cache.is_writable():
+        game = _simulate()
         _step_through_a_game()
-        _simulate_and_judge()
-        for mark in _marks():
-            mark.touch()
+        _judge(game.at(12))
+        cache.forget_unused()
 
 
 def warm_worker() -> None:
@@ -24,7 +26,7 @@ def warm_worker() -> None:
         # A fault here comes back, and is reported, when the job itself runs.
         with suppress(Exception):
             kind.load()
-    if _is_compiled():
+    if is_ready():
         _step_through_a_game()
 
 
@@ -36,36 +38,27 @@ def warm_kernel() -> None:
     for page in TITLES:
         with suppress(Exception):
             page_class(page)
-    if _is_compiled():  # compiling here would cost every viewer its time and memory
+    if is_ready():  # compiling here would cost every viewer its time and memory
         _step_through_a_game()
     gc.freeze()  # spares each later collection a walk through the libraries
 
 
-def _marks() -> list[Path]:
-    """Files that say that all is compiled. There are none where nothing can be cached."""
-    from projectl.kernel.jit import cache_folder
-
-    return [folder / "complete" for folder in map(cache_folder, ("bots", "runs")) if folder]
-
-
-def _is_compiled() -> bool:
-    return bool(_marks()) and all(mark.exists() for mark in _marks())
-
-
 def _step_through_a_game() -> None:
-    from projectl import Game
-
     game = Game(seed=0)
     for _ in range(12):
         game.play(game.legal_moves()[0])
     game.view().sample(0).snapshot()
 
 
-def _simulate_and_judge() -> None:
-    from projectl import bot, simulate
-    from projectl.bots import judge
+def _simulate() -> Game:
+    from projectl import simulate
 
-    game = simulate(games=2, progress=False).game(0).at(12)
+    return simulate(games=2, workers=1, progress=False).game(0)
+
+
+def _judge(game: Game) -> None:
+    from projectl.bots import bot, judge
+
     bot("search:1").choose(game)
     judge.win_chances(game)
     judge.win_chances(game, playouts=1)
