@@ -16,7 +16,7 @@ from projectl.cli.design_options import (
     altered,
     design_named,
 )
-from projectl.cli.playing import share_text
+from projectl.text.numbers import estimate
 
 
 def command(
@@ -79,7 +79,7 @@ def _print(contest: Contest) -> None:
         (
             bot,
             f"{games:,}",
-            share_text(*win),
+            estimate(*win),
             f"{score:.1f}",
             f"{elo:+.0f} ({low:+.0f} to {high:+.0f})",
         )
@@ -90,7 +90,7 @@ def _print(contest: Contest) -> None:
     if len(standings) > 2 or contest.players > 2:
         order = standings["bot"].to_list()
         pairs = [
-            (bot, opponent, f"{games:,}", share_text(*ahead))
+            (bot, opponent, f"{games:,}", estimate(*ahead))
             for bot, opponent, games, *ahead in contest.pairs.rows()
             if order.index(bot) < order.index(opponent)
         ]

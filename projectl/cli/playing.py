@@ -58,15 +58,7 @@ def watching(label: str) -> Iterator[tuple[Callable[[int, int], None], threading
 
                 started = True
                 if not is_ready():
-                    err.print("Compiling the engine. This takes a minute or two, and only once.")
+                    err.print("Compiling the engine. This takes about a minute, and only once.")
             bar(done, total)
 
         yield progress, stop
-
-
-def games_text(count: int) -> str:
-    return f"{count:,} game{'s' * (count != 1)}"
-
-
-def share_text(share: float, low: float, high: float) -> str:
-    return f"{share:.1%} ({100 * low:.1f}–{100 * high:.1f})"

@@ -17,6 +17,7 @@ from projectl.cli.design_options import (
     WorkspaceOption,
 )
 from projectl.runs import simulate
+from projectl.text.words import count
 
 DEFAULT_GAMES = 10_000
 
@@ -96,7 +97,7 @@ def command(
 def _print(summary: dict[str, Any]) -> None:
     out, games = summary["out"], summary["games"]
     console.print(
-        f"{out} holds {playing.games_text(games)} of {', '.join(summary['bots'])}; "
+        f"{out} holds {count(games, 'game')} of {', '.join(summary['bots'])}; "
         f"{summary['cut_short']:,} cut short. That took {summary['seconds']:.1f} s."
     )
     if summary["unofficial"]:

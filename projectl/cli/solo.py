@@ -16,6 +16,8 @@ from projectl.cli.design_options import (
     altered,
     design_named,
 )
+from projectl.text.numbers import estimate
+from projectl.text.words import count
 
 
 def command(
@@ -43,8 +45,8 @@ def command(
         common.print_json(found)
     elif found["games"]:
         out.print(
-            f"{found['bot']} wins {playing.share_text(found['win'], found['low'], found['high'])} "
-            f"of {playing.games_text(found['games'])} on {found['level'].title()}, scoring "
+            f"{found['bot']} wins {estimate(found['win'], found['low'], found['high'])} "
+            f"of {count(found['games'], 'game')} on {found['level'].title()}, scoring "
             f"{found['score']:.1f} to the opponent's {found['opponent_score']:.1f} on average; "
             f"{found['cut_short']:,} cut short."
         )

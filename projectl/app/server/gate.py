@@ -13,10 +13,6 @@ from projectl.app.server.notices import NoticeHandler, send_notice
 from projectl.app.server.options import is_loopback
 
 COOKIE_DAYS = 30
-SIGN_IN_FORM = (
-    '<form method="post"><input type="password" name="password" aria-label="Token or password"'
-    " autofocus required><button>Sign in</button></form>"
-)
 # The first rule keeps the page from loading anything that another host serves.
 HEADERS = {
     "Content-Security-Policy": (
@@ -81,7 +77,7 @@ class SignIn(RequestHandler):
         if attempt or "token" in self.request.query_arguments:
             await asyncio.sleep(0.5)  # slows guessing
             advice = "That is not this dashboard's token or password."
-        send_notice(self, 403, "Sign in", advice, SIGN_IN_FORM)
+        send_notice(self, 403, "Sign in", advice, sign_in=True)
 
 
 class GatedApplication(Application):

@@ -7,6 +7,7 @@ from typing import Any
 from voila.tornado.handler import TornadoVoilaHandler
 
 from projectl.app.server.notices import send_notice
+from projectl.text.words import count
 
 # A tab that closes says so at once. This covers crashes, sleep and lost connections.
 ABSENT_SECONDS = 90
@@ -51,8 +52,8 @@ class PageHandler(TornadoVoilaHandler):
         if audience.full:
             self.set_header("Refresh", "20")
             advice = (
-                f"It serves up to {audience.limit} open tabs at once. Close one that you no "
-                "longer need, or wait: this page tries again by itself."
+                f"It serves up to {count(audience.limit, 'open tab')} at once. Close one that you "
+                "no longer need, or wait: this page tries again by itself."
             )
             send_notice(self, 503, "The dashboard is full", advice)
             return

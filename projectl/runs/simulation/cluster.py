@@ -1,4 +1,4 @@
-"""A crew of Dask workers. Shards come back over the network, so no folder is shared."""
+"""Playing on Dask workers. Shards come back over the network, so no folder is shared."""
 
 import logging
 from collections.abc import Iterator, Sequence

@@ -17,13 +17,12 @@ from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.deck import Deck
 from projectl.model.rules import Rules
 from projectl.model.storage import write_whole
-from projectl.runs.simulation.executors import Crew, Threads, in_order, usable_cores
+from projectl.runs.simulation.executors import ShardExecutor, Threads, in_order, usable_cores
 from projectl.runs.simulation.plan import MAX_GAMES, Bots, Plan, whole_number
 from projectl.runs.simulation.resuming import plan_to_resume
 from projectl.runs.simulation.shards import Played
 from projectl.runs.store.folder import Writer, faults, holds_run, locked
-from projectl.runs.store.manifest import Progress as Count
-from projectl.runs.store.manifest import RunError, Shard, read_manifest
+from projectl.runs.store.manifest import GameCount, RunError, Shard, read_manifest
 from projectl.runs.store.run import Run
 from projectl.runs.store.schema import TABLES
 
@@ -147,15 +146,15 @@ class _Work:
         with reporting(self.progress) as report:
             report(total - due, total)
             try:
-                crew = self._crew(plan, tables)
+                executor = self._executor(plan, tables)
                 yield from in_order(
-                    crew, shards, lambda n: report(total - due + n, total), self.stop
+                    executor, shards, lambda n: report(total - due + n, total), self.stop
                 )
             except BotError as error:
                 _save_failed_game(error, folder)
                 raise
 
-    def _crew(self, plan: Plan, tables: Sequence[str] | None) -> Crew:
+    def _executor(self, plan: Plan, tables: Sequence[str] | None) -> ShardExecutor:
         if self.scheduler is None:
             return Threads(plan, tables, self.workers or usable_cores(), self.stop)
         from projectl.runs.simulation.cluster import Cluster
@@ -187,7 +186,7 @@ def _in_folder(folder: Path, games: int | None, given: dict[str, Any], work: _Wo
 def _in_memory(plan: Plan, planned: int, shards: Sequence[Played]) -> Run:
     manifest = plan.manifest(planned)
     manifest.shards = [Shard(first=numbers.start, games=len(numbers)) for numbers, _ in shards]
-    manifest.progress = Count(games=sum(len(numbers) for numbers, _ in shards), planned=planned)
+    manifest.progress = GameCount(games=sum(len(numbers) for numbers, _ in shards), planned=planned)
     names = shards[0].tables if shards else ()
     return Run(
         manifest, {name: pl.concat(shard.tables[name] for shard in shards) for name in names}

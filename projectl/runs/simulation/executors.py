@@ -15,7 +15,7 @@ from projectl.runs.simulation.shards import Played, play_shard
 POLL_SECONDS = 0.1
 
 
-class Crew(Protocol):
+class ShardExecutor(Protocol):
     heeds_stop: bool  # whether shards under way come back promptly, cut short, after a stop
 
     def capacity(self) -> int:
@@ -85,7 +85,7 @@ class Threads:
 
 
 def in_order(
-    crew: Crew,
+    executor: ShardExecutor,
     shards: Iterable[range],
     on_played: Callable[[int], None],
     stop: threading.Event | None,
@@ -93,19 +93,19 @@ def in_order(
     """Yield each shard in turn. After `stop`, the last one may be short; none is skipped."""
     waiting = iter(shards)
     started: deque[range] = deque()
-    with closing(crew):
+    with closing(executor):
         while True:
             if not (stop and stop.is_set()):
-                for numbers in islice(waiting, max(crew.capacity() - len(started), 0)):
-                    crew.start(numbers)
+                for numbers in islice(waiting, max(executor.capacity() - len(started), 0)):
+                    executor.start(numbers)
                     started.append(numbers)
-            elif not crew.heeds_stop:
+            elif not executor.heeds_stop:
                 return
             if not started:
                 return
-            played = crew.result(started[0], POLL_SECONDS)
+            played = executor.result(started[0], POLL_SECONDS)
             if played and played.numbers:
                 yield played
-            on_played(crew.played())
+            on_played(executor.played())
             if played and played.numbers != started.popleft():
                 return

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from projectl.runs.store.manifest import Progress
+from projectl.runs.store.manifest import GameCount
 from projectl.runs.store.run import Run
 
 
@@ -14,7 +14,7 @@ def joined(parts: Sequence[Run], tables: Sequence[str]) -> Run:
     manifest = parts[0]._manifest.model_copy(
         update={
             "shards": [shard for part in parts for shard in part._manifest.shards],
-            "progress": Progress(games=games, planned=games),
+            "progress": GameCount(games=games, planned=games),
         }
     )
     frames = {name: pl.concat(part.table(name) for part in parts).collect() for name in tables}

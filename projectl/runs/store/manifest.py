@@ -39,7 +39,7 @@ class Shard(BaseModel):
         return f"{table}/{self.first:010d}.parquet"
 
 
-class Progress(BaseModel):
+class GameCount(BaseModel):
     games: int = 0
     planned: int = Field(ge=0)
 
@@ -48,7 +48,7 @@ class Manifest(BaseModel):
     format: int = FORMAT
     source: Literal["simulated", "playtests", "scores"] = "simulated"
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))
-    progress: Progress
+    progress: GameCount
     players: tuple[int, ...] = Field(min_length=1)
     bots: tuple[str, ...]
     python_bots: bool = False
@@ -69,7 +69,7 @@ class Manifest(BaseModel):
     def of(cls, setup: Setup, planned: int, **fields: Any) -> "Manifest":
         stand_ins = _stand_ins(setup)
         return cls(
-            progress=Progress(planned=planned),
+            progress=GameCount(planned=planned),
             rules=setup.rules.to_dict(),
             deck=setup.deck.to_dict(),
             stand_ins=stand_ins.to_dict() if stand_ins.cards else None,

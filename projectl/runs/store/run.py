@@ -6,17 +6,15 @@ from functools import cached_property
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import polars as pl
 
+from projectl.game.game import Game
 from projectl.model.setup import set_up
 from projectl.runs.store.folder import faults
 from projectl.runs.store.manifest import MANIFEST, Manifest, RunError, read_manifest
 from projectl.runs.store.schema import RECORDS, TABLES, schema_of
-
-if TYPE_CHECKING:
-    from projectl.game.game import Game
+from projectl.text.words import seat_name
 
 FAULTS_NAMED = 6
 
@@ -114,10 +112,8 @@ class Run:
             return frame
         return frame.filter(pl.col("game").is_between(games.start, games.stop, closed="left"))
 
-    def game(self, number: int) -> "Game":
+    def game(self, number: int) -> Game:
         """A game, replayed from its stored actions."""
-        from projectl.game.game import Game
-
         if self.source == "scores":
             raise RunError("This run came from a score sheet, so it has no moves to replay.")
         shards = self._manifest.shards
@@ -131,7 +127,7 @@ class Run:
         if self.source == "playtests":
             return Game.from_text(self.table(RECORDS, only).collect()["text"][0])
         seats = self.table("seats", only).select("deal", "bot").collect()
-        names = [f"Seat {seat} ({bot})" for seat, bot in enumerate(seats["bot"])]
+        names = [f"{seat_name(seat)} ({bot})" for seat, bot in enumerate(seats["bot"])]
         game = Game(names, self.rules, self.deck, self.seed, deal=seats["deal"][0])
         actions = self.table("actions", only).select("codes").collect()
         game._play_steps(actions["codes"].explode())
