@@ -6,30 +6,20 @@ import typer
 
 from projectl.analysis.arena import SPRT_BOUNDS, Contest, arena
 from projectl.cli import common, playing
+from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import out, print_table
-from projectl.cli.design_options import (
-    WORKSPACE,
-    CardOption,
-    DesignOption,
-    PresetOption,
-    WorkspaceOption,
-    altered,
-    design_named,
-)
+from projectl.model.designs import Design
 from projectl.text.numbers import estimate
 
 
+@takes_design
 def command(
+    design: Design,
     bots: Annotated[str, typer.Option(metavar="A,B", help="The bots to match.")],
     games: Annotated[
         int, typer.Option(min=1, help="Games for each group of bots, rounded up to whole deals.")
     ] = 1000,
     players: common.PlayersOption = None,
-    design: DesignOption = "classic",
-    rules: PresetOption = None,
-    settings: common.SetOption = None,
-    deck: common.DeckOption = None,
-    card: CardOption = None,
     seed: common.SeedOption = 0,
     sprt: Annotated[
         bool, typer.Option("--sprt", help="Stop once it is clear whether A is stronger than B.")
@@ -40,7 +30,6 @@ def command(
     elo1: Annotated[
         float, typer.Option(help='For --sprt: the Elo lead that means "stronger".')
     ] = SPRT_BOUNDS[1],
-    workspace: WorkspaceOption = WORKSPACE,
     workers: common.WorkersOption = None,
     scheduler: playing.SchedulerOption = None,
     as_json: common.JsonOption = False,
@@ -50,14 +39,13 @@ def command(
     Each bot gets one seat. With fewer --players than bots they play a round-robin; with more,
     the last bot fills the spare seats. Ctrl-C reports on the games played so far.
     """
-    chosen = altered(design_named(design, workspace), rules, settings, deck, card)
     with playing.watching("Playing") as (progress, stop):
         contest = arena(
             bots,
             games,
             players,
-            chosen.rules,
-            chosen.deck,
+            design.rules,
+            design.deck,
             seed,
             sprt=sprt and (elo0, elo1),
             workers=workers,

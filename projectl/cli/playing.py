@@ -3,13 +3,12 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from projectl.cli.common import err, progress_bar, stop_on_interrupt
-from projectl.cli.design_options import altered, design_named
+from projectl.model.designs import Design
 
 INTERRUPTED = 130  # the exit code of a command that Ctrl-C ended
 UNOFFICIAL = "Unofficial: stand-in cards or tiles took part."
@@ -26,18 +25,12 @@ def typed(context: typer.Context, *names: str) -> bool:
     return any(source and source.name != "DEFAULT" for source in sources)
 
 
-def typed_design(context: typer.Context) -> dict[str, Any]:
-    """The `rules` and `deck` that the options give, each only if one that bears on it was typed."""
-    given = context.params
-    deck = given["deck"] and Path(given["deck"])
-    start = design_named(given["design"], Path(given["workspace"]))
-    design = altered(start, given["rules"], given["settings"], deck, given["card"])
+def typed_options(context: typer.Context, design: Design, *names: str) -> dict[str, Any]:
+    """Those of `names` that were typed, and `rules` and `deck` if one that bears on them was."""
     bearing = {"rules": ("rules", "settings"), "deck": ("deck", "card")}
-    return {
-        part: getattr(design, part)
-        for part, names in bearing.items()
-        if typed(context, "design", *names)
-    }
+    parts = [part for part, options in bearing.items() if typed(context, "design", *options)]
+    given = {name: context.params[name] for name in names if typed(context, name)}
+    return given | {part: getattr(design, part) for part in parts}
 
 
 def exit_if_stopped(stop: threading.Event) -> None:

@@ -8,21 +8,18 @@ import polars as pl
 import typer
 
 from projectl.cli import common, playing
+from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import out as console
-from projectl.cli.design_options import (
-    WORKSPACE,
-    CardOption,
-    DesignOption,
-    PresetOption,
-    WorkspaceOption,
-)
+from projectl.model.designs import Design
 from projectl.runs import simulate
 from projectl.text.words import count
 
 DEFAULT_GAMES = 10_000
 
 
+@takes_design
 def command(
+    design: Design,
     context: typer.Context,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The run's folder.")],
     games: Annotated[
@@ -32,11 +29,6 @@ def command(
         str, typer.Option(metavar="A,B", help="A bot for each seat, or one for all.")
     ] = "quick",
     players: common.PlayersOption = None,
-    design: DesignOption = "classic",
-    rules: PresetOption = None,
-    settings: common.SetOption = None,
-    deck: common.DeckOption = None,
-    card: CardOption = None,
     seed: common.SeedOption = 0,
     bot_seed: Annotated[
         int | None, typer.Option(min=0, help="Other play on the same deals. Default: the seed.")
@@ -49,7 +41,6 @@ def command(
     resume: Annotated[
         bool, typer.Option("--resume", help="Carry on, extend or repair the run in --out.")
     ] = False,
-    workspace: WorkspaceOption = WORKSPACE,
     workers: common.WorkersOption = None,
     scheduler: playing.SchedulerOption = None,
     as_json: common.JsonOption = False,
@@ -57,10 +48,7 @@ def command(
     """Play games into a run folder. Ctrl-C keeps the games played so far."""
     # What was not typed comes from the run when resuming, and from `simulate` otherwise.
     names = ("bots", "players", "seed", "bot_seed", "first_deal", "repeats", "rotate")
-    options: dict[str, Any] = {
-        name: context.params[name] for name in names if playing.typed(context, name)
-    }
-    options |= playing.typed_design(context)
+    options = playing.typed_options(context, design, *names)
     if playing.typed(context, "games") or not resume:
         options["games"] = games
     began = time.monotonic()

@@ -6,39 +6,27 @@ import typer
 
 from projectl.analysis.arena import solo
 from projectl.cli import common, playing
+from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import out
-from projectl.cli.design_options import (
-    WORKSPACE,
-    CardOption,
-    DesignOption,
-    PresetOption,
-    WorkspaceOption,
-    altered,
-    design_named,
-)
+from projectl.model.designs import Design
 from projectl.text.numbers import estimate
 from projectl.text.words import count
 
 
+@takes_design
 def command(
+    design: Design,
     bot: Annotated[str, typer.Option(help="The bot that plays.")] = "quick",
     level: Annotated[
         str | None, typer.Option(help="normal (the default), hard or unbeatable.")
     ] = None,
     games: Annotated[int, typer.Option(min=1, help="Games to play.")] = 1000,
-    design: DesignOption = "classic",
-    rules: PresetOption = None,
-    settings: common.SetOption = None,
-    deck: common.DeckOption = None,
-    card: CardOption = None,
     seed: common.SeedOption = 0,
-    workspace: WorkspaceOption = WORKSPACE,
     workers: common.WorkersOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
     """Play a bot against the rulebook's solo opponent. The printed game is --rules revised."""
-    chosen = altered(design_named(design, workspace), rules, settings, deck, card)
-    match = (bot, level or chosen.rules.solo or "normal", games, chosen.rules, chosen.deck, seed)
+    match = (bot, level or design.rules.solo or "normal", games, design.rules, design.deck, seed)
     with playing.watching("Playing") as (progress, stop):
         found = solo(*match, workers=workers, progress=progress, stop=stop).row(0, named=True)
     if as_json:

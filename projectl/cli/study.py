@@ -1,34 +1,26 @@
 """`projectl study`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from projectl.analysis.studies.plan import SIZES, STRONGER_BOT
 from projectl.analysis.studies.study import prepare_study
 from projectl.cli import common, playing
-from projectl.cli.design_options import (
-    WORKSPACE,
-    CardOption,
-    DesignOption,
-    PresetOption,
-    WorkspaceOption,
-)
+from projectl.cli.chosen_design import takes_design
+from projectl.model.designs import Design
 
 
+@takes_design
 def command(
+    design: Design,
     context: typer.Context,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The study's folder.")],
     size: Annotated[
         str, typer.Option(help=f"{', '.join(SIZES)}, or a multiple of normal such as 0.5.")
     ] = "normal",
     players: common.PlayersOption = None,
-    design: DesignOption = "classic",
-    rules: PresetOption = None,
-    settings: common.SetOption = None,
-    deck: common.DeckOption = None,
-    card: CardOption = None,
     seed: common.SeedOption = 0,
     stronger: Annotated[
         str, typer.Option(metavar="BOT", help="The bot that checks each finding.")
@@ -36,7 +28,6 @@ def command(
     resume: Annotated[
         bool, typer.Option("--resume", help="Carry on with, or repair, the study in --out.")
     ] = False,
-    workspace: WorkspaceOption = WORKSPACE,
     workers: common.WorkersOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
@@ -45,10 +36,7 @@ def command(
     Seats and length are measured at every player count; cards and matches at --players.
     """
     names = ("size", "players", "seed", "stronger")
-    options: dict[str, Any] = {
-        name: context.params[name] for name in names if playing.typed(context, name)
-    }
-    options |= playing.typed_design(context)
+    options = playing.typed_options(context, design, *names)
     study = prepare_study(out, resume=resume, **options)
     plan = study.plan
     minutes = max(round(plan.seconds(workers) / 60), 1)

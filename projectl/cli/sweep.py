@@ -6,33 +6,26 @@ import typer
 
 from projectl.analysis.experiments.sweep import Sweep, sweep
 from projectl.analysis.measures.measure import style_of
+from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import (
-    DeckOption,
     JsonOption,
     PlayersOption,
     SeedOption,
-    SetOption,
     WorkersOption,
     out,
     print_json,
     print_table,
 )
-from projectl.cli.design_options import (
-    WORKSPACE,
-    CardOption,
-    DesignOption,
-    PresetOption,
-    WorkspaceOption,
-    altered,
-    design_named,
-)
 from projectl.cli.playing import exit_if_stopped, watching
+from projectl.model.designs import Design
 from projectl.text.numbers import interval, number
 
 SHOWN = 4
 
 
+@takes_design
 def command(
+    design: Design,
     vary: Annotated[
         list[str],
         typer.Argument(
@@ -40,11 +33,6 @@ def command(
             help="One or two, such as W9.points=0..4, actions_per_turn=2,3,4 or recycle.",
         ),
     ],
-    design: DesignOption = "classic",
-    rules: PresetOption = None,
-    settings: SetOption = None,
-    deck: DeckOption = None,
-    card: CardOption = None,
     games: Annotated[int, typer.Option(min=1, help="At each value.")] = 5_000,
     bots: Annotated[
         str, typer.Option(metavar="A,B", help="One for all seats, or one each.")
@@ -54,15 +42,13 @@ def command(
     metric: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only this measure. May be repeated.")
     ] = None,
-    workspace: WorkspaceOption = WORKSPACE,
     workers: WorkersOption = None,
     json: JsonOption = False,
 ) -> None:
     """Measure a design at each value of one or two settings, on the same deals."""
-    start = altered(design_named(design, workspace), rules, settings, deck, card)
     with watching("Sweeping") as (progress, stop):
         result = sweep(
-            start,
+            design,
             vary,
             games,
             bots,

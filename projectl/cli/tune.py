@@ -9,34 +9,25 @@ from platformdirs import user_cache_path
 
 from projectl.analysis.experiments.targets import Targets
 from projectl.analysis.experiments.tune import tune
+from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import (
-    DeckOption,
     JsonOption,
     PlayersOption,
     SeedOption,
-    SetOption,
     WorkersOption,
     err,
     out,
     print_json,
 )
-from projectl.cli.design_options import (
-    WORKSPACE,
-    CardOption,
-    DesignOption,
-    ForceOption,
-    PresetOption,
-    WorkspaceOption,
-    altered,
-    design_named,
-    refuse_to_overwrite,
-)
+from projectl.cli.design_options import ForceOption, refuse_to_overwrite
 from projectl.cli.playing import exit_if_stopped, watching
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 
 
+@takes_design
 def command(
+    design: Design,
     fair: Annotated[
         float | None, typer.Option(metavar="POINTS", help="Target: seats this near a fair share.")
     ] = None,
@@ -60,11 +51,6 @@ def command(
             help="What may change: cards, seat_bonus, W9.points=0..3, row_size. May be repeated.",
         ),
     ] = None,
-    design: DesignOption = "classic",
-    rules: PresetOption = None,
-    settings: SetOption = None,
-    deck: DeckOption = None,
-    card: CardOption = None,
     games: Annotated[int, typer.Option(min=1, help="For each trial.")] = 20_000,
     trials: Annotated[int, typer.Option(min=1, help="The most designs to try.")] = 40,
     bot: Annotated[str, typer.Option("--bots", metavar="BOT", help="Plays the trials.")] = "quick",
@@ -83,7 +69,6 @@ def command(
         Path | None,
         typer.Option(metavar="DIR", help="Keeps trials for resuming. Default: your cache folder."),
     ] = None,
-    workspace: WorkspaceOption = WORKSPACE,
     workers: WorkersOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -94,13 +79,12 @@ def command(
     refuse_to_overwrite(file, force)
     if file and file.suffix.lower() not in (".json", ".csv", ".xlsx"):
         raise ProjectLError(f"{file} should end in .json, .csv or .xlsx.")
-    start = altered(design_named(design, workspace), rules, settings, deck, card)
     cards = (
         no_flagged or printed_too or card_effect is not None or (fair is None and rounds is None)
     )
     with watching("Tuning") as (progress, stop):
         tuning = tune(
-            start,
+            design,
             Targets(
                 fair, None if rounds is None else _range(rounds), cards, card_effect, printed_too
             ),
@@ -118,7 +102,7 @@ def command(
             stop=stop,
         )
     if file and tuning.on_target:
-        _write(tuning.design, start, file)
+        _write(tuning.design, design, file)
     if json:
         print_json(tuning.to_dict())
     else:
