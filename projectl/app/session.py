@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from projectl.model.errors import ProjectLError
+from projectl.workspace.bin import Bin
 from projectl.workspace.comments import CommentStore
 from projectl.workspace.folder import Workspace
 from projectl.workspace.job_queue import JobQueue
@@ -50,6 +51,10 @@ class Session:
     @property
     def jobs(self) -> JobQueue:
         return JobQueue(self.workspace, self.name)
+
+    @property
+    def bin(self) -> Bin:
+        return Bin(self.workspace, self.name)
 
     @property
     def run_path(self) -> Path:

@@ -42,6 +42,49 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         )""",
         "CREATE INDEX jobs_by_state ON jobs (state)",
     ),
+    (
+        "CREATE TABLE former_names (name TEXT PRIMARY KEY, run_id TEXT NOT NULL)",
+        """CREATE TABLE bin (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            kind TEXT NOT NULL,
+            name TEXT NOT NULL,
+            note TEXT NOT NULL,
+            author TEXT NOT NULL,
+            deleted REAL NOT NULL,
+            run_id TEXT NOT NULL,
+            comments TEXT NOT NULL
+        )""",
+        "CREATE TABLE contents (key TEXT PRIMARY KEY, design BLOB NOT NULL)",
+        """CREATE TABLE drafts (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            key TEXT NOT NULL,
+            author TEXT NOT NULL,
+            parent TEXT NOT NULL,
+            against TEXT NOT NULL,
+            label TEXT NOT NULL,
+            changed REAL NOT NULL,
+            listed INTEGER NOT NULL DEFAULT 1,
+            UNIQUE (key, author)
+        )""",
+        """CREATE TABLE versions (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL DEFAULT '',
+            number INTEGER NOT NULL DEFAULT 0,
+            standing TEXT NOT NULL DEFAULT 'unsaved',
+            content TEXT NOT NULL,
+            stamp TEXT NOT NULL DEFAULT '',
+            parent INTEGER,
+            changes TEXT NOT NULL DEFAULT '[]',
+            author TEXT NOT NULL DEFAULT '',
+            created REAL NOT NULL DEFAULT 0,
+            intent TEXT NOT NULL DEFAULT '',
+            decision TEXT NOT NULL DEFAULT '',
+            reason TEXT NOT NULL DEFAULT '',
+            decided_by TEXT NOT NULL DEFAULT ''
+        )""",
+        "CREATE INDEX versions_by_name ON versions (name)",
+        "CREATE INDEX versions_by_content ON versions (content)",
+    ),
 )
 
 

@@ -8,7 +8,7 @@ import shutil
 import unicodedata
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 
 from projectl.model.errors import ProjectLError, suggestion
 from projectl.model.storage import write_whole
+from projectl.workspace.database import connect
 
 if TYPE_CHECKING:
     from projectl.runs import Run
@@ -26,6 +27,7 @@ MAX_NAME_BYTES = 120
 # What Windows refuses in a file name is refused everywhere, so that a workspace can be copied.
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+_MADE = re.compile(rb'"created":\s*"([^"]+)"')
 
 
 def check_name(name: str) -> str:
@@ -52,12 +54,18 @@ def safe_name(text: str) -> str:
     return f"_{name}" if _DEVICE.fullmatch(name) else name
 
 
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 class Shelf:
     """The things of one kind in a workspace, by name. No name leads outside its folder."""
 
-    def __init__(self, workspace: "Workspace", noun: str, suffix: str = "", depth: int = 1) -> None:
-        self.folder = workspace.root / f"{noun}s"
-        self._workspace, self._noun, self._suffix, self._depth = workspace, noun, suffix, depth
+    def __init__(
+        self, workspace: "Workspace", noun: str, suffix: str = "", depth: int = 1, folder: str = ""
+    ) -> None:
+        self.folder = workspace.root / (folder or f"{noun}s")
+        self._workspace, self.noun, self._suffix, self._depth = workspace, noun, suffix, depth
 
     def names(self) -> list[str]:
         """Most recently changed first."""
@@ -75,7 +83,7 @@ class Shelf:
         parts = [check_name(part) for part in name.split("/", self._depth - 1)]
         path = self.folder.joinpath(*parts[:-1], parts[-1] + self._suffix)
         if not path.resolve().is_relative_to(self._workspace.root):
-            raise ProjectLError(f"The {self._noun} {name!r} is a link that leaves the workspace.")
+            raise ProjectLError(f"The {self.noun} {name!r} is a link that leaves the workspace.")
         return path
 
     def find(self, name: str) -> Path:
@@ -83,7 +91,7 @@ class Shelf:
         path = self.path(name)
         if not path.exists():
             raise ProjectLError(
-                f"There is no {self._noun} {name!r} in this workspace."
+                f"There is no {self.noun} {name!r} in this workspace."
                 f"{suggestion(name, self.names()) or ' It may have been renamed or deleted.'}"
             )
         return path
@@ -98,7 +106,7 @@ class Shelf:
 
     def add(self, wanted: str, content: str | bytes) -> str:
         """Store a new file without replacing another, and return the name that it got."""
-        with self._workspace.lock(self._noun):
+        with self._workspace.lock(self.noun):
             name = self.free_name(wanted)
             write_whole(self.path(name), content)
         return name
@@ -107,17 +115,18 @@ class Shelf:
     def editing(self, name: str) -> Iterator[Path]:
         """Yield a path while nobody else may edit it. Read, change and write it in the block."""
         path = self.path(name)
-        with self._workspace.lock(f"{self._noun}/{name.casefold()}"):
+        with self._workspace.lock(f"{self.noun}/{name.casefold()}"):
             yield path
 
     def rename(self, name: str, new_name: str) -> None:
-        with self._workspace.lock(self._noun), self.editing(name):
+        with self._workspace.lock(self.noun), self.editing(name):
             old, new = self.find(name), self.path(check_name(new_name))
             if new_name.casefold() in {other.casefold() for other in self.names() if other != name}:
-                raise ProjectLError(f"There is already a {self._noun} named {new_name!r}.")
+                raise ProjectLError(f"There is already a {self.noun} named {new_name!r}.")
             old.rename(new)
 
     def delete(self, name: str) -> None:
+        """For good. What a person deletes goes to the bin instead."""
         with self.editing(name):
             # Renamed first, so that nobody sees it half deleted.
             hidden = self.find(name).rename(self.folder / f".deleted-{uuid.uuid4().hex}")
@@ -125,6 +134,54 @@ class Shelf:
             shutil.rmtree(hidden)
         else:
             hidden.unlink()
+
+
+class RunShelf(Shelf):
+    """Runs and studies. Each has an id, which stays the same when its folder is renamed."""
+
+    def id_of(self, name: str) -> str:
+        """A study's runs share its id. It is empty for what is not, or is not yet, a run.
+
+        It is a hash of when the run was made, or of a study's plan, so nothing has to store it.
+        """
+        with suppress(ProjectLError, OSError):
+            folder = self.path(name.partition("/")[0])
+            if (folder / "study.json").exists():
+                return _digest((folder / "study.json").read_bytes())[:10]
+            with (folder / "run.json").open("rb") as manifest:
+                if made := _MADE.search(manifest.read(4096)):
+                    return _digest(made[1])[:10]
+        return ""
+
+    def named(self, run_id: str) -> str | None:
+        return next((name for name in self.names() if run_id and self.id_of(name) == run_id), None)
+
+    def resolve(self, name: str, run_id: str = "") -> str:
+        """Today's name for a link's run. With its id, that is never another run of that name."""
+        top, slash, member = name.partition("/")
+        if self.path(top).exists() and (not run_id or self.id_of(top) in (run_id, "")):
+            return name
+        with connect(self._workspace.database) as database:
+            former = database.execute("SELECT run_id FROM former_names WHERE name = ?", (top,))
+            run_id = run_id or next((row[0] for row in former), "")
+            binned = database.execute(
+                "SELECT 1 FROM bin WHERE kind = 'run'"
+                " AND CASE ?1 WHEN '' THEN name = ?2 ELSE run_id = ?1 END",
+                (run_id, top),
+            ).fetchone()
+        if found := self.named(run_id):
+            return found + slash + member
+        if binned:
+            raise ProjectLError(f"The run {top!r} is in the bin. Restore it on the Runs page.")
+        self.find(top)  # which may suggest a name
+        raise ProjectLError(f"The run {top!r} has been deleted, and another now has its name.")
+
+    def rename(self, name: str, new_name: str) -> None:
+        super().rename(name, new_name)
+        with connect(self._workspace.database, write=True) as database:
+            database.execute(
+                "INSERT OR REPLACE INTO former_names VALUES (?, ?)", (name, self.id_of(new_name))
+            )
 
 
 class Workspace:
@@ -138,10 +195,12 @@ class Workspace:
         self.read_only = read_only
         self.private = self.root / ".projectl"
         self.database = self.root / "projectl.sqlite"
-        self.runs = Shelf(self, "run", depth=2)  # a study's runs are named "study/run"
+        self.runs = RunShelf(self, "run", depth=2)  # a study's runs are named "study/run"
         self.games = Shelf(self, "game", ".plg")
         self.designs = Shelf(self, "design", ".json")
         self.results = Shelf(self, "result")
+        self.unfinished = Shelf(self, "unfinished game", ".plg", folder="unfinished")
+        self.shelves = (self.runs, self.games, self.designs, self.results, self.unfinished)
         for shelf in (self.runs, self.games, self.designs, self.results):
             shelf.folder.mkdir(parents=True, exist_ok=True)
         (self.private / "locks").mkdir(parents=True, exist_ok=True)
@@ -160,7 +219,7 @@ class Workspace:
     def lock(self, subject: str) -> Iterator[None]:
         """Exclude other writers of `subject`, in any process."""
         self.require_writable()
-        digest = hashlib.sha256(subject.encode()).hexdigest()[:16]
+        digest = _digest(subject.encode())[:16]
         try:
             with FileLock(self.private / "locks" / digest, timeout=20):
                 yield

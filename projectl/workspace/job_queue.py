@@ -101,6 +101,22 @@ class JobQueue:
             )
             return dict(map(tuple, rows))
 
+    def extensions(self) -> dict[str, int]:
+        """For each run that was extended, how many games it had planned before the last time."""
+        with connect(self._workspace.database) as database:
+            rows = database.execute(
+                f"SELECT {_RUN}, json_extract(arguments, '$.extends') AS before FROM jobs"
+                " WHERE before IS NOT NULL ORDER BY id"
+            )
+            return dict(map(tuple, rows))
+
+    def forget_extension(self, run: str, before: int) -> None:
+        with connect(self._workspace.database, write=True) as database:
+            database.execute(
+                f"DELETE FROM jobs WHERE {_RUN} = ? AND json_extract(arguments, '$.extends') >= ?",
+                (run, before),
+            )
+
     def follow_rename(self, run: str, new_name: str) -> None:
         """Keep ended jobs with a run that was renamed, so that resuming one finds it."""
         changes = (
@@ -114,6 +130,10 @@ class JobQueue:
 
     # The rest is for the processes that do the work.
 
+    def may_do(self, job: Job) -> bool:
+        """A read-only dashboard leaves the others' jobs waiting for one that may write."""
+        return not self.read_only or (job.kind in KINDS and KINDS[job.kind].only_caches)
+
     def claim(self, skip: Container[int] = ()) -> Job | None:
         """Mark as running the oldest waiting job whose lane has room."""
         active = self.active()
@@ -121,7 +141,7 @@ class JobQueue:
         for job in active:
             lane = _lane(job)
             has_room = busy.count(lane) < RUNNING_AT_ONCE[lane]
-            if job.state == "queued" and has_room and job.id not in skip:
+            if job.state == "queued" and has_room and job.id not in skip and self.may_do(job):
                 changes = "state = 'running', attempts = attempts + 1, seconds_left = NULL"
                 if self._update(changes, "id = ? AND state = 'queued'", job.id):
                     return self.get(job.id)

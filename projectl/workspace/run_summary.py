@@ -6,10 +6,12 @@ from pathlib import Path
 
 from projectl.analysis.studies.study import is_study, open_study
 from projectl.model.deck import Deck
+from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import Rules
 from projectl.runs.store.manifest import MANIFEST, Manifest, read_manifest
 from projectl.text.words import plural
+from projectl.workspace.contents import content_key
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class RunSummary:
     name: str
     kind: str = "simulated"
     about: str = ""
+    design: str = ""  # its content key
+    players: tuple[int, ...] = ()
     games: int = 0
     planned: int = 0
     bytes: int = 0
@@ -67,6 +71,8 @@ def _unnamed_run(folder: Path, *stamp: int) -> RunSummary:
         name="",
         kind=manifest.source,
         about=f"{players_text(manifest.players)} · {_who_played(manifest)} · {design}",
+        design=content_key(Design(manifest.rules, manifest.deck)),
+        players=manifest.players,
         games=manifest.games,
         planned=manifest.planned,
         bytes=manifest.bytes,
@@ -90,11 +96,15 @@ def _study(name: str, folder: Path) -> RunSummary:
         for part in plan.runs
         if (folder / part.name / MANIFEST).exists()
     )
-    design = design_text(Rules(**plan.rules), Deck.from_dict(plan.deck))
+    rules, deck = Rules(**plan.rules), Deck.from_dict(plan.deck)
     return RunSummary(
         name,
         kind="study",
-        about=f"{len(plan.runs)} runs · {players_text((plan.players,))} · {design}",
+        about=" · ".join(
+            [f"{len(plan.runs)} runs", players_text((plan.players,)), design_text(rules, deck)]
+        ),
+        design=content_key(Design(rules, deck)),
+        players=(plan.players,),
         games=sum(member.games for member in members),
         planned=plan.games,
         bytes=sum(member.bytes for member in members),

@@ -8,6 +8,7 @@ from projectl.formats.deck_files import deck_bytes, read_deck
 from projectl.model.errors import ProjectLError
 from projectl.widgets import DesignLab, RulesEditor
 from projectl.workspace.designs import DesignStore
+from projectl.workspace.drafts import DraftStore
 from projectl.workspace.folder import Workspace
 
 
@@ -146,7 +147,11 @@ def test_a_swept_value_and_a_tuned_change_go_into_the_design(workspace):
 
 def test_names_and_links_stay_inside_the_workspace(workspace):
     store = DesignStore(workspace)
-    for attempt in (store.open, store.open_draft, lambda name: store.save(Design(name=name))):
+    for attempt in (
+        store.open,
+        DraftStore(workspace).open,
+        lambda name: store.save(Design(name=name)),
+    ):
         with pytest.raises(ProjectLError, match=r"cannot be a name|does not name a draft"):
             attempt("../outside")
 

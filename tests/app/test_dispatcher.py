@@ -25,3 +25,19 @@ def test_a_job_survives_a_restart_and_a_killed_one_frees_its_lane(tmp_path):
     finally:
         first.close()
         second.close()
+
+
+def test_a_read_only_dashboard_leaves_simulations_to_one_that_may_write(tmp_path):
+    queue = JobQueue(Workspace(tmp_path))
+    job = queue.submit("simulate", "Long", run="a", games=1_000_000)
+    viewing = Dispatcher(Workspace(tmp_path, read_only=True))
+    writing = Dispatcher(Workspace(tmp_path))
+    try:
+        viewing.tick()
+        assert queue.get(job.id).state == "queued"
+        writing.tick()
+        assert queue.get(job.id).state == "running"
+        writing._busy[job.id].process.kill()
+    finally:
+        viewing.close()
+        writing.close()

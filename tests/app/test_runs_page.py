@@ -116,11 +116,11 @@ def test_a_study_starts_and_an_unfinished_one_resumes(session):
 
 def test_waiting_runs_never_share_a_name(session):
     keeper = RunKeeper(session)
-    names = [keeper.start("simulate", "", "a", games=1).arguments["run"] for _ in range(2)]
-    assert names == ["a-2", "a-3"]
+    names = [keeper.start("simulate", "", "a", games=n).arguments["run"] for n in (1, 2, 2)]
+    assert names == ["a-2", "a-3", "a-3"]
     for name in ("A", "a-2", "../a", "a/main"):
         with pytest.raises(ProjectLError):
-            keeper.start("simulate", name, "", games=1)
+            keeper.start("simulate", name, "", games=3)
 
 
 def test_extending_gives_the_games_of_a_longer_run(session):
@@ -209,3 +209,70 @@ def test_a_broken_upload_is_named_and_leaves_nothing(session, stored_run):
     assert "uploads" not in page.importer.task.notice.message
     assert session.workspace.runs.names() == ["a"]
     assert not list(session.workspace.private.glob("import-*"))
+
+
+def test_the_form_plays_what_a_name_means_now(session):
+    store, page = DesignStore(session.workspace), opened(session)
+    for points in (8, 3):
+        store.save(Design.preset().changed({"W1.points": points}, "w"))
+        page.show(Params(design="w"))
+        page.form.games.value = 1
+        page.form.start.click()
+        store.delete("w")
+    drain(session.workspace)
+    runs = map(session.workspace.open_run, ("w-2p", "w-2p-2"))
+    assert [run.deck["W1"].points for run in runs] == [8, 3]
+    page.refresh()
+    assert all(f">{label}</a>" in page.runs.html for label in ("w:v1", "w:v2", "classic"))
+
+
+def test_an_extension_is_taken_back_and_its_job_cannot_bring_it_back(session):
+    page, before = opened(session), session.open_run().seats.collect()
+    files = set(session.run_path.glob("*/*"))
+    press(page, "extend", "10", run="a")
+    drain(session.workspace)
+    page.refresh()
+    assert 'data-do="take_back" data-games="20"' in page.runs.html
+    press(page, "take_back", "", run="a", games="20")
+    assert session.open_run().finished
+    assert session.open_run().seats.collect().equals(before)
+    assert set(session.run_path.glob("*/*")) == files
+    assert ("take_back" in page.runs.html, session.jobs.recent()) == (False, [])
+
+
+def test_a_stale_resume_does_what_is_still_to_do(session):
+    keeper, page = RunKeeper(session), opened(session)
+    stopped = keeper.start("simulate", "b", "", games=2, seed=1)
+    session.jobs.cancel(stopped.id)
+    keeper.start("simulate", "b", "", games=3)
+    drain(session.workspace)
+    page.refresh()
+    assert "retry" not in page.jobs.html
+    press(page, "retry", job=str(stopped.id))  # from a tab that still shows the button
+    drain(session.workspace)
+    assert [len(session.workspace.open_run(name)) for name in ("b", "b-2")] == [3, 2]
+    with pytest.raises(ProjectLError, match="already has all"):
+        press(page, "resume", run="b")
+
+
+def test_a_runs_study_is_started_once_and_found_again(session):
+    assert RunKeeper(session).study_of("a") == ""
+    job = RunKeeper(session).start_study_of("a", "small")
+    assert RunKeeper(session).start_study_of("a", "large").id == job.id
+    assert RunKeeper(session).study_of("a") == "a-study"
+    session.jobs.cancel(job.id)
+    prepare_study(session.workspace.runs.path("of three"), size="small", players=3)
+    assert RunKeeper(session).study_of("a") == ""
+    prepare_study(session.workspace.runs.path("of two"), size="small")
+    assert RunKeeper(session).study_of("a") == "of two"
+
+
+def test_a_question_is_about_the_run_that_it_was_asked_of(session):
+    page, keeper = opened(session), RunKeeper(session)
+    press(page, "delete", run="a")
+    keeper.rename("a", "b")
+    projectl.simulate(1, out=session.workspace.runs.path("a"))
+    page.dialog.answer()
+    assert session.workspace.run_names() == ["a"]
+    press(page, "restore", item="1")
+    assert len(session.workspace.open_run("b")) == 20

@@ -1,11 +1,10 @@
 """The Design page: the lab, with the team's saved designs and its experiments run as jobs.
 
-A link has `design` (a saved name) or `draft`, and may add `against`, `card` and `job`.
+A link has `design` (a name or a ref) or `draft`, and may add `against`, `card` and `job`.
 """
 
-import secrets
 from collections.abc import Callable
-from contextlib import suppress
+from textwrap import shorten
 
 import ipywidgets as widgets
 
@@ -22,11 +21,12 @@ from projectl.widgets.kit.inputs import Ticker
 from projectl.widgets.kit.job_view import JobView, OnResult
 from projectl.widgets.kit.layout import button, offer, on_change, toolbar, visible
 from projectl.widgets.kit.text import muted
-from projectl.workspace.designs import DesignStore
+from projectl.workspace.contents import content_key
+from projectl.workspace.designs import RUN, DesignStore
+from projectl.workspace.drafts import Draft, DraftStore
+from projectl.workspace.versions import Version
 
-# No saved name can hold a colon, so these two are never mistaken for one.
-RUN = "run: "
-DRAFT = "draft: not saved"
+DRAFT = "draft: "  # no saved name can hold a colon
 
 
 class _SharedJobView(JobView):
@@ -49,9 +49,11 @@ class _SharedJobView(JobView):
 class DesignPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._store = DesignStore(session.workspace)
-        self._draft_key = secrets.token_hex(8)
         self._fresh, self._showing = True, False
+        self._draft = ""  # the key of the draft on show
+        self._made_here: set[str] = set()
+        self._offered: dict[str, Draft] = {}
+        self._version: Version | None = None
         self.lab = DesignLab(runner=lambda: _SharedJobView(session), on_change=self._changed)
         self.menu = on_change(widgets.Dropdown(description="Design"), self._choose)
         self.against = on_change(widgets.Dropdown(description="against"), self._choose_baseline)
@@ -63,7 +65,15 @@ class DesignPage(Page):
         )
         writers = [self.save_button, self._delete, simulate] * (not session.read_only)
         bar = toolbar(self.menu, self.against, self._about.add_class("pl-grow"), *writers)
-        self.children = [bar, self.lab, self.dialog, Ticker(5, self._draw)]
+        self.children = [bar, self.lab, self.dialog, Ticker(5, self._follow_team)]
+
+    @property
+    def _store(self) -> DesignStore:
+        return DesignStore(self.session.workspace, self.session.name)
+
+    @property
+    def _drafts(self) -> DraftStore:
+        return DraftStore(self.session.workspace, self.session.name)
 
     def show(self, params: Params) -> None:
         editor = self.lab.editor
@@ -73,9 +83,9 @@ class DesignPage(Page):
             raise ProjectLError(f"Job {job.id} is not a comparison, a sweep or a tuning.")
         design = baseline = None
         if "draft" in params:
-            design = self._store.open_draft(params["draft"])
+            design = self._drafts.open(params["draft"])
         elif "design" in params:
-            design = self._open(params["design"])
+            design = self._store.open(params["design"])
         elif job:
             design = self._as_sent(job.arguments["design"])
             if "against" in job.arguments:
@@ -83,10 +93,7 @@ class DesignPage(Page):
         elif self._fresh or ("card" in params and editor.design.name):
             design = baseline = self._design_of_selected_run()
         if design:
-            baseline = self._open(params["against"]) if "against" in params else baseline
-            if self._fresh:
-                editor.design = design  # so that there is nothing to undo
-            editor.load(design, baseline or self._parent_of(design))
+            self._open(design, self._baseline(params.get("against", "")) or baseline)
         self._fresh = False
         if job:
             panel = self.lab.panel(job.kind)
@@ -99,72 +106,103 @@ class DesignPage(Page):
                 editor.cards.select(card)
             else:
                 toast(f"This design's deck has no card {card[:40]}.", "warning")
+        self._follow_team()
         self._changed()
 
-    def _open(self, name: str) -> Design:
-        if not name.startswith(RUN):
-            return self._store.open(name)
-        run = self.session.workspace.open_run(name.removeprefix(RUN))
-        return Design(run.rules, run.deck, name)
+    def _open(self, design: Design, baseline: Design | None = None) -> None:
+        """The draft that is left stays in the menu, or with Undo where drafts cannot be kept."""
+        editor, self._draft = self.lab.editor, ""
+        keep_history = design == editor.design or (self.session.read_only and not self._fresh)
+        opening = editor.load if keep_history else editor.start_on
+        opening(design, baseline or self._store.parent_of(design))
+
+    def _baseline(self, ref: str) -> Design | None:
+        try:
+            return self._store.open(ref) if ref else None
+        except ProjectLError as error:
+            toast(f"{error} The design is set against its parent instead.", "warning")
+            return None
 
     def _as_sent(self, stored: object) -> Design:
+        """Under the name that those rules and cards have now, if any."""
         design = Design.from_dict(stored)
-        return design.replace(name="") if design.name == "draft" else design
+        if version := self._store.version_of(design) or self._saved_as(design):
+            return self._store.open(version.ref)
+        return design if design.name.startswith(RUN) else design.replace(name="")
 
-    def _parent_of(self, design: Design) -> Design:
-        with suppress(ProjectLError):
-            return self._open(design.parent or design.name)
-        return self._store.parent_of(design)
+    def _saved_as(self, design: Design) -> Version | None:
+        self._store.take_stock()
+        version = self._store.by_content().get(content_key(design))
+        return version if version and version.name else None
 
     def _design_of_selected_run(self) -> Design:
-        """Under its own name, if it has one."""
         try:
-            design = self._open(RUN + self.session.run_name)
+            design = self._store.open(RUN + self.session.run_name)
         except ProjectLError:
             return Design.preset()
-        for name in self._store.names()[:20]:
-            with suppress(ProjectLError):
-                named = self._store.open(name)
-                if (named.rules, named.deck) == (design.rules, design.deck):
-                    return named
-        return design
+        version = self._saved_as(design)
+        return self._store.open(version.ref) if version else design
 
     def _changed(self) -> None:
         design, baseline = self.lab.design, self.lab.editor.baseline
-        draft = None
-        if design.name:
-            self._draft_key = secrets.token_hex(8)  # so that a link to the last draft stays good
-        elif not self.session.read_only:
-            self._store.keep_draft(draft := self._draft_key, design)
-        self.session.remember(design=design.name, draft=draft, against=baseline.name, card=None)
+        against, left, self._draft = self._store.ref(baseline), self._draft, ""
+        self._made_here.discard(left)
+        if not design.name and not self.session.read_only:
+            self._draft = self._drafts.keep(design, against, _in_brief(design, baseline), left)
+            self._made_here.add(self._draft)
+        elif left:
+            self._drafts.unlist(left)
+        ref = design.name and self._store.ref(design)
+        self.session.remember(design=ref, draft=self._draft, against=against, card=None)
+        self._version = self._store.version_of(design)
+        self._draw()
+
+    def _follow_team(self) -> None:
+        """What a teammate revises or deletes stays on show, under the name that it then has."""
+        editor, store = self.lab.editor, self._store
+        store.take_stock()
+        shown = [editor.design, editor.baseline]
+        now = [store.open(found.ref) if (found := store.version_of(one)) else one for one in shown]
+        if [one.name for one in now] != [one.name for one in shown]:
+            editor.design = now[0]
+            editor.load(*now)
+        self._version = store.version_of(editor.design)
         self._draw()
 
     def _draw(self) -> None:
-        design, baseline = self.lab.design, self.lab.editor.baseline
-        names = self._store.names()
+        design, baseline, names = self.lab.design, self.lab.editor.baseline, self._store.names()
+        self._offered = {}
+        for draft in self._drafts.listed(self._made_here):
+            label = DRAFT + draft.label
+            self._offered[f"{label} ({draft.key[:4]})" if label in self._offered else label] = draft
+        mine = (label for label, draft in self._offered.items() if draft.key == self._draft)
+        unnamed = next(mine, DRAFT + "not saved")
         self._showing = True
         try:
-            for menu, chosen in ((self.menu, design), (self.against, baseline)):
-                offer(menu, list(dict.fromkeys([*names, chosen.name or DRAFT])))
-                menu.value = chosen.name or DRAFT
+            for menu, chosen, drafts in (
+                (self.menu, design, self._offered),
+                (self.against, baseline, ()),
+            ):
+                offer(menu, list(dict.fromkeys([*drafts, *names, chosen.name or unnamed])))
+                menu.value = chosen.name or unnamed
         finally:
             self._showing = False
-        origin = [
-            f"from {design.parent}" * (design.parent not in ("", baseline.name)),
-            f"by {design.author}" * bool(design.author),
-        ]
-        self._about.text = " · ".join(filter(None, [" ".join(origin).strip(), design.note[:200]]))
+        self._about.text = _about(design, baseline, self._version)
         visible(self._delete, design.name in names and design.name not in PRESETS)
 
     def _choose(self, name: str) -> None:
-        if not self._showing and name != DRAFT:
-            design = self._open(name)
-            keep = name in PRESETS and self.lab.editor.baseline.name in PRESETS
-            self.lab.editor.load(design, None if keep else self._parent_of(design))
+        if self._showing:
+            return
+        if draft := self._offered.get(name):
+            self._open(self._drafts.open(draft.key), self._baseline(draft.against))
+        elif not name.startswith(DRAFT):
+            baseline = self.lab.editor.baseline
+            keep = name in PRESETS and baseline.name in PRESETS
+            self._open(self._store.open(name), baseline if keep else None)
 
     def _choose_baseline(self, name: str) -> None:
-        if not self._showing and name != DRAFT:
-            self.lab.editor.load(self.lab.design, self._open(name))
+        if not self._showing and not name.startswith(DRAFT):
+            self.lab.editor.load(self.lab.design, self._store.open(name))
 
     def _ask_name(self, then: Callable[[], object] = lambda: None) -> None:
         changes = self.lab.design.changes_from(self.lab.editor.baseline)
@@ -173,7 +211,7 @@ class DesignPage(Page):
 
         def save(name: str) -> None:
             design = self.lab.design.changed({}, name).replace(author=self.session.name)
-            self.lab.editor.load(self._store.save(design))
+            self.lab.editor.start_on(self._store.save(design))
             toast(f"Saved {name}.", "success")
             then()
 
@@ -183,16 +221,35 @@ class DesignPage(Page):
         design = self.lab.design
 
         def delete(_: str) -> None:
+            version = self._store.version_of(design)
+            if not version or version.standing != "current":
+                raise ProjectLError(f"Somebody has just revised or deleted {design.name}.")
             self._store.delete(design.name)
-            self.lab.editor.design = design.replace(name="", author="")
-            self.lab.editor.load(self.lab.design, self._store.parent_of(design))
+            self._open(design.replace(name="", author=""))
+            toast(f"Moved {design.name} to the bin.")  # UNDO
 
-        question = f"Delete {design.name} for everyone? You keep it as a draft."
+        question = f"Move {design.name} to the bin, for everyone? You keep it as a draft."
         self.dialog.ask(question, "Delete", delete)
 
     def _simulate(self) -> None:
         """A run is made from a saved design, so that the team can tell what it is."""
-        if self.lab.design.name in self._store.names():
-            self.session.go("runs", design=self.lab.design.name)
+        if self._version:
+            self.session.go("runs", design=self._version.ref)
         else:
             self._ask_name(then=self._simulate)
+
+
+def _in_brief(design: Design, baseline: Design) -> str:
+    first, *others = design.changes_from(baseline) or ["no changes"]
+    more = f" and {len(others)} more" * bool(others)
+    return f"{shorten(first, 40, placeholder='…')}{more}, from {baseline.name or 'a draft'}"
+
+
+def _about(design: Design, baseline: Design, version: Version | None) -> str:
+    origin = [
+        f"from {design.parent}" * (design.parent not in ("", baseline.name)),
+        f"by {design.author}" * bool(design.author),
+    ]
+    standing = {"earlier": "an earlier version", "deleted": "deleted"}
+    facts = [standing.get(version.standing, ""), version.decision] if version else []
+    return " · ".join(filter(None, [" ".join(origin).strip(), *facts, design.note[:200]]))

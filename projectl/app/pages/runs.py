@@ -9,16 +9,27 @@ from markupsafe import Markup
 from projectl.app.pages import Page
 from projectl.app.pages.runs_form import RunForm
 from projectl.app.pages.runs_import import ImportForm
-from projectl.app.pages.runs_lists import comment_row, job_row, listing, member_rows, run_row
+from projectl.app.pages.runs_lists import (
+    bin_row,
+    comment_row,
+    job_row,
+    listing,
+    member_rows,
+    run_row,
+)
 from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Params, Session
 from projectl.app.top_bar import STATIC
 from projectl.model.errors import ProjectLError
+from projectl.text.markup import concat
 from projectl.widgets.kit.dialog import Dialog
+from projectl.widgets.kit.feedback import toast
 from projectl.widgets.kit.inputs import ClickArea, Ticker
 from projectl.widgets.kit.layout import Stack, columns, on_change, panel, visible
 from projectl.widgets.kit.styles import use_styles
-from projectl.widgets.kit.text import muted
+from projectl.widgets.kit.text import link, muted
+from projectl.workspace.bin import KEPT_DAYS
+from projectl.workspace.designs import DesignStore
 from projectl.workspace.job_queue import Job
 from projectl.workspace.run_summary import RunSummary
 
@@ -30,6 +41,7 @@ ADVICE = {
 }
 ENDED_JOBS_SHOWN = 6
 COMMENTS_SHOWN = 10
+BINNED_SHOWN = 5
 
 
 class RunsPage(Page):
@@ -40,14 +52,24 @@ class RunsPage(Page):
         use_styles(STATIC / "runs.css")
         self._keeper = RunKeeper(session)
         self._unfolded: set[str] = set()
-        self.runs, self.jobs, self.comments = (ClickArea(on_click=self._act) for _ in range(3))
+        self._whole_bin = False
+        self.runs, self.jobs, self.comments, self.bin = (
+            ClickArea(on_click=self._act) for _ in range(4)
+        )
+        self._bin_panel = panel(
+            muted(f"Deleted things are kept for {KEPT_DAYS} days."), self.bin, title="Bin"
+        )
+        self._designs = DesignStore(session.workspace)
         self.kind = on_change(widgets.ToggleButtons(options=KINDS), self._choose_kind)
         self.form, self.importer = RunForm(session, self.refresh), ImportForm(session, self.refresh)
         self.dialog, self._advice = Dialog(), muted()
         self._ticker = Ticker(1, self.refresh)
         new = panel(self.kind, self._advice, self.form, self.importer, title="New run")
         lists = Stack(
-            self.form.rules_panel, panel(self.runs, title="Runs"), panel(self.jobs, title="Jobs")
+            self.form.rules_panel,
+            panel(self.runs, title="Runs"),
+            panel(self.jobs, title="Jobs"),
+            self._bin_panel,
         )
         side = Stack(visible(new, not session.read_only), panel(self.comments, title="Comments"))
         self.children = (
@@ -61,6 +83,9 @@ class RunsPage(Page):
             self.kind.value = params["new"]
         self._show_form(params.get("design", ""))
         self._ticker.running = True
+        self._designs.take_stock()
+        if not self.session.read_only:
+            self.session.bin.purge_old()
         self.refresh()
 
     def hide(self) -> None:
@@ -73,17 +98,33 @@ class RunsPage(Page):
         active = [job for job in session.jobs.active() if not job.writes_run]
         ended = [job for job in session.jobs.recent() if not job.active][:ENDED_JOBS_SHOWN]
         self.jobs.html = listing(
-            (job_row(job, editable=editable) for job in [*active, *ended]),
+            (
+                job_row(job, editable=editable, may_retry=self._may_retry(job))
+                for job in [*active, *ended]
+            ),
             "Reports, reviews and comparisons show here while they run.",
         )
         self.comments.html = listing(
             map(comment_row, session.comments.recent(COMMENTS_SHOWN)),
             "Comments on moves, cards and findings show here.",
         )
+        binned = session.bin.items()
+        shown = binned if self._whole_bin else binned[:BINNED_SHOWN]
+        more = len(binned) > len(shown) and link(f"Show all {len(binned):,}", do="whole_bin")
+        self.bin.html = concat((bin_row(item, editable=editable) for item in shown), more)
+        visible(self._bin_panel, bool(binned))
         self._ticker.seconds = 0.7 if writers or active else 3
+
+    def _may_retry(self, job: Job) -> bool:
+        """Not if what it worked on is gone. A run that has begun is resumed from its own row."""
+        if job.writes_run:
+            return not self._keeper.is_begun(job) and not job.arguments.get("resume")
+        game = job.arguments.get("saved")
+        return not game or self.session.workspace.games.path(game).exists()
 
     def _run_rows(self, writers: dict[str, Job]) -> list[Markup]:
         stored, authors = self._keeper.summaries(), self.session.jobs.run_authors()
+        designs, extensions = self._designs.by_content(), self.session.jobs.extensions()
         names = {run.name for run in stored}
         awaited = [RunSummary(name) for name in reversed(writers) if name not in names]
         return [
@@ -91,6 +132,8 @@ class RunsPage(Page):
                 run,
                 writers.get(run.name),
                 authors.get(run.name, ""),
+                designs.get(run.design),
+                extensions.get(run.name, 0),
                 editable=not self.session.read_only,
             )
             + member_rows(run, unfolded=run.name in self._unfolded)
@@ -119,12 +162,30 @@ class RunsPage(Page):
                 session.follow({**job.link, "job": job.id})
             case "open_comment":
                 self._open_comment(int(data["comment"]))
+            case "open_design":
+                session.go("design", design=data["design"])
+            case "whole_bin":
+                self._whole_bin = True
+            case "restore":
+                self._restore(int(data["item"]))
+            case "purge":
+                item = int(data["item"])
+                self._ask(
+                    "Delete it for good? This cannot be undone.",
+                    "Delete",
+                    "",
+                    lambda *_: session.bin.purge(item),
+                )
+            case "take_back":
+                games = int(data["games"])
+                question = f"Go back to the first {games:,} games of {run}, and drop the rest?"
+                self._ask(question, "Take back", run, lambda run, _: keeper.take_back(run, games))
             case "unfold":
                 self._unfolded ^= {run}
             case "stop":
                 session.jobs.cancel(int(data["job"]))
             case "retry":
-                session.jobs.resume(int(data["job"]))
+                keeper.retry(session.jobs.get(int(data["job"])))
             case "resume":
                 keeper.resume(run)
             case "extend":
@@ -133,8 +194,8 @@ class RunsPage(Page):
             case "rename":
                 self._ask(f"A new name for {run}", "Rename", run, keeper.rename, run)
             case "delete":
-                question = f"Delete {run} and the comments on it? This cannot be undone."
-                self._ask(question, "Delete", run, lambda run, _: keeper.delete(run))
+                question = f"Move {run} and the comments on it to the bin, for everyone?"
+                self._ask(question, "Delete", run, self._delete)
         self.refresh()
 
     def _ask(
@@ -145,11 +206,23 @@ class RunsPage(Page):
         act: Callable[[str, str], object],
         text: str | None = None,
     ) -> None:
+        runs = self.session.workspace.runs
+        run_id = runs.id_of(run)  # a teammate may rename or replace it before the answer
+
         def confirm(answer: str) -> None:
-            act(run, answer)
+            act(run and runs.resolve(run, run_id), answer)
             self.refresh()
 
         self.dialog.ask(question, verb, confirm, text)
+
+    def _delete(self, run: str, _: str) -> None:
+        self._keeper.delete(run)
+        toast(f"Moved {run} to the bin.")  # UNDO
+
+    def _restore(self, item: int) -> None:
+        toast(f"Restored {self.session.bin.restore(item)}.", "success")
+        self._designs.take_stock()
+        self.refresh()
 
     def _extend(self, run: str, typed: str) -> None:
         if not re.fullmatch(r"[0-9]{1,15}|[0-9]{1,3}([,. _][0-9]{3}){1,4}", typed):

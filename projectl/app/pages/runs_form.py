@@ -88,17 +88,21 @@ class RunForm(Stack):
 
     def show(self, *, study: bool, design: str = "") -> None:
         self._is_study = study
-        offer(self.design, self._designs.names())
-        if design:
-            self.design.value = self._designs.open(design).name
+        named = [self._designs.open(design).name] if design else []
+        offer(self.design, list(dict.fromkeys([*self._designs.names(), *named])))
+        self.design.value = named[0] if named else self.design.value
+        self._open_design(self.design.value)
         self._review()
 
-    def _open_design(self, name: str | None) -> None:
-        if name and name != self._saved.name:
-            self._saved = self._design = self._designs.open(name)
-            if self._editor:
-                self._editor.show(self._saved.rules, baseline=self._saved.rules)
-            self._use_rules(self._saved.rules)
+    def _open_design(self, name: str | None) -> bool:
+        """Say whether the name now means another design than the form had."""
+        if not name or (saved := self._designs.open(name)) == self._saved:
+            return False
+        self._saved = self._design = saved
+        if self._editor:
+            self._editor.show(saved.rules, baseline=saved.rules)
+        self._use_rules(saved.rules)
+        return True
 
     def _edit_rules(self) -> None:
         from projectl.widgets.design.rules_editor import RulesEditor
@@ -159,6 +163,10 @@ class RunForm(Stack):
         return {**common, "games": self.games.value, "bots": bots, "rotate": rotate}
 
     def _start(self) -> None:
+        if self._open_design(self.design.value):
+            raise ProjectLError(
+                f"{self.design.value} has just been changed. Look, and start again."
+            )
         self._cost()  # refuses what cannot be played
         design, kind = self._design, "study" if self._is_study else "simulate"
         changed = "-changed" * (design.rules != self._saved.rules)

@@ -8,14 +8,29 @@ from projectl.app.parts.comment_thread import age_text, comment_html
 from projectl.jobs.job import Job
 from projectl.text.markup import concat, tag
 from projectl.text.words import count
+from projectl.widgets.kit.text import link
+from projectl.workspace.bin import Binned
 from projectl.workspace.comments import Comment
 from projectl.workspace.run_summary import RunSummary
+from projectl.workspace.versions import Version
 
 KIND_LABELS = {"study": "Study", "playtests": "Playtests", "scores": "Score sheet"}
 STATE_TONES = {"done": "success", "failed": "error", "cancelled": "warning"}
 
 
-def run_row(run: RunSummary, writer: Job | None, author: str, *, editable: bool) -> Markup:
+def run_row(
+    run: RunSummary,
+    writer: Job | None,
+    author: str,
+    design: Version | None,
+    extends: int,
+    *,
+    editable: bool,
+) -> Markup:
+    """`extends` is how many games it had planned before it was last extended, or 0."""
+    named = (
+        design and design.name and [_link(design.label, "open_design", design=design.ref), " · "]
+    )
     badges = [
         _badge(KIND_LABELS.get(run.kind, ""), "info"),
         _badge("unofficial" * run.unofficial, "warning"),
@@ -25,8 +40,12 @@ def run_row(run: RunSummary, writer: Job | None, author: str, *, editable: bool)
     facts = " · ".join(filter(None, [*stored, _made(author, run.created)]))
     return _row(
         [tag("b", _link(run.name, "open") if run.games else run.name), badges, _aside(facts)],
-        [_muted(run.about), _problem(run.problem), writer and _progress(writer)],
-        editable and _run_buttons(run, writer),
+        [
+            tag("div.pl-muted", named, run.about),
+            _problem(run.problem),
+            writer and _progress(writer),
+        ],
+        editable and _run_buttons(run, writer, extends),
         data_run=run.name,
     )
 
@@ -45,14 +64,14 @@ def member_rows(study: RunSummary, *, unfolded: bool) -> Markup:
     return concat(study.members and tag("div.pl-members", toggle, rows, data_run=study.name))
 
 
-def job_row(job: Job, *, editable: bool) -> Markup:
+def job_row(job: Job, *, editable: bool, may_retry: bool) -> Markup:
     title = tag("b", _link(job.title, "open_job") if job.link else job.title)
     state = not job.active and _badge(job.state, STATE_TONES[job.state])
     buttons = {
         "queued": _button("Stop", "stop"),
         "running": _button("Stop", "stop"),
-        "failed": _button("Try again", "retry"),
-        "cancelled": _button("Resume", "retry"),
+        "failed": may_retry and _button("Try again", "retry"),
+        "cancelled": may_retry and _button("Resume", "retry"),
     }
     return _row(
         [title, state, _aside(_made(job.author, job.created))],
@@ -64,20 +83,31 @@ def job_row(job: Job, *, editable: bool) -> Markup:
 
 def comment_row(comment: Comment) -> Markup:
     subject = _aside("on ", _link(comment.label, "open_comment"))
-    return tag("div", Markup(comment_html(comment, subject)), data_comment=comment.id)
+    return tag("div", comment_html(comment, subject), data_comment=comment.id)
+
+
+def bin_row(item: Binned, *, editable: bool) -> Markup:
+    buttons = [_button("Restore", "restore"), _button("Delete for good", "purge", "pl-danger")]
+    return _row(
+        [tag("b", item.name), _badge(item.kind, "info"), _aside(_made(item.author, item.deleted))],
+        _muted(item.note),
+        editable and buttons,
+        data_item=item.id,
+    )
 
 
 def listing(rows: Iterable[Markup], empty: str) -> Markup:
     return concat(rows) or tag("div.pl-table-empty", empty)
 
 
-def _run_buttons(run: RunSummary, writer: Job | None) -> Markup:
+def _run_buttons(run: RunSummary, writer: Job | None, extends: int) -> Markup:
     if writer:
         stop = writer.state != "stopping" and _button("Stop", "stop")
         return tag("span", stop, data_job=writer.id)
     return concat(
         run.can_play_on and not run.finished and _button("Resume", "resume", "pl-primary"),
         run.can_play_on and run.kind != "study" and _button("Extend", "extend"),
+        0 < extends < run.planned and _button("Take back Extend", "take_back", games=extends),
         _button("Rename", "rename"),
         _button("Delete", "delete", "pl-danger"),
     )
@@ -110,12 +140,12 @@ def _progress(job: Job) -> Markup:
     return tag("div.pl-row-progress", bar, _muted(job.status))
 
 
-def _link(text: str, action: str) -> Markup:
-    return tag("a.pl-link", text, data_do=action, tabindex=0)
+def _link(text: str, action: str, **data: object) -> Markup:
+    return link(text, do=action, **data)
 
 
-def _button(label: str, action: str, classes: str = "") -> Markup:
-    return tag("button.pl-button", label, class_=classes, data_do=action)
+def _button(label: str, action: str, classes: str = "", games: int | None = None) -> Markup:
+    return tag("button.pl-button", label, class_=classes, data_do=action, data_games=games)
 
 
 def _badge(text: str, tone: str) -> str:

@@ -62,6 +62,10 @@ class Dispatcher:
         self._turn.release()
 
     def _take_turn(self) -> bool:
+        if self._workspace.read_only and not any(map(self._queue.may_do, self._queue.active())):
+            self._collect()
+            self._turn.release()  # so that it never holds up a dashboard that may write
+            return False
         if not self._turn.is_locked:
             try:
                 self._turn.acquire()

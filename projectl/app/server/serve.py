@@ -150,7 +150,8 @@ async def _run(
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: loop.call_soon_threadsafe(stopping.set))
-    dispatcher = Dispatcher(workspace, preheat=options.preheat > 0)
+    for_jobs = Workspace(workspace.root, read_only=options.read_only)
+    dispatcher = Dispatcher(for_jobs, preheat=options.preheat > 0)
     chores = [PeriodicCallback(dispatcher.tick, 150), PeriodicCallback(audience.reclaim, 2000)]
     for chore in chores:
         chore.start()

@@ -65,6 +65,11 @@ class DesignEditor(Stack):
         self._draw()
         self._changed()
 
+    def start_on(self, design: Design, baseline: Design | None = None) -> None:
+        """Start afresh on another design, with nothing to undo."""
+        self.design, self._earlier = design, []
+        self.load(design, baseline)
+
     def edit(self, design: Design) -> None:
         """Take the rules and deck of `design`, as an unnamed child of the present design."""
         self.load(self.design.changed({}).replace(rules=design.rules, deck=design.deck))

@@ -35,6 +35,7 @@ def _playing(
     rules: dict[str, Any] | None = None,
     deck: dict[str, Any] | None = None,
     resume: bool = False,
+    extends: int = 0,  # only so that it can be taken back
     **options: Any,
 ) -> dict[str, Any]:
     workspace.require_writable()
