@@ -3,7 +3,6 @@ from .cards.gallery import CardGallery as CardGallery
 from .cards.sheet import CardSheet as CardSheet
 from .chart import Chart as Chart
 from .design.lab import DesignLab as DesignLab
-from .design.rules_editor import RulesEditor as RulesEditor
 from .design.verdict import Verdict as Verdict
 from .explore.explorer import Explorer as Explorer
 from .play.play import Play as Play
@@ -12,3 +11,4 @@ from .replay.export import game_html as game_html
 from .replay.side_by_side import SideBySide as SideBySide
 from .report.view import FindingList as FindingList
 from .report.view import Questions as Questions
+from .rules_editor import RulesEditor as RulesEditor

@@ -1,5 +1,5 @@
 from projectl import Rules
-from projectl.widgets.design.rules_editor import RulesEditor
+from projectl.widgets.rules_editor import RulesEditor
 
 
 def test_a_count_that_is_not_set_does_not_read_as_zero():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 import ipywidgets as widgets
 from markupsafe import Markup
@@ -19,7 +20,6 @@ from projectl.app.pages.runs_lists import (
 )
 from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Params, Session
-from projectl.app.top_bar import STATIC
 from projectl.model.errors import ProjectLError
 from projectl.text.markup import concat
 from projectl.widgets.kit.dialog import Dialog
@@ -33,6 +33,7 @@ from projectl.workspace.designs import DesignStore
 from projectl.workspace.job_queue import Job
 from projectl.workspace.run_summary import RunSummary
 
+STATIC = Path(__file__).parents[1] / "static"
 KINDS = {"Simulation": "simulation", "Full study": "study", "Import": "import"}
 ADVICE = {
     "simulation": "Bots play one design at one player count.",

@@ -105,7 +105,7 @@ class RunForm(Stack):
         return True
 
     def _edit_rules(self) -> None:
-        from projectl.widgets.design.rules_editor import RulesEditor
+        from projectl.widgets.rules_editor import RulesEditor
 
         if self._editor is None:
             self._editor = RulesEditor(self._design.rules, on_change=self._use_rules)

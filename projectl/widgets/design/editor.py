@@ -9,11 +9,11 @@ from projectl.formats.deck_files import deck_bytes, deck_summary, open_deck_file
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.widgets.design.card_editor import CardEditor
-from projectl.widgets.design.rules_editor import RulesEditor
 from projectl.widgets.kit.feedback import guarded
 from projectl.widgets.kit.files import Download, Upload
 from projectl.widgets.kit.layout import Stack, field, toolbar
 from projectl.widgets.kit.text import Notice, heading, muted
+from projectl.widgets.rules_editor import RulesEditor
 
 UNDO_STEPS = 200
 _TABS = ("Cards", "Rules", "Download and print")

@@ -16,7 +16,6 @@ from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, PRESETS, VARIANTS, Rules
 from projectl.model.setup import Setup, set_up, usual_players
 from projectl.text.words import seat_name
-from projectl.widgets.design.rules_editor import RulesEditor
 from projectl.widgets.kit.feedback import guarded
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.layout import (
@@ -33,6 +32,7 @@ from projectl.widgets.kit.layout import (
 from projectl.widgets.kit.styles import STATIC, use_styles
 from projectl.widgets.kit.text import Notice, muted
 from projectl.widgets.play.controls import chip, group
+from projectl.widgets.rules_editor import RulesEditor
 from projectl.workspace.sitting import PERSON, Sitting
 
 PLAYERS = {
