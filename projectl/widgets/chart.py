@@ -18,16 +18,18 @@ Point = dict[str, Any]
 
 
 class Chart(Component):
-    """Shows a figure and reports clicks and brushes.
+    """Shows a figure, offers it as PNG and SVG, and reports clicks and brushes.
 
     `on_click` gets `{"x", "y", "curve", "index", "customdata"}`. With `on_select`, dragging
     draws a box (or the figure's own `dragmode`) and the callback gets `{"x": [low, high],
     "y": [low, high], "points": [...]}`, or None when the selection is cleared.
+    With `only_keyed`, points without `customdata` lead nowhere, and show no hand.
     """
 
     _esm = STATIC / "chart.js"
     spec = traitlets.Unicode().tag(sync=True)
     clickable = traitlets.Bool().tag(sync=True)
+    only_keyed = traitlets.Bool().tag(sync=True)
     selectable = traitlets.Bool().tag(sync=True)
     options = traitlets.Dict().tag(sync=True)
 
@@ -38,10 +40,12 @@ class Chart(Component):
         on_click: Callable[[Point], object] | None = None,
         on_select: Callable[[dict[str, Any] | None], object] | None = None,
         plotly_config: dict[str, Any] | None = None,
+        only_keyed: bool = False,
     ) -> None:
         super().__init__(
             spec="" if figure is None else figure.to_json(validate=False),
             clickable=on_click is not None,
+            only_keyed=only_keyed,
             selectable=on_select is not None,
             options=plotly_config or {},
         )

@@ -28,7 +28,20 @@ function linkInAddressBar() {
   return Object.fromEntries(query);
 }
 
-async function copy(text) {
+// The kernel may have yet to answer what was typed just before the click.
+function settled() {
+  return new Promise((resolve) => {
+    window.addEventListener("projectl-shown", resolve, { once: true });
+    setTimeout(resolve, 4000); // browsers allow copying only so long after a click
+  });
+}
+
+async function copy(promised) {
+  if (navigator.clipboard && window.ClipboardItem) {
+    const blob = promised.then((text) => new Blob([text], { type: "text/plain" }));
+    return navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+  }
+  const text = await promised;
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
   // Plain http on another machine has no clipboard API.
   const field = document.body.appendChild(document.createElement("textarea"));
@@ -170,7 +183,7 @@ function render({ model, el }) {
   };
   name.onchange = () => model.send({ event: "name", name: name.value });
   part(".pl-copy").onclick = async ({ target }) => {
-    await copy(addressOf(model.get("place").link));
+    await copy(settled().then(() => addressOf(model.get("place").link)));
     target.textContent = "Copied";
     setTimeout(() => (target.textContent = "Copy link"), 1500);
   };

@@ -16,16 +16,30 @@ P = ParamSpec("P")
 class _Toasts(AnyWidget):
     _esm = STATIC / "toasts.js"
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.undos: list[Callable[[], object] | None] = []
+        self.on_msg(lambda _, content, __: self.undo(content["undo"]))
+
+    def undo(self, number: int = -1) -> None:
+        """Press a toast's Undo button, which works once."""
+        action, self.undos[number] = self.undos[number], None
+        if action:
+            guarded(action)()
+
 
 @cache
-def toasts() -> AnyWidget:
+def toasts() -> _Toasts:
     use_styles()
     return _Toasts()
 
 
-def toast(message: str, tone: Tone = "info") -> None:
-    """Show plain text at the foot of the window for a few seconds."""
-    toasts().send({"message": message, "tone": tone})
+def toast(message: str, tone: Tone = "info", undo: Callable[[], object] | None = None) -> None:
+    """Show plain text at the foot of the window for a few seconds, perhaps with an Undo button."""
+    undos = toasts().undos
+    toasts().send({"message": message, "tone": tone, "undo": len(undos) if undo else None})
+    if undo:
+        undos.append(undo)
 
 
 def guarded(

@@ -8,6 +8,7 @@ import ipywidgets as widgets
 from projectl.widgets.kit.feedback import guarded
 from projectl.widgets.kit.styles import use_styles
 from projectl.widgets.kit.text import heading
+from projectl.widgets.kit.typing import NumberBox, TextBox
 
 
 class Stack(widgets.VBox):
@@ -48,11 +49,16 @@ def field(label: str, control: widgets.Widget) -> widgets.Widget:
     return control.add_class("pl-field")
 
 
-def text_box(value: str = "", *, rows: int = 0, **traits: Any) -> widgets.Text | widgets.Textarea:
-    """A box whose text is sent on leaving it. Sent key by key, it can arrive after a click."""
-    if rows:
-        return widgets.Textarea(value, rows=rows, continuous_update=False, **traits)
-    return widgets.Text(value, continuous_update=False, **traits)
+def text_box(value: str = "", **options: Any) -> TextBox:
+    """`options` may give `rows`, `placeholder`, `live` or `on_enter`."""
+    return TextBox(value=value, **options)
+
+
+def number_box(
+    value: float = 0, low: float | None = None, high: float | None = None, **options: Any
+) -> NumberBox:
+    """For whole numbers, unless `whole=False`. `step` is that of its arrows."""
+    return NumberBox(value=value, min=low, max=high, **options)
 
 
 def button(
@@ -60,12 +66,16 @@ def button(
     on_click: Callable[[], object],
     *,
     kind: Literal["", "primary", "danger"] = "",
+    repeats: bool = False,
     **traits: Any,
 ) -> widgets.Button:
-    """A button as wide as its label. `traits` may give `icon`, `tooltip` or `disabled`."""
+    """A button as wide as its label. `traits` may give `icon`, `tooltip` or `disabled`.
+
+    A double click counts once, unless it `repeats`, as a button for the next move does.
+    """
     control = widgets.Button(description=label, button_style=kind, **traits)
     control.on_click(guarded(lambda _: on_click()))
-    return control
+    return control.add_class("pl-repeats") if repeats else control
 
 
 def on_change(control: widgets.Widget, callback: Callable[[Any], object]) -> widgets.Widget:

@@ -32,22 +32,23 @@ class Table(ClickArea):
         trusted: Collection[str] = (),
         on_click: Callable[[Row], object] | None = None,
         on_sort: Callable[[str, bool], object] | None = None,
+        on_page: Callable[[int], object] | None = None,
         page_size: int = 15,
         empty: str = "Nothing to show.",
     ) -> None:
         super().__init__(on_click=self._clicked)
         self.columns, self.formats, self.trusted = columns, formats or {}, trusted
-        self._pick, self._sort = on_click, on_sort
+        self._pick, self._sort, self._turn = on_click, on_sort, on_page
         self._page_size, self._empty = page_size, empty
         self.order: tuple[str, bool] | None = None
         self.show(pl.DataFrame() if frame is None else frame)
 
-    def show(self, frame: pl.DataFrame) -> None:
+    def show(self, frame: pl.DataFrame, page: int = 0) -> None:
         if self.order and not self._sort and self.order[0] in frame.columns:
             column, descending = self.order
             frame = frame.sort(column, descending=descending, nulls_last=True, maintain_order=True)
         self.frame = frame
-        self._page = 0
+        self._page = max(min(page, (frame.height - 1) // self._page_size), 0)
         self._picked: int | None = None
         self._draw()
 
@@ -66,6 +67,8 @@ class Table(ClickArea):
         elif "page" in data:
             self._page = int(data["page"])
             self._draw()
+            if self._turn:
+                self._turn(self._page)
         elif "row" in data and self._pick and int(data["row"]) < self.frame.height:
             self._picked = int(data["row"])
             self._draw()
@@ -115,7 +118,7 @@ class Table(ClickArea):
             tag("button.pl-button", sign, data_page=self._page + by, aria_label=name, disabled=last)
             for sign, name, by, last in turns
         ]
-        pager = tag("div.pl-pager", f"{start + 1:,}–{end:,} of {total:,}", buttons)
+        pager = tag("div.pl-pager.pl-repeats", f"{start + 1:,}–{end:,} of {total:,}", buttons)
         return concat(total > self._page_size and pager)
 
 
@@ -123,7 +126,8 @@ def _default_text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:.3f}".rstrip("0").rstrip(".")
+        # Small figures keep four significant digits, so that none is shown as 0.
+        return f"{value:.4g}" if abs(value) < 1 else f"{value:.3f}".rstrip("0").rstrip(".")
     if isinstance(value, list):
         return ", ".join(map(_default_text, value))
     return str(value)

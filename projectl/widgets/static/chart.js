@@ -36,10 +36,37 @@ function describe(point) {
   };
 }
 
+function addTools(el, plot, Plotly) {
+  const tools = el.appendChild(document.createElement("div"));
+  tools.className = "pl-chart-tools";
+  function add(textContent, title, onclick) {
+    const look = { className: "pl-button", textContent, title, onclick };
+    return tools.appendChild(Object.assign(document.createElement("button"), look));
+  }
+
+  const reset = add("Reset", "Zoom out again", () => plot.dispatchEvent(new Event("pl-reset")));
+  reset.hidden = true;
+  plot.on("plotly_relayout", (change) => (reset.hidden = !Object.keys(change).some((key) => key.includes(".range["))));
+  plot.on("plotly_react", () => (reset.hidden = true));
+  for (const format of ["png", "svg"]) {
+    add(format.toUpperCase(), `Save this chart as ${format.toUpperCase()}`, () => {
+      const title = plot.querySelector(".gtitle")?.textContent.toLowerCase() ?? "";
+      const filename = title.match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 80) || "chart";
+      const { width, height } = plot.layout;
+      Plotly.downloadImage(plot, { format, filename, width, height, scale: format === "png" ? 3 : 1 });
+    });
+  }
+}
+
 function listen(model, plot) {
+  let clicks = 0; // in the present gesture
+  plot.addEventListener("mousedown", ({ detail }) => (clicks = detail), true);
   if (model.get("clickable")) {
-    plot.on("plotly_click", ({ points }) => model.send({ event: "click", point: describe(points[0]) }));
-    plot.on("plotly_hover", () => plot.classList.add("pl-pointing"));
+    const leads = (point) => !model.get("only_keyed") || point.customdata != null;
+    plot.on("plotly_click", ({ points: [point] }) => {
+      if (leads(point) && clicks < 2) model.send({ event: "click", point: describe(point) });
+    });
+    plot.on("plotly_hover", ({ points: [point] }) => plot.classList.toggle("pl-pointing", leads(point)));
     plot.on("plotly_unhover", () => plot.classList.remove("pl-pointing"));
   }
   if (model.get("selectable")) {
@@ -70,13 +97,17 @@ function render({ model, el }) {
     layout.width ??= width;
     layout.height ??= 320;
     Plotly.react(plot, data, layout, {
+      displayModeBar: false,
       displaylogo: false,
       showSendToCloud: false,
       showTips: false,
-      modeBarButtons: [["toImage", "resetScale2d"]],
+      doubleClick: model.get("selectable") ? false : "reset",
       ...model.get("options"),
     });
-    if (!drawn) listen(model, plot);
+    if (!drawn) {
+      listen(model, plot);
+      addTools(el, plot, Plotly);
+    }
     drawn = spec;
   }
 
@@ -86,6 +117,10 @@ function render({ model, el }) {
     frame = requestAnimationFrame(draw);
   }
 
+  plot.addEventListener("pl-reset", () => {
+    width = null;
+    draw();
+  });
   const resizes = new ResizeObserver(schedule);
   resizes.observe(el);
   model.on("change:spec", schedule);

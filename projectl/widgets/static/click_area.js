@@ -1,3 +1,5 @@
+const NATIVE = "button, a[href], summary, input, select, textarea"; // these answer keys themselves
+
 function dataAt(target, area) {
   let data = {};
   for (let node = target; node && node !== area; node = node.parentElement) {
@@ -55,6 +57,10 @@ function render({ model, el }) {
     const focus = focusable().indexOf(document.activeElement);
     const scrolled = el.firstElementChild?.scrollTop;
     el.innerHTML = model.get("html");
+    for (const link of el.querySelectorAll("a:not([href])")) {
+      link.role ??= "link";
+      link.tabIndex = 0;
+    }
     if (scrolled && el.firstElementChild) el.firstElementChild.scrollTop = scrolled;
     focusable()[focus]?.focus({ preventScroll: true });
     requestAnimationFrame(() => {
@@ -80,7 +86,9 @@ function render({ model, el }) {
   }
   el.addEventListener("click", report);
   el.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.target.matches("button, a")) report(event);
+    if (!["Enter", " "].includes(event.key) || event.target.matches(NATIVE)) return;
+    event.preventDefault();
+    if (!event.repeat) report(event);
   });
   if (model.get("hoverable")) reportHovers(model, el);
   model.on("change:html", draw);

@@ -7,6 +7,9 @@ function render({ model, el }) {
   function press(event) {
     if (!active || !el.parentElement?.offsetParent || event.target.closest?.(TYPING)) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // Somebody who has reached a button with Tab means to press it.
+    const onButton = "tabbing" in document.body.dataset && event.target.closest?.("button, a, summary, input, [tabindex='0']");
+    if (onButton && [" ", "Enter"].includes(event.key)) return;
     const key = event.shiftKey && event.key.length > 1 ? `Shift+${event.key}` : event.key;
     if (!model.get("watched").includes(key)) return;
     event.preventDefault();

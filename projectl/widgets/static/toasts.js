@@ -1,5 +1,5 @@
 function initialize({ model }) {
-  model.on("msg:custom", ({ message, tone }) => {
+  model.on("msg:custom", ({ message, tone, undo }) => {
     let tray = document.querySelector(".pl-toasts");
     if (!tray) {
       tray = document.body.appendChild(document.createElement("div"));
@@ -12,7 +12,13 @@ function initialize({ model }) {
     toast.role = tone === "error" ? "alert" : "status";
     toast.textContent = message;
     toast.onclick = () => toast.remove();
-    setTimeout(() => toast.remove(), (tone === "error" ? 6000 : 2500) + 40 * message.length);
+    if (undo !== null) {
+      const button = toast.appendChild(document.createElement("button"));
+      Object.assign(button, { className: "pl-button", textContent: "Undo" });
+      button.onclick = () => model.send({ undo });
+    }
+    const least = undo !== null ? 15000 : tone === "error" ? 6000 : 2500;
+    setTimeout(() => toast.remove(), least + 40 * message.length);
   });
 }
 
