@@ -10,7 +10,7 @@ import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import psutil
 
@@ -161,6 +161,11 @@ def follow(tab, *, wait=True, **link):
     )
     if wait:
         settle(tab)
+
+
+def link_of(tab):
+    settle(tab)
+    return dict(parse_qsl(urlsplit(tab.url).query))
 
 
 def leave(tab):

@@ -98,7 +98,10 @@ def _add_cards(figure: go.Figure, cards: pl.DataFrame, x: str, measure: str) -> 
     """White cards are hollow and black ones solid. Colour shows the verdict, if there is one."""
     style, judged = CARD_MEASURES[measure].format, "verdict" in cards.columns
     verdicts = pl.col("verdict").fill_null("") if judged else pl.lit("")
-    for verdict, colour in VERDICT_COLOURS.items():
+    others = set(cards["verdict"].drop_nulls() if judged else ()) - set(VERDICT_COLOURS)
+    for verdict, colour in (
+        dict.fromkeys(sorted(others), seat_colour(2)) | VERDICT_COLOURS
+    ).items():
         rows = cards.filter(verdicts == verdict)
         if rows.is_empty():
             continue

@@ -8,9 +8,9 @@ import polars as pl
 from projectl.analysis.explore.filters import PLAYER_RANGES, Filters
 from projectl.analysis.explore.summary import ChartRows
 from projectl.plots.balance import DISTRIBUTIONS
-from projectl.plots.estimates import estimate_trace, measure_figure, players_label
+from projectl.plots.estimates import estimate_trace, measure_figure
 from projectl.plots.theme import ACCENT, MUTED, NEUTRAL
-from projectl.text.words import ORDINALS, seat_name
+from projectl.text.words import ORDINALS, count, seat_name
 
 HEIGHT = 225
 COUNTS = {
@@ -68,9 +68,11 @@ def plot_seat_shares(shown: ChartRows, filters: Filters) -> go.Figure:
             "win",
             ".1%",
             colour=colour,
-            captions=[f"{players_label(n)}, {seat_name(s)}, {g:,} games" for n, s, g in places],
+            captions=[f"{seat_name(s)} of {n}, {count(g, 'game')}" for n, s, g in places],
             customdata=[place[:2] for place in places],
         )
+        # On one line it would be wider than the chart.
+        trace.hovertext = [text.replace(": ", "<br>") for text in trace.hovertext]
         if len(rows) <= 4:
             shares = [f" {share:.1%}" for share in part["win"]]
             trace.update(mode="markers+text", text=shares, textposition="middle right")

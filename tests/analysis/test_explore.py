@@ -88,9 +88,8 @@ def test_each_filter_keeps_the_games_that_the_tables_say(run):
         ),
         ({"card": "W22", "fate": "seen"}, seen(run, "W22")),
         ({"card": "W12", "fate": "left"}, seen(run, "W12") & ~seen(run, "W12", TAKEN)),
-        ({"notable": "comebacks"}, c("comeback") > 0),
+        ({"card": "W12", "fate": "dealt"}, seen(run, "W12", c("how") == "opening")),
         ({"notable": "stalled"}, c("cut_short")),
-        ({"notable": "closest"}, ~c("cut_short")),
     ]
     telling = 0
     for given_filters, test in cases:
@@ -99,6 +98,17 @@ def test_each_filter_keeps_the_games_that_the_tables_say(run):
         assert chosen["game"].to_list() == expected, given_filters
         telling += 0 < len(expected) < len(run)
     assert telling >= 14
+
+
+@pytest.mark.parametrize(
+    ("notable", "column", "sign"),
+    [("closest", "margin", -1), ("longest", "rounds", 1), ("comebacks", "comeback", 1)],
+)
+def test_notable_games_are_only_the_most_notable(run, notable, column, sign):
+    games = run.games.filter(~c("cut_short")).collect()
+    chosen = Filters(notable=notable).select(run).table("games").collect()
+    rest = games.join(chosen, on="game", how="anti")
+    assert (sign * chosen[column]).min() > (sign * rest[column]).max()
 
 
 def test_charts_leave_out_their_own_filter(run, index):

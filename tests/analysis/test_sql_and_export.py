@@ -59,6 +59,8 @@ def test_a_query_sees_the_tables_and_the_selection(run):
         'FROM "{parquet}"',
         "SELECT * FROM read_json('{json}')",
         "SELECT * FROM '{csv}'",
+        "PIVOT read_csv('{csv}') ON private",
+        "PIVOT (FROM '{csv}') ON private",
     ],
 )
 def test_no_other_file_can_be_read(run, tmp_path, in_this_process, text):
@@ -79,6 +81,8 @@ def test_no_other_file_can_be_read(run, tmp_path, in_this_process, text):
         ("DROP VIEW games", "Nothing can be changed"),
         ("CREATE TABLE mine AS FROM games", "Nothing can be changed"),
         ("SELECT 1; DROP VIEW games", "Nothing can be changed"),
+        ("CREATE TABLE mine AS PIVOT seats ON seat", "failed|Nothing can be changed"),
+        ("PIVOT seats ON seat; DROP VIEW games", "Nothing can be changed"),
         ("SELECT * FORM games", "The query failed"),
         ("SELECT scor FROM seats", '"scor" not found'),
         ("SELECT * FROM seat", "tables are games, seats"),
@@ -99,6 +103,13 @@ def test_answers_have_plain_types_and_distinct_names(in_this_process, tmp_path):
     for out in (None, tmp_path / "Ada's [first] seat=9"):
         answer = query(simulate(3, out=out, progress=False), text)
         assert answer.to_dicts() == [{"a": 3, "a_1": 1.5, "b": "[1, 2]", "c": True}]
+
+
+def test_a_pivot_and_a_closing_note_are_answered(run, in_this_process):
+    assert query(run, "SELECT 'é;' AS a; -- a note; é").to_dicts() == [{"a": "é;"}]
+    answer = query(run, "PIVOT seats ON seat USING SUM(score) GROUP BY players; -- by seat")
+    sums = run.seats.group_by("seat").agg(pl.sum("score")).collect()
+    assert answer.to_dicts() == [{"players": 2, **{str(seat): n for seat, n in sums.rows()}}]
 
 
 def test_rows_are_limited(run, in_this_process):

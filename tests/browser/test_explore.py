@@ -1,15 +1,8 @@
-from urllib.parse import parse_qsl, urlsplit
-
 import polars as pl
 from playwright.sync_api import expect
 
 from projectl.analysis import report
-from tests.serving import follow, settle
-
-
-def link_of(tab):
-    settle(tab)
-    return dict(parse_qsl(urlsplit(tab.url).query))
+from tests.serving import follow, link_of
 
 
 def middle_of(bar):

@@ -5,11 +5,14 @@ import polars as pl
 import pytest
 
 from projectl import ProjectLError
+from projectl.widgets.kit.feedback import toast, toasts
 from projectl.widgets.kit.files import MAX_UPLOAD_MB, Upload
 from projectl.widgets.kit.job_view import JobView
-from projectl.widgets.kit.layout import offer
+from projectl.widgets.kit.layout import number_box, offer, on_change, text_box
+from projectl.widgets.kit.result import ResultPane
 from projectl.widgets.kit.table import Table
 from projectl.widgets.kit.text import Notice, Text
+from projectl.widgets.kit.typing import DraftBox
 
 
 def test_text_stays_text():
@@ -63,3 +66,53 @@ def test_new_options_keep_a_menus_choice_without_a_false_change():
     assert (menu.value, menu.index, changes) == ("b", 2, [])
     offer(menu, ["c", "a"])
     assert (menu.value, menu.index, changes) == ("c", 0, ["c"])
+
+
+def test_only_enter_submits_a_box():
+    entered, changes = [], []
+    box = on_change(text_box(on_enter=entered.append), changes.append)
+    box._on_commit("take W1")
+    assert (entered, changes) == ([], ["take W1"])
+    box.enter("take W1")
+    assert (entered, changes) == (["take W1"], ["take W1"])
+
+
+@pytest.mark.parametrize("typed", ["2.5", "150", "-1", "", "nan", "two"])
+def test_a_number_is_refused_rather_than_changed(typed):
+    box = number_box(3, 0, 99, description="Points")
+    with pytest.raises(ProjectLError, match="Points should be a whole number from 0 to 99"):
+        box.enter(typed)
+    assert box.value == 3
+    box.enter("1e1")
+    assert repr(box.value) == "10"
+
+
+def test_a_draft_stays_with_the_subject_that_it_was_typed_on():
+    box = DraftBox()
+    box.show("move 1")
+    box.type("Ri")
+    box.show("move 2", "Saved")
+    box._on_type("move 1", "Risky")  # keys that were still on their way
+    assert (box.value, box.drafts) == ("Saved", {"move 1": "Risky"})
+    box.show("move 1")
+    assert box.value == "Risky"
+    box.done()
+    assert (box.value, box.drafts) == ("", {})
+
+
+def test_a_result_is_marked_while_the_page_asks_something_else():
+    pane = ResultPane(Text("54%"))
+    pane.now({"W1": 3})
+    assert pane.layout.display == "none" and not pane.stale
+    pane.computed_from({"W1": 8}, "the design v1")
+    assert pane.stale and "result for the design v1" in pane.notice.message
+    pane.now({"W1": 8})
+    assert not pane.stale and not pane.notice.message
+
+
+def test_undo_works_once():
+    undone = []
+    toast("Deleted.", undo=lambda: undone.append(True))
+    toasts().undo()
+    toasts().undo()
+    assert undone == [True]

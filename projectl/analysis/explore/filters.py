@@ -30,8 +30,10 @@ FATES = {
     "finished": "Finished {}",
     "unfinished": "Left {} unfinished",
     "seen": "{} turned up",
+    "dealt": "{} started the game face up",
     "left": "{} turned up, and nobody took it",
 }
+GAME_FATES = ("seen", "dealt", "left")  # the others are about a player
 NOTABLE = {
     "comebacks": "Biggest comebacks",
     "closest": "Closest games",
@@ -86,6 +88,7 @@ def _cards(value: Any) -> tuple[str, ...]:
     return tuple(pooled)
 
 
+Fate = Literal["taken", "finished", "unfinished", "seen", "dealt", "left"]
 _Range = Annotated[Range | None, BeforeValidator(_range)]
 _Seat = Annotated[int | None, Field(ge=0, lt=len(ORDINALS))]
 _Text = Annotated[str | None, Field(max_length=500)]
@@ -118,7 +121,7 @@ class Filters(BaseModel):
     score: _Range = None
     taken: _Range = None
     card: Annotated[tuple[str, ...], BeforeValidator(_cards)] = ()
-    fate: Annotated[Literal["taken", "finished", "unfinished", "seen", "left"], _any_case] = "taken"
+    fate: Annotated[Fate, _any_case] = "taken"
     notable: Annotated[Literal["comebacks", "closest", "longest", "stalled"] | None, _any_case] = (
         None
     )
@@ -163,7 +166,7 @@ class Filters(BaseModel):
     @property
     def about_a_player(self) -> bool:
         """Whether some players of a game may pass and others not."""
-        holds_card = bool(self.card) and self.fate not in ("seen", "left")
+        holds_card = bool(self.card) and self.fate not in GAME_FATES
         return holds_card or not self.active.keys().isdisjoint(
             ("seat", "bot", "result", "opening", *PLAYER_RANGES)
         )
@@ -177,7 +180,7 @@ class Filters(BaseModel):
             case "players":
                 return "Solo" if value == 1 else count(value, "player")
             case "winner":
-                return f"Won by the {seat_name(value)}"
+                return f"Won by the {seat_name(value)} alone"
             case "seat":
                 return f"In the {seat_name(value)}"
             case "cut_short":

@@ -18,7 +18,7 @@ from zipfile import BadZipFile
 import numpy as np
 import polars as pl
 
-from projectl.analysis.explore.filters import GAME_RANGES, PLAYER_RANGES
+from projectl.analysis.explore.filters import GAME_RANGES, PLAYER_RANGES, Range
 from projectl.model.errors import ProjectLError
 from projectl.model.storage import replacing
 from projectl.runs.store.manifest import read_manifest
@@ -26,7 +26,7 @@ from projectl.runs.store.manifest import read_manifest
 if TYPE_CHECKING:
     from projectl.runs import Run
 
-FORMAT = 1
+FORMAT = 2
 FOLDER = ".index"
 BLOCK_GAMES = 50_000
 PART_GAMES = 10_000
@@ -34,6 +34,8 @@ BLOCK_BITS = 32_000_000  # of card facts; a large deck gets shorter blocks
 OF_GAMES = ("players", "winner", "cut_short", "tied", "minutes", *GAME_RANGES)
 OF_SEATS = ("win", *PLAYER_RANGES)
 LABELLED = ("bot", "opening")
+# What makes a game notable, and the share of games that lie below its bound.
+EXTREMES = {"comebacks": ("comeback", 0.9), "closest": ("margin", 0.1), "longest": ("rounds", 0.9)}
 
 Arrays = Mapping[str, np.ndarray]
 
@@ -41,8 +43,9 @@ Arrays = Mapping[str, np.ndarray]
 class Block:
     """`block[name]` has a figure per game, or per seat and game. NaN stands for none.
 
-    A labelled column holds places in `block[f"{name}s"]`. The games of `seen` (by card), and of
-    `finished` and `unfinished` (by card and seat), are packed as bits.
+    A labelled column holds places in `block[f"{name}s"]`. The games of `seen` and `dealt` (by
+    card), and of `finished` and `unfinished` (by card and seat), are packed as bits. Where a
+    game is not `ordered`, its turn order was not logged, and its players are in any order.
     """
 
     def __init__(self, games: range, read: Callable[[str], np.ndarray]) -> None:
@@ -61,7 +64,7 @@ class GameIndex:
         self.run = run
         self.cards: list[str] = run.cards["card"].to_list()
         self.seats = max(run.players)
-        size = min(BLOCK_GAMES, BLOCK_BITS // (len(self.cards) * (2 * self.seats + 1)))
+        size = min(BLOCK_GAMES, BLOCK_BITS // (len(self.cards) * (2 * self.seats + 2)))
         self._size = size = max(size // run.games_per_deal, 1) * run.games_per_deal
         self._spans = [range(at, min(at + size, len(run))) for at in range(0, len(run), size)]
         self._held: dict[range, Arrays] = {}
@@ -79,6 +82,20 @@ class GameIndex:
             name: sorted({label for block in self for label in block[f"{name}s"].tolist()})
             for name in LABELLED
         }
+
+    @cached_property
+    def extremes(self) -> dict[str, tuple[str, Range]]:
+        """For each kind of notable game, the range that holds the most notable tenth, with ties.
+
+        The first block sets the bounds, so that they stay as they are when a run grows.
+        """
+        block, found = next(iter(self), None), {}
+        for kind, (name, share) in EXTREMES.items():
+            values = block[name][block["cut_short"] == 0] if block else np.empty(0)
+            values = values[values > 0 if kind == "comebacks" else ~np.isnan(values)]
+            bound = float(np.quantile(values, share, method="nearest")) if len(values) else 1.0
+            found[kind] = name, Range(None, bound) if share < 0.5 else Range(bound, None)
+        return found
 
     def build(
         self,
@@ -142,8 +159,11 @@ class GameIndex:
 
     def _of_seats(self, span: range) -> dict[str, np.ndarray]:
         seats = self.run.table("seats", span).select("game", "seat", *OF_SEATS, *LABELLED).collect()
-        places = seats["seat"].to_numpy(), seats["game"].to_numpy() - span.start
-        arrays = {}
+        seat = pl.coalesce("seat", pl.int_range(pl.len()).over("game"))
+        seat = seats.select(seat).to_series() if seats["seat"].has_nulls() else seats["seat"]
+        places = seat.to_numpy(), seats["game"].to_numpy() - span.start
+        arrays = {"ordered": np.ones(len(span), bool)}
+        arrays["ordered"][places[1][seats["seat"].is_null().to_numpy()]] = False
         for name in (*OF_SEATS, *LABELLED):
             column = seats[name]
             if name in LABELLED:
@@ -157,24 +177,26 @@ class GameIndex:
 
     def _of_cards(self, span: range) -> dict[str, np.ndarray]:
         fates = ("finished", "unfinished")
-        bits = np.zeros((len(self.cards), 1 + 2 * self.seats, (len(span) + 7) // 8), np.uint8)
+        bits = np.zeros((len(self.cards), 2 + 2 * self.seats, (len(span) + 7) // 8), np.uint8)
         second = (pl.col("fate") == fates[1]).cast(pl.Int32)
         # A part at a time: the allocator is slow to give back what Polars has once needed.
         for start in span[::PART_GAMES]:
             part = range(start, min(start + PART_GAMES, span.stop))
             rows = self.run.table("puzzles", part).drop_nulls("card")
-            card, game, plane = (
+            card, game, dealt, plane = (
                 column.to_numpy()
                 for column in rows.select(
                     pl.col("card").to_physical(),
                     pl.col("game") - span.start,
-                    (pl.col("taker") + 1 + self.seats * second).fill_null(0),
+                    (pl.col("how") == "opening").cast(pl.Int32),
+                    (pl.col("taker") + 2 + self.seats * second).fill_null(0),
                 ).collect()
             )
-            for planes in (0, plane):
+            for planes in (0, dealt, plane):
                 place = np.ravel_multi_index((card, planes, game >> 3), bits.shape)
                 np.bitwise_or.at(bits.reshape(-1), place, (128 >> (game & 7)).astype(np.uint8))
-        return {"seen": bits[:, 0], **dict(zip(fates, np.split(bits[:, 1:], 2, 1), strict=True))}
+        by_seat = dict(zip(fates, np.split(bits[:, 2:], 2, 1), strict=True))
+        return {"seen": bits[:, 0], "dealt": bits[:, 1], **by_seat}
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:

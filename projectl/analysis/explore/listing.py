@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from projectl.analysis.explore.filters import Filters
+from projectl.analysis.explore.filters import GAME_FATES, Filters
 from projectl.analysis.explore.index import OF_GAMES, Block, GameIndex
 from projectl.analysis.explore.matching import matches
 from projectl.model.errors import ProjectLError
@@ -56,6 +56,7 @@ def list_games(
         "scores": pl.List(pl.Float64),
         "bots": pl.List(pl.String),
         "seats": pl.List(pl.Int32),
+        "ordered": pl.Boolean,
     }
     games = pl.DataFrame([row for _, row in best], schema).fill_nan(None)
     if index.run.source == "simulated":
@@ -83,6 +84,7 @@ def _row(block: Block, place: int, passing: np.ndarray) -> dict[str, object]:
         **{name: float(block[name][place]) for name in OF_GAMES},
         "scores": block["score"][:players, place].tolist(),
         "bots": block["bots"][block["bot"][:players, place].astype(int)].tolist(),
+        "ordered": bool(block["ordered"][place]),
         "seats": np.flatnonzero(passing).tolist(),
     }
 
@@ -100,7 +102,7 @@ def telling_step(run: "Run", filters: Filters, game: int, seats: list[int]) -> i
         return step("games", pl.col("comeback_step"))
     if filters.card and not filters.notable:
         card, took = pl.col("card") == filters.card[-1], pl.col("taker").is_in(seats)
-        if filters.fate in ("seen", "left"):
+        if filters.fate in GAME_FATES:
             return step("puzzles", pl.col("step").min(), card)
         if filters.fate != "taken":
             took &= pl.col("fate") == filters.fate

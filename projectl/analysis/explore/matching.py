@@ -16,7 +16,7 @@ class Match:
     """One block under the filters. A chart leaves out its own filter, to show the rest too."""
 
     def __init__(self, index: GameIndex, block: Block, filters: Filters) -> None:
-        self.block, self._cards, self._fate = block, index.cards, filters.fate
+        self.block, self._index, self._fate = block, index, filters.fate
         self._seats = np.arange(index.seats, dtype=np.float32)[:, None]
         self._seated = self._seats < block["players"]
         self._tests = {
@@ -42,20 +42,21 @@ class Match:
             return block[name] == (labels.index(value) if value in labels else -1)
         match name, value:
             case "seat", _:
-                return self._seats == value
+                return (self._seats == value) & block["ordered"]
             case "result", _:
-                return (block["win"] > 0) == (value == "won")
+                return block["win"] > 0 if value == "won" else block["win"] == 0
             case "card", _:
                 bits = np.bitwise_and.reduce([self._card_bits(card) for card in value])
                 return np.unpackbits(bits, axis=-1, count=len(block.games)).view(bool)
-            case "notable", "comebacks":
-                return block["comeback"] > 0
+            case "notable", "stalled":
+                return block["cut_short"] == 1
             case "notable", _:
-                return block["cut_short"] == (value == "stalled")
+                measure, extreme = self._index.extremes[value]
+                return extreme.holds(block[measure]) & (block["cut_short"] == 0)
         return block[name] == value
 
     def _card_bits(self, card: str) -> np.ndarray:
-        block, number = self.block, self._cards.index(card)
+        block, number = self.block, self._index.cards.index(card)
         if self._fate not in ("taken", "left"):
             return block[self._fate][number]
         taken = block["finished"][number] | block["unfinished"][number]

@@ -50,12 +50,16 @@ def sql_tables(games: Games) -> dict[str, pl.LazyFrame]:
     }
 
 
+def check_length(sql: str) -> None:
+    if len(sql) > MAX_CHARACTERS:
+        raise ProjectLError(f"A query may be up to {MAX_CHARACTERS:,} characters long.")
+
+
 def query(
     games: Games, sql: str, *, rows: int = MAX_ROWS, stop: threading.Event | None = None
 ) -> pl.DataFrame:
     """The first `rows` of a SELECT's answer. It runs apart, within limits of time and memory."""
-    if len(sql) > MAX_CHARACTERS:
-        raise ProjectLError(f"A query may be up to {MAX_CHARACTERS:,} characters long.")
+    check_length(sql)
     run, known = select(games).run, sql_tables(games)
     words = re.findall(r"\w+", sql.lower())
     tables: Tables = {name: table for name, table in known.items() if name in words}
@@ -76,8 +80,7 @@ def _answer(sql: str, tables: Tables, names: list[str], rows: int, scratch: Path
     offer = f"A query can read only this run, whose tables are {', '.join(names)}."
     try:
         with _locked_database(tables, scratch) as database:
-            _check(database, sql, offer)
-            answer = _fetched(database.sql(sql).limit(rows))
+            answer = _fetched(database.sql(_checked(database, sql, offer)).limit(rows))
     except duckdb.OutOfMemoryException:
         raise ProjectLError(f"The query needs more than its limit of {MAX_MEGABYTES} MB.") from None
     except duckdb.PermissionException:
@@ -120,9 +123,13 @@ def _locked_database(tables: Tables, scratch: Path) -> Any:
     return database
 
 
-def _check(database: Any, sql: str, offer: str) -> None:
-    statements = database.extract_statements(sql)
-    if len(statements) != 1 or statements[0].type.name != "SELECT":
+def _checked(database: Any, sql: str, offer: str) -> str:
+    """The one statement, if it only reads."""
+    kinds = [statement.type.name for statement in database.extract_statements(sql)]
+    sql = _without_semicolons(sql)
+    if kinds == ["MULTI"] and "pivot" in sql.lower():
+        return _checked_pivot(database, sql, offer)
+    if kinds != ["SELECT"]:
         raise ProjectLError("A query should be one SELECT. Nothing can be changed.")
 
     def inspect(node: dict[str, Any]) -> dict[str, Any]:
@@ -139,6 +146,30 @@ def _check(database: Any, sql: str, offer: str) -> None:
         raise ProjectLError("The query is nested too deeply.") from None
     if unread:
         raise ProjectLError("A query should be one plain SELECT.")
+    return sql
+
+
+def _without_semicolons(sql: str) -> str:
+    import duckdb
+
+    text = bytearray(sql.encode())
+    for start, _ in duckdb.tokenize(sql):
+        if text[start : start + 1] == b";":
+            text[start] = ord(" ")
+    return text.decode()
+
+
+def _checked_pivot(database: Any, sql: str, offer: str) -> str:
+    """DuckDB gives no tree for a PIVOT that finds its own columns, so its words are checked."""
+    only_tables = database.execute(
+        "SELECT function_name FROM duckdb_functions() GROUP BY function_name"
+        " HAVING bool_and(function_type IN ('table', 'table_macro', 'pragma'))"
+        " AND bool_or(function_type <> 'pragma')"
+    ).fetchall()
+    barred = {name for (name,) in only_tables}.difference(TABLE_FUNCTIONS)
+    for name in barred.intersection(re.findall(r"\w+", sql.lower())):
+        raise ProjectLError(f"{name} is not allowed. {offer}")
+    return f"FROM (\n{sql}\n)"  # where only a query can stand
 
 
 def _fetched(relation: Any) -> pl.DataFrame:

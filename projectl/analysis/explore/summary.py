@@ -46,9 +46,12 @@ def summary(index: GameIndex, filters: Filters, counted: Iterable[str] = ()) -> 
         chosen, win = passing.any(axis=0), np.nan_to_num(block["win"])
         games["chosen"] += np.count_nonzero(chosen)
         games["cut_short"] += np.count_nonzero(chosen & (block["cut_short"] > 0))
+        decided = ~np.isnan(block["win"])  # a playtest may have stopped early
         if filters.about_a_player and not filters.result:
-            wins[everybody] += _moments((win * passing).sum(0), passing.sum(0), per_deal)
-        seated = match.players("seat", "winner", "result")
+            wins[everybody] += _moments(
+                (win * passing).sum(0), (passing & decided).sum(0), per_deal
+            )
+        seated = match.players("seat", "winner", "result") & decided & block["ordered"]
         games["seats"] += np.count_nonzero(seated.any(axis=0))
         for players in index.run.players:
             for seat, among in enumerate(seated[:players] & (block["players"] == players)):
@@ -84,7 +87,7 @@ def win_shares(index: GameIndex, filters: Filters, by: str) -> pl.DataFrame:
     for match in matches(index, filters):
         block = match.block
         # In order of label and then of game, so that each deal's players of one label adjoin.
-        places = np.flatnonzero((match.players(by) & ~np.isnan(block[by])).T)
+        places = np.flatnonzero((match.players(by) & ~np.isnan(block[by] + block["win"])).T)
         labels = block[f"{by}s"].tolist()
         codes = block[by].T.ravel().take(places).astype(np.min_scalar_type(len(labels)))
         ends = np.bincount(codes).cumsum()

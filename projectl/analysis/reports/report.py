@@ -28,8 +28,24 @@ class Report(Evidence):
     """`tables` holds the measures by name; those of a study's stronger bot start `stronger_`."""
 
     def cards(self, thresholds: Thresholds | None = None) -> pl.DataFrame:
-        """The card table, largest effect first, with a `verdict` and whether it is `flagged`."""
-        return judge_cards(self.tables["cards"], thresholds or Thresholds())
+        """The card table, largest effect first. Every card that a finding names is `flagged`.
+
+        Its `verdict` is the kind of that finding, and `holds` says what stronger bots found.
+        """
+        cards = judge_cards(self.tables["cards"], thresholds or Thresholds())
+        gravest, named = dict(cards["card", "verdict"].rows()), {}
+        for finding in self.findings(thresholds):
+            for card in finding.cards:
+                if card not in named or finding.kind == gravest.get(card):
+                    named[card] = finding
+
+        def told(part: str) -> pl.Series:
+            return pl.Series([getattr(named.get(c), part, None) for c in gravest], dtype=pl.String)
+
+        verdict = told("kind")
+        return cards.with_columns(
+            verdict=verdict, flagged=verdict.is_not_null(), holds=told("holds")
+        )
 
     def findings(self, thresholds: Thresholds | None = None) -> list[Finding]:
         """What is out of line, most important first."""

@@ -178,7 +178,7 @@ def _presence(found: Evidence, card: Row, name: str, threshold: float) -> Findin
         card,
         kind,
         f"Measured against games with another {card['deck']} card in its place,",
-        "seen",
+        "dealt" if kind == "opening" else "seen",
         text=f"{card['card']} {claim} {change(card, name)}.",
         importance=importance,
         **check(found, "cards", name, same_way(size, threshold), change, card=card["card"]),

@@ -4,12 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import ipywidgets as widgets
-
 from projectl.analysis.topics.catalogue import THRESHOLDS, Thresholds
 from projectl.app.session import Params
 from projectl.model.errors import ProjectLError
-from projectl.widgets.kit.layout import Stack, field, on_change, toolbar
+from projectl.widgets.kit.layout import Stack, field, number_box, on_change, toolbar
 
 
 def thresholds_from(params: Params) -> Thresholds:
@@ -34,7 +32,7 @@ class ThresholdControls(Stack):
     def __init__(self, on_set: Callable[[str, str | None], object]) -> None:
         self._on_set, self._showing = on_set, False
         self.boxes = {
-            name: widgets.BoundedFloatText(max=100, step=dial.step)
+            name: number_box(0, 0, 100, whole=False, step=dial.step)
             for name, dial in THRESHOLDS.items()
         }
         for name, box in self.boxes.items():

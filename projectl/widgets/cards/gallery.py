@@ -66,7 +66,9 @@ class CardGallery(Stack):
         self.sheet: CardSheet | None = None
         self.menus = {name: self._menu(name) for name in MENUS}
         self.faces = ClickArea(on_click=lambda data: self._on_card(data["card"]))
-        self.against_cost, self.ranked = (Chart(on_click=self._point_clicked) for _ in range(2))
+        self.against_cost, self.ranked = (
+            Chart(on_click=self._point_clicked, only_keyed=True) for _ in range(2)
+        )
         *menus, cost = self.menus.values()
         charts = panel(toolbar(cost), self.against_cost, self.ranked).add_class("pl-beside")
         self._both = columns(panel(toolbar(*menus), self.faces), charts).add_class("pl-gallery")
@@ -83,15 +85,9 @@ class CardGallery(Stack):
         comments: Mapping[str, int] | None = None,
     ) -> None:
         """`comments` counts them by card."""
-        chosen = {name: link.get(name) or _default(name) for name in MENUS}
-        for name, choice in chosen.items():
-            if choice not in (options := MENUS[name][2]):
-                raise ProjectLError(
-                    f"{name} should be one of {', '.join(options)}, not {choice[:40]!r}."
-                )
+        chosen = _choices(link)
         self._report, self._comments = measured, comments or {}
-        places = measured.tables["cards"].select("card").with_row_index("place")
-        self._cards = measured.cards(thresholds).join(places, on="card")
+        self._cards = _placed(measured, thresholds)
         self._showing = True
         for name, choice in chosen.items():
             self.menus[name].value = choice
@@ -114,10 +110,7 @@ class CardGallery(Stack):
         sort, order, colour, deck, cost = (menu.value for menu in self.menus.values())
         if colour == "same":
             colour = sort if sort in MEASURES else "effect"
-        wanted = {"all": pl.lit(True), "flagged": pl.col("flagged")}
-        cards = self._cards.filter(wanted.get(deck, pl.col("deck") == deck))
-        key = pl.col(sort) if sort in MEASURES else -pl.col("place").cast(pl.Int64)
-        cards = cards.sort(key, "place", descending=[order == "down", False], nulls_last=True)
+        cards = _arranged(self._cards, sort, order, deck)
         scale = Scale(cards[colour], colour)
         tiles = [
             tile_html(row, sort, scale, self._comments.get(row["card"], 0))
@@ -146,6 +139,37 @@ class CardGallery(Stack):
             self.children = (self._both, Stack(self._anchor, self.sheet))
         self.sheet.show(runs_of(self._source)[""], self._report, card, Thresholds())
         self._anchor.scroll_to()
+
+
+def gallery_order(measured: Report, thresholds: Thresholds, link: Mapping[str, str]) -> list[str]:
+    """The cards that the gallery shows for a link."""
+    chosen = _choices(link)
+    cards = _arranged(
+        _placed(measured, thresholds), chosen["sort"], chosen["order"], chosen["deck"]
+    )
+    return cards["card"].to_list()
+
+
+def _placed(measured: Report, thresholds: Thresholds) -> pl.DataFrame:
+    places = measured.tables["cards"].select("card").with_row_index("place")
+    return measured.cards(thresholds).join(places, on="card")
+
+
+def _arranged(cards: pl.DataFrame, sort: str, order: str, deck: str) -> pl.DataFrame:
+    wanted = {"all": pl.lit(True), "flagged": pl.col("flagged")}
+    key = pl.col(sort) if sort in MEASURES else -pl.col("place").cast(pl.Int64)
+    cards = cards.filter(wanted.get(deck, pl.col("deck") == deck))
+    return cards.sort(key, "place", descending=[order == "down", False], nulls_last=True)
+
+
+def _choices(link: Mapping[str, str]) -> dict[str, str]:
+    chosen = {name: link.get(name) or _default(name) for name in MENUS}
+    for name, choice in chosen.items():
+        if choice not in (options := MENUS[name][2]):
+            raise ProjectLError(
+                f"{name} should be one of {', '.join(options)}, not {choice[:40]!r}."
+            )
+    return chosen
 
 
 def _default(menu: str) -> str:

@@ -6,10 +6,11 @@ from typing import Any
 import polars as pl
 from plotly.colors import sample_colorscale, unlabel_rgb
 
+from projectl.analysis.findings.finding import Finding
 from projectl.draw.svg import card_svg
 from projectl.model.cards import Card
-from projectl.plots.card_measures import CARD_MEASURES, VERDICT_COLOURS, CardColumn
-from projectl.plots.theme import DIVERGING, INK, SEQUENTIAL
+from projectl.plots.card_measures import CARD_MEASURES, CardColumn
+from projectl.plots.theme import DIVERGING, INK, MUTED, SEQUENTIAL
 from projectl.runs import tiling_pieces
 from projectl.text.markup import Markup, concat, html, tag
 from projectl.text.numbers import MISSING, interval, number
@@ -36,6 +37,17 @@ MEANINGS = {
     "points_per_action": "Counting the actions spent on copies that were never finished",
     "taker_win": "Leaders take the big cards, so this is not what the card does for them",
 }
+BADGES = {
+    "holds": ("Holds with stronger bots", "pl-success"),
+    "shrinks": ("Much smaller with stronger bots", "pl-warning"),
+    "flips": ("Reverses with stronger bots", "pl-error"),
+    "fades": ("Fades with stronger bots", "pl-warning"),
+    "unclear": ("Unclear with stronger bots", "pl-info"),
+    "unchecked": ("Not checked with stronger bots", ""),
+}
+# Dark enough to write on in white.
+FLAG_COLOURS = {"strong": "#b04a00", "weak": "#0069a5", "dead": INK, "trap": "#9c4a78"}
+OTHER_FLAG = "#00704f"
 
 
 def face(row: Row, width: float | str, pieces: Iterable[int] = ()) -> Markup:
@@ -57,8 +69,18 @@ def interval_text(row: Row, measure: str) -> str:
 
 
 def verdict_badge(row: Row) -> Markup | None:
-    colour = VERDICT_COLOURS.get(row["verdict"])
-    return row["verdict"] and tag("span.pl-flag", row["verdict"], style=f"background:{colour}")
+    """It is struck out if stronger bots do not bear it out."""
+    if not row["verdict"]:
+        return None
+    refuted = row["holds"] in ("fades", "flips")
+    colour = MUTED if refuted else FLAG_COLOURS.get(row["verdict"], OTHER_FLAG)
+    word = tag("s" if refuted else "span", row["verdict"])
+    return tag("span.pl-flag", word, style=f"background:{colour}", title=BADGES[row["holds"]][0])
+
+
+def holds_badge(finding: Finding) -> Markup:
+    label, tone = BADGES[finding.holds]
+    return tag("span.pl-badge", label, class_=tone, title=finding.check)
 
 
 class Scale:
@@ -106,7 +128,16 @@ def _tile(top: Markup, figure: str, below: str, **attributes: object) -> Markup:
     return tag("div.pl-tile", top, caption, **attributes, tabindex=0, role="link")
 
 
-def identity_html(row: Row, claims: Iterable[str]) -> Markup:
+def identity_html(row: Row, findings: Iterable[Finding]) -> Markup:
+    claims = [
+        concat(
+            finding.text,
+            " This is one of them." * (len(finding.cards) > 1),
+            " ",
+            holds_badge(finding),
+        )
+        for finding in findings
+    ] or [concat("Nothing about it is out of line in these games." * (row["offered"] > 0))]
     facts = [
         f"{'Unofficial ' * row['unofficial']}{row['deck']} card".capitalize(),
         count(row["points"], "point"),
@@ -169,6 +200,15 @@ def tilings_html(row: Row, tilings: pl.DataFrame) -> Markup:
     ]
     nothing = tag("div.pl-table-empty", "Nobody finished this card.")
     return tag("div.pl-tilings", drawn) if drawn else nothing
+
+
+def use_text(row: Row) -> str:
+    """A card that is drawn blind is taken without ever being on offer."""
+    from_a_row = round((row["take_rate"] or 0) * row["offered"])
+    blind = row["taken"] - from_a_row
+    offered, taken = count(row["offered"], "time"), count(from_a_row, "time")
+    text = f"On offer in a row {offered} and taken from it {taken}"
+    return text + f", and drawn blind {count(blind, 'time')}" * (blind > 0)
 
 
 def example_story(example: Row) -> str:

@@ -13,7 +13,13 @@ from projectl.analysis.topics.catalogue import Thresholds
 from projectl.model.errors import ProjectLError, suggestion
 from projectl.plots.card_measures import plot_card_timing
 from projectl.text.words import count
-from projectl.widgets.cards.markup import example_story, identity_html, measures_html, tilings_html
+from projectl.widgets.cards.markup import (
+    example_story,
+    identity_html,
+    measures_html,
+    tilings_html,
+    use_text,
+)
 from projectl.widgets.chart import Chart
 from projectl.widgets.game_pane import GamePane
 from projectl.widgets.kit.inputs import ClickArea
@@ -67,18 +73,10 @@ class CardSheet(Stack):
             raise ProjectLError(f"This run has no card {card[:40]!r}.{hint}")
         self._run, self.card = run, card
         row = cards.filter(card=card).row(0, named=True)
-        claims = [
-            finding.text if len(finding.cards) == 1 else f"{finding.text} This is one of them."
-            for finding in measured.findings(thresholds)
-            if card in finding.cards
-        ]
-        quiet = "Nothing about it is out of line in these games." * (row["offered"] > 0)
-        self.identity.value = identity_html(row, claims or [quiet])
+        findings = [finding for finding in measured.findings(thresholds) if card in finding.cards]
+        self.identity.value = identity_html(row, findings)
         self.measures.value = measures_html(row, cards.filter(deck=row["deck"]))
-        self._basis.text = (
-            f"On offer {count(row['offered'], 'time')} and taken {count(row['taken'], 'time')}, "
-            f"in {count(about.games, 'game')} by {about.played_by}."
-        )
+        self._basis.text = f"{use_text(row)}, in {count(about.games, 'game')} by {about.played_by}."
         self.tilings.html = tilings_html(row, measured.tables["tilings"].filter(card=card))
         timing = plot_card_timing(measured.tables["timing"], card, about.games, about.played_by)
         self.timing.show(timing.update_layout(height=270))

@@ -14,7 +14,6 @@ from projectl.widgets.chart import Chart, Point
 
 FIRST_CHARTS = ("rounds", "score", "margin")
 ALL_CHARTS = (*FIRST_CHARTS, "taken", "lead_changes", "comeback", "decided_round")
-NO_TOOLBAR = {"displayModeBar": False}
 
 
 class LinkedCharts(widgets.GridBox):
@@ -23,20 +22,19 @@ class LinkedCharts(widgets.GridBox):
     def __init__(self, on_filter: Callable[..., object]) -> None:
         super().__init__(_dom_classes=("pl", "pl-linked"))
         self._on_filter = on_filter
-        self.charts = {"seats": Chart(on_click=self._seat_clicked, plotly_config=NO_TOOLBAR)}
+        self.charts = {"seats": Chart(on_click=self._seat_clicked, only_keyed=True)}
 
     def show(self, found: Summary, filters: Filters) -> None:
         self._found, self._filters = found, filters
         self.charts["seats"].show(plot_seat_shares(found.seats, filters))
-        for name, tally in found.counts.items():
+        for name, rows in found.counts.items():
             if name not in self.charts:
                 self.charts[name] = Chart(
                     on_click=partial(self._bar_clicked, name),
                     on_select=partial(self._brushed, name),
-                    plotly_config=NO_TOOLBAR,
                 )
                 self.charts[name].add_class(f"pl-chart-{name}")
-            self.charts[name].show(plot_counts(tally, name, filters))
+            self.charts[name].show(plot_counts(rows, name, filters))
         self.children = [self.charts[name] for name in ("seats", *found.counts)]
 
     def _seat_clicked(self, point: Point) -> None:

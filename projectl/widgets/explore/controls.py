@@ -27,6 +27,7 @@ FATES = {
     "finished": "finished",
     "unfinished": "left unfinished",
     "seen": "turned up at all",
+    "dealt": "face up at the start",
     "left": "taken by nobody",
 }
 

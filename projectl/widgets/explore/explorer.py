@@ -20,7 +20,7 @@ from projectl.runs.store.schema import TABLES
 from projectl.widgets.explore.charts import ALL_CHARTS, FIRST_CHARTS, LinkedCharts
 from projectl.widgets.explore.controls import FilterControls
 from projectl.widgets.explore.markup import chips_html, heading_html, tabs_html
-from projectl.widgets.explore.sql_box import SqlBox
+from projectl.widgets.explore.sql_box import OnPin, SqlBox
 from projectl.widgets.explore.tables import CardTable, GameList, WinTable
 from projectl.widgets.game_pane import GamePane
 from projectl.widgets.kit.files import Download
@@ -37,7 +37,7 @@ VIEWS = {
     "bots": "Players",
     "sql": "SQL",
 }
-SETTINGS = ("view", "sort", "more", "sql")
+SETTINGS = ("view", "sort", "list", "more", "sql")
 OPENINGS_NOTE = (
     "An opening is the actions of a player's first turn, in any order. Players choose it after "
     "seeing the cards, so its wins are partly the deal's. Click one to keep its games."
@@ -48,7 +48,7 @@ class Explorer(Stack):
     """`Explorer(run)`, or `Explorer(run, Filters(card="W12"))`; for a study, its main run.
 
     A game that is clicked opens underneath, or goes to `on_game(game, step)`. `on_change` gets
-    the `link` whenever the viewer changes it.
+    the `link` whenever the viewer changes it. With `on_pin`, a query can be pinned for the team.
     """
 
     def __init__(
@@ -58,9 +58,11 @@ class Explorer(Stack):
         *,
         on_game: Callable[[int, int], object] | None = None,
         on_change: Callable[[dict[str, str]], object] | None = None,
+        on_pin: OnPin | None = None,
     ) -> None:
         use_styles(STATIC / "explore.css")
         self._on_game, self._on_change = on_game or self._open_here, on_change
+        self._on_pin = on_pin
         self._index: GameIndex | None = None
         self._filters, self._settings = Filters(), dict[str, str]()
         self._views: dict[str, Any] = {}
@@ -123,8 +125,6 @@ class Explorer(Stack):
         self._index, self._filters, self._about = index, filters, about(run, {"": run})
         self._settings = {name: link.get(name, "") for name in SETTINGS}
         self._notice.show(" ".join([*self._about.caveats, *run.notes[:5]]), "warning")
-        if sql := link.get("sql"):
-            self._made("sql").editor.value = sql
         visible(self._body, len(index.missing) <= 1)
         if len(index.missing) > 1:
             self._task.start("Indexing this run, which is done once", index.build, self._indexed)
@@ -160,7 +160,7 @@ class Explorer(Stack):
         names = ALL_CHARTS if more else FIRST_CHARTS
         found = summary(index, filters, names)
         self._heading.value = heading_html(self._about, found, filters)
-        self.chips.html = chips_html(filters)
+        self.chips.html = chips_html(index, filters)
         self.charts.show(found, filters)
         self.controls.show(index, filters, more)
         self._draw_view()
@@ -173,22 +173,33 @@ class Explorer(Stack):
         views = {name: label for name, label in VIEWS.items() if offered.get(name, True)}
         name = self._settings["view"] if self._settings["view"] in views else "games"
         self.view = self._made(name)
-        order = {"sort": self._settings["sort"]} if name == "games" else {}
-        self.view.refresh(index, self._filters, **order)
+        page = self._settings["list"][:9]
+        wanted: dict[str, object] = {"page": int(page) - 1 if page.isdecimal() else 0}
+        if name == "games":
+            wanted["sort"] = self._settings["sort"]
+        elif name == "sql":
+            wanted["sql"] = self._settings["sql"]
+        self.view.refresh(index, self._filters, **wanted)
         self._tabs.html = tabs_html(views, name, self._filters, has_moves)
         self._view_place.children = (self.view,)
 
     def _made(self, name: str) -> Any:
         makers: dict[str, Callable[[], widgets.Widget]] = {
-            "games": lambda: GameList(self._on_game, lambda sort: self._set(sort=sort)),
-            "cards": lambda: CardTable(self._toggle_card),
+            "games": lambda: GameList(self._on_game, lambda sort: self._set(sort=sort), self._turn),
+            "cards": lambda: CardTable(self._toggle_card, self._turn),
             "openings": lambda: WinTable(
-                "opening", "Opening", OPENINGS_NOTE, partial(self._toggle, "opening")
+                "opening", "Opening", OPENINGS_NOTE, partial(self._toggle, "opening"), self._turn
             ),
             "bots": lambda: WinTable(
-                "bot", "Played by", "Click one to keep its games.", partial(self._toggle, "bot")
+                "bot",
+                "Played by",
+                "Click one to keep its games.",
+                partial(self._toggle, "bot"),
+                self._turn,
             ),
-            "sql": lambda: SqlBox(self._on_game, lambda sql: self._set(sql=sql)),
+            "sql": lambda: SqlBox(
+                self._on_game, lambda sql: self._set(sql=sql), self._turn, self._on_pin
+            ),
         }
         if name not in self._views:
             self._views[name] = makers[name]()
@@ -196,13 +207,18 @@ class Explorer(Stack):
 
     def _filter(self, **changes: Any) -> None:
         filters = self._filters.replace(**changes)
+        self._settings["list"] = ""
         self.filters = filters if filters.card else filters.replace(fate=None)
         self._report()
 
     def _set(self, **settings: str) -> None:
         check_sort(settings.get("sort", ""))
-        self._settings |= settings
+        self._settings |= {"list": "", **settings}
         self._draw_view()
+        self._report()
+
+    def _turn(self, page: int) -> None:
+        self._settings["list"] = str(page + 1) if page else ""
         self._report()
 
     def _report(self) -> None:
@@ -220,8 +236,10 @@ class Explorer(Stack):
         self._filter(**{name: None if getattr(self._filters, name) == value else value})
 
     def _toggle_card(self, card: str) -> None:
-        cards = self._filters.card
-        self._filter(card=[*cards, card] if card not in cards else [c for c in cards if c != card])
+        """The table is about taking cards, so any other fate gives way, with its cards."""
+        cards = self._filters.card if self._filters.fate == "taken" else ()
+        toggled = [other for other in cards if other != card] if card in cards else [*cards, card]
+        self._filter(card=toggled, fate=None)
 
     def _toggle_more(self) -> None:
         self._settings["more"] = "" if self._settings["more"] else "1"

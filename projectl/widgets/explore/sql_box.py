@@ -10,17 +10,18 @@ from projectl.analysis.explore.export import frame_bytes
 from projectl.analysis.explore.filters import Filters
 from projectl.analysis.explore.index import GameIndex
 from projectl.analysis.explore.matching import selection
-from projectl.analysis.explore.sql import MAX_CHARACTERS, MAX_ROWS, query, sql_tables
+from projectl.analysis.explore.sql import MAX_ROWS, check_length, query, sql_tables
 from projectl.text.markup import concat, tag
-from projectl.text.words import count
+from projectl.widgets.explore.answer import AnswerTable
 from projectl.widgets.kit.files import Download
 from projectl.widgets.kit.job_view import JobView
-from projectl.widgets.kit.layout import Stack, button, columns, text_box, toolbar, visible
-from projectl.widgets.kit.table import Row, Table
+from projectl.widgets.kit.layout import Stack, button, columns, toolbar, visible
+from projectl.widgets.kit.result import ResultPane
 from projectl.widgets.kit.text import muted
+from projectl.widgets.kit.typing import DraftBox
 
-LONGEST_CELL = 200
-MOST_COLUMNS = 60
+OnPin = Callable[[str, Filters, pl.DataFrame], object]  # a query, and its answer
+
 EXAMPLE = """SELECT seat, COUNT(*) AS games, AVG(score) AS score, AVG(masters) AS masters
 FROM seats
 WHERE game IN (SELECT game FROM selection)
@@ -29,48 +30,72 @@ ORDER BY seat"""
 
 
 class SqlBox(Stack):
+    """The box holds the link's query, or what has been typed over it and not yet run."""
+
     def __init__(
-        self, on_game: Callable[[int, int], object], on_query: Callable[[str], object]
+        self,
+        on_game: Callable[[int, int], object],
+        on_query: Callable[[str], object],
+        on_page: Callable[[int], object],
+        on_pin: OnPin | None = None,
     ) -> None:
-        self._on_game, self._on_query = on_game, on_query
+        self._on_query = on_query
         self._index: GameIndex | None = None
         self._filters, self.answer = Filters(), pl.DataFrame()
-        self.editor = text_box(EXAMPLE, rows=6).add_class("pl-wide").add_class("pl-sql")
-        self.run_button = button("Run query", self._run, kind="primary")
-        self.task, self.note = JobView(), muted()
-        self.table = Table(on_click=self._open, page_size=10, empty="The answer has no rows.")
+        self._answered = ("", Filters())
+        self.editor = DraftBox(
+            rows=6,
+            placeholder="A query",
+            on_type=lambda *_: self.result.now(self._question()),
+            on_enter=lambda _: self._run(),
+        )
+        self.run_button = button("Run query", self._run, kind="primary", tooltip="Ctrl+Enter")
+        self.task, self.note, self.table = JobView(), muted(), AnswerTable(on_game, on_page=on_page)
         self.download = Download("Download answer", lambda: ("query.csv", frame_bytes(self.answer)))
+        self.pin_button = button(
+            "Pin for the team", lambda: on_pin and on_pin(*self._answered, self.answer)
+        )
+        below = toolbar(
+            self.note, self.download.add_class("pl-push"), visible(self.pin_button, bool(on_pin))
+        )
+        self.result = ResultPane(self.table, below)
         self._tables = widgets.HTML().add_class("pl-schema")
-        actions = toolbar(self.run_button, self.download, self.note)
-        work = Stack(self.editor, actions, self.task, self.table)
+        self.editor.add_class("pl-wide").add_class("pl-sql")
+        work = Stack(self.editor, self.run_button, self.task, self.result)
         super().__init__(columns(work, self._tables, widths="minmax(0, 1fr) 300px"))
 
-    def refresh(self, index: GameIndex, filters: Filters) -> None:
-        if filters != self._filters and self.answer.width and "selection" in self.editor.value:
-            self.note.text = "The filters have changed since this answer."
+    def refresh(self, index: GameIndex, filters: Filters, page: int = 0, sql: str = "") -> None:
         self._filters = filters
+        self.editor.show(f"sql:{sql}", sql or EXAMPLE)
+        if index is not self._index or (sql or EXAMPLE) != self._answered[0]:
+            self.task.stop()
+            self.task.forget()
+            self.result.clear()
+        else:
+            self.table.show(self.table.frame, page)
         if index is not self._index:
             self._index = index
-            self.task.stop()
-            self._clear()
             described = [
                 tag("details", tag("summary", name), ", ".join(table.collect_schema()))
                 for name, table in sql_tables(index.run).items()
             ]
             note = "These hold the whole run; selection lists the games that pass the filters."
             self._tables.value = concat(described, tag("p", note))
+        self.result.now(self._question())
 
-    def _clear(self) -> None:
-        self.answer, self.note.text = pl.DataFrame(), ""
-        visible(self.table, False)
-        visible(self.download, False)
+    def _question(self) -> tuple[str, Filters]:
+        sql = self.editor.value
+        return sql.strip(), self._filters if "selection" in sql.lower() else Filters()
 
     def _run(self) -> None:
-        index, sql = self._index, self.editor.value
-        assert index
-        self._on_query(sql if len(sql) <= MAX_CHARACTERS else "")
-        self._clear()
-        games = selection(index, self._filters)
+        assert self._index
+        check_length(self.editor.value)
+        sql, filters = question = self._question()
+        self.editor.done(saved=sql)  # from now on the link holds it
+        self._on_query(sql)
+        self._answered = question
+        self.result.clear()
+        games = selection(self._index, filters)
 
         def work(progress: object, stop: Event) -> pl.DataFrame:
             return query(games, sql, rows=MAX_ROWS + 1, stop=stop)
@@ -78,26 +103,5 @@ class SqlBox(Stack):
         self.task.start("Running the query", work, self._show)
 
     def _show(self, answer: pl.DataFrame) -> None:
-        self.answer, names = answer.head(MAX_ROWS), answer.columns[:MOST_COLUMNS]
-        notes = [
-            f"The first {MAX_ROWS:,} rows."
-            if len(answer) > MAX_ROWS
-            else f"{count(len(answer), 'row')}.",
-            f"The first {MOST_COLUMNS} columns are shown." * (answer.width > MOST_COLUMNS),
-            "Click one to open its game." * ("game" in names and len(answer) > 0),
-        ]
-        self.table.formats = {
-            name: lambda value: str(value)[:LONGEST_CELL]
-            for name in names
-            if not answer[name].dtype.is_numeric()
-        }
-        self.table.show(self.answer.select(names))
-        self.note.text = " ".join(filter(None, notes))
-        visible(self.table, True)
-        visible(self.download, True)
-
-    def _open(self, row: Row) -> None:
-        steps = [value for name, value in row.items() if name == "step" or name.endswith("_step")]
-        step = next((value for value in steps if isinstance(value, int)), 0)
-        if isinstance(row.get("game"), int):
-            self._on_game(row["game"], max(step, 0))
+        self.answer, self.note.text = answer.head(MAX_ROWS), self.table.show_answer(answer)
+        self.result.computed_from(self._answered, "an earlier query or other filters")

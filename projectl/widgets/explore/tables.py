@@ -1,5 +1,6 @@
-"""The explorer's tables. Each has `refresh(index, filters)`."""
+"""The explorer's tables. Each has `refresh(index, filters, page)`."""
 
+import math
 from collections.abc import Callable
 
 import polars as pl
@@ -11,11 +12,13 @@ from projectl.analysis.explore.summary import card_shares, win_shares
 from projectl.draw.svg import card_svg
 from projectl.plots.theme import seat_colour
 from projectl.text.markup import Markup, concat, tag
-from projectl.text.numbers import interval
+from projectl.text.numbers import interval, number
 from projectl.text.words import seat_name
 from projectl.widgets.kit.layout import Stack
 from projectl.widgets.kit.table import Row, Table
 from projectl.widgets.kit.text import muted
+
+OnPage = Callable[[int], object]
 
 NO_GAMES = "No game passes these filters. Remove one to see more."
 DECIDED_LATE = "A game decided after its last round was settled by the final scoring."
@@ -47,7 +50,10 @@ CARD_COLUMNS = {
 
 class GameList(Stack):
     def __init__(
-        self, on_game: Callable[[int, int], object], on_sort: Callable[[str], object]
+        self,
+        on_game: Callable[[int, int], object],
+        on_sort: Callable[[str], object],
+        on_page: OnPage,
     ) -> None:
         self._on_game = on_game
         self.table = Table(
@@ -55,13 +61,14 @@ class GameList(Stack):
             formats={"name": concat, "minutes": "g"},
             on_click=self._open,
             on_sort=lambda column, descending: on_sort("-" * descending + column),
+            on_page=on_page,
             page_size=10,
             empty=NO_GAMES,
         )
         self._note = muted()
         super().__init__(self.table, self._note)
 
-    def refresh(self, index: GameIndex, filters: Filters, sort: str = "") -> None:
+    def refresh(self, index: GameIndex, filters: Filters, page: int, sort: str = "") -> None:
         self._run, self._filters = index.run, filters
         games = list_games(index, filters, sort)
         rows = games.rows(named=True)
@@ -76,7 +83,7 @@ class GameList(Stack):
             if name in games.columns and games[name].count()
         }
         self.table.order = (sort.lstrip("-"), sort.startswith("-")) if sort else None
-        self.table.show(games)
+        self.table.show(games, page)
         cut = f"The first {LISTED} in this order. " * (len(games) == LISTED)
         opens = "Click a game to step through it." * bool(rows and index.run.source != "scores")
         late = any((row.get("decided_round") or 0) > (row.get("rounds") or 0) for row in rows)
@@ -96,9 +103,9 @@ def _scores_html(row: Row, filters: Filters, named: bool) -> Markup:
             + ".pl-won" * (seat == row["winner"])
             + ".pl-passes" * (filters.about_a_player and seat in row["seats"]),
             named and tag("small", bot[:24], " "),
-            f"{score:g}",
-            style=f"--seat:{seat_colour(seat)}",
-            title=f"{seat_name(seat)}: {bot}",
+            number(None if math.isnan(score) else score),
+            style=row["ordered"] and f"--seat:{seat_colour(seat)}",
+            title=f"{seat_name(seat) if row['ordered'] else 'Seat not logged'}: {bot}",
         )
         for seat, (score, bot) in enumerate(zip(row["scores"], row["bots"], strict=True))
     )
@@ -106,6 +113,8 @@ def _scores_html(row: Row, filters: Filters, named: bool) -> Markup:
 
 def _winner_text(row: Row) -> str:
     nobody = "the opponent" if row["players"] == 1 else "shared"
+    if row["tied"] is None or not (row["ordered"] or row["tied"]):
+        return "not finished" if row["tied"] is None else "seat not logged"
     winner = nobody if row["winner"] is None else seat_name(int(row["winner"]))
     return winner + ", cut short" * bool(row["cut_short"])
 
@@ -113,7 +122,9 @@ def _winner_text(row: Row) -> str:
 class WinTable(Stack):
     """Each `opening` or `bot` with its win share. A click reports it."""
 
-    def __init__(self, by: str, heading: str, note: str, on_pick: Callable[[str], object]) -> None:
+    def __init__(
+        self, by: str, heading: str, note: str, on_pick: Callable[[str], object], on_page: OnPage
+    ) -> None:
         self._by = by
         self.table = Table(
             columns={
@@ -126,16 +137,17 @@ class WinTable(Stack):
             formats={"games": ",", "share": ".1%", "win": ".1%"},
             trusted=("interval",),
             on_click=lambda row: on_pick(row[by]),
+            on_page=on_page,
             page_size=10,
             empty=NO_GAMES,
         )
         super().__init__(self.table, muted(note))
 
-    def refresh(self, index: GameIndex, filters: Filters) -> None:
+    def refresh(self, index: GameIndex, filters: Filters, page: int) -> None:
         shares = win_shares(index, filters, self._by)
         players = filters.players or (index.seats if len(index.run.players) == 1 else 1)
         bars = [_interval_html(row, players) for row in shares.rows(named=True)]
-        self.table.show(shares.with_columns(interval=pl.Series(bars, dtype=pl.String)))
+        self.table.show(shares.with_columns(interval=pl.Series(bars, dtype=pl.String)), page)
 
 
 def _interval_html(row: Row, players: int) -> str:
@@ -149,12 +161,13 @@ def _interval_html(row: Row, players: int) -> str:
 class CardTable(Stack):
     """What became of each card in the chosen games. A click reports the card."""
 
-    def __init__(self, on_pick: Callable[[str], object]) -> None:
+    def __init__(self, on_pick: Callable[[str], object], on_page: OnPage) -> None:
         shares = ("seen", "took", "usual", "finished")
         self.table = Table(
             formats={**dict.fromkeys(shares, ".1%"), "change": "+.1%", "face": self._face},
             trusted=("face",),
             on_click=lambda row: on_pick(row["card"]),
+            on_page=on_page,
             page_size=8,
             empty=NO_GAMES,
         )
@@ -165,7 +178,7 @@ class CardTable(Stack):
         super().__init__(self.table, muted(note))
         self._usual: tuple[GameIndex, pl.Series] | None = None
 
-    def refresh(self, index: GameIndex, filters: Filters) -> None:
+    def refresh(self, index: GameIndex, filters: Filters, page: int) -> None:
         if not self._usual or self._usual[0] is not index:
             self._usual = index, card_shares(index, Filters())["took"]
             self._cards = {card.design_id: card for card in index.run.setup.cards}
@@ -179,7 +192,7 @@ class CardTable(Stack):
             shares = shares.drop("usual", "change")
         self.table.columns = {k: heading for k, heading in CARD_COLUMNS.items() if k in shares}
         order = "change" if filters.active else "took"
-        self.table.show(shares.sort(order, descending=True, maintain_order=True))
+        self.table.show(shares.sort(order, descending=True, maintain_order=True), page)
 
     def _face(self, name: str) -> str:
         return card_svg(self._cards[name].replace(id=name), 46)

@@ -48,9 +48,12 @@ class Table(ClickArea):
             column, descending = self.order
             frame = frame.sort(column, descending=descending, nulls_last=True, maintain_order=True)
         self.frame = frame
-        self._page = max(min(page, (frame.height - 1) // self._page_size), 0)
+        self._page = self._within(page)
         self._picked: int | None = None
         self._draw()
+
+    def _within(self, page: int) -> int:
+        return max(min(page, (self.frame.height - 1) // self._page_size), 0)
 
     def _headings(self) -> Mapping[str, str]:
         return self.columns or {name: name for name in self.frame.columns}
@@ -65,7 +68,7 @@ class Table(ClickArea):
             else:
                 self.show(self.frame)
         elif "page" in data:
-            self._page = int(data["page"])
+            self._page = self._within(self._page + int(data["page"]))
             self._draw()
             if self._turn:
                 self._turn(self._page)
@@ -115,7 +118,7 @@ class Table(ClickArea):
         end = min(start + self._page_size, total)
         turns = [("‹", "Previous page", -1, start == 0), ("›", "Next page", 1, end == total)]
         buttons = [
-            tag("button.pl-button", sign, data_page=self._page + by, aria_label=name, disabled=last)
+            tag("button.pl-button", sign, data_page=by, aria_label=name, disabled=last)
             for sign, name, by, last in turns
         ]
         pager = tag("div.pl-pager.pl-repeats", f"{start + 1:,}–{end:,} of {total:,}", buttons)

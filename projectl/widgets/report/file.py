@@ -5,9 +5,9 @@ from plotly.offline import get_plotlyjs
 from projectl.analysis.reports.report import Report
 from projectl.analysis.topics.catalogue import TOPICS, Thresholds
 from projectl.plots.card_measures import CARD_MEASURES
-from projectl.plots.estimates import told
 from projectl.plots.report_charts import charts
 from projectl.text.markup import Markup, concat, render, tag
+from projectl.widgets.cards.markup import interval_text, value_text, verdict_badge
 from projectl.widgets.kit.styles import STATIC
 from projectl.widgets.report.markup import finding_html, heading_html
 
@@ -44,9 +44,12 @@ def _card_table(report: Report, thresholds: Thresholds) -> Markup:
     columns = {
         name.title(): cards[name].to_list() for name in ("card", "points", "cells", "reward")
     }
-    columns["Verdict"] = cards["verdict"].fill_null("").to_list()
+    columns["Verdict"] = [verdict_badge(row) for row in cards.iter_rows(named=True)]
     for name in CARD_COLUMNS:
-        columns[CARD_MEASURES[name].label] = told(cards, name, CARD_MEASURES[name].format)
+        columns[CARD_MEASURES[name].label] = [
+            concat(value_text(row[name], name), tag("small", interval_text(row, name)))
+            for row in cards.iter_rows(named=True)
+        ]
     head = tag("tr", (tag("th", label) for label in columns))
     rows = zip(*columns.values(), strict=True)
     body = (tag("tr", (tag("td", cell) for cell in row)) for row in rows)

@@ -7,19 +7,11 @@ from projectl.analysis.reports.report import Report
 from projectl.analysis.topics.catalogue import Thresholds
 from projectl.plots.theme import ABOVE
 from projectl.text.markup import Markup, html, tag
-from projectl.widgets.cards.markup import face
+from projectl.widgets.cards.markup import face, holds_badge
 from projectl.widgets.kit.text import link
 
 MOST_FACES = 24
 EMBLEMS = {"cut_short": "Stalls", "runaway": "Leads", "style": "Plan", "trap": "Traps"}
-BADGES = {
-    "holds": ("Holds with stronger bots", "pl-success"),
-    "shrinks": ("Much smaller with stronger bots", "pl-warning"),
-    "flips": ("Reverses with stronger bots", "pl-error"),
-    "fades": ("Fades with stronger bots", "pl-warning"),
-    "unclear": ("Unclear with stronger bots", "pl-info"),
-    "unchecked": ("Not checked with stronger bots", ""),
-}
 
 
 def heading_html(report: Report, thresholds: Thresholds) -> Markup:
@@ -30,7 +22,6 @@ def heading_html(report: Report, thresholds: Thresholds) -> Markup:
 
 def finding_html(report: Report, finding: Finding, *links: Markup) -> Markup:
     """A click inside reports the finding's key."""
-    label, tone = BADGES[finding.holds]
     check = "" if finding.holds == "unchecked" else f" {finding.check}"
     faces = [_face(report, card) for card in finding.cards[:MOST_FACES]]
     if finding.kind == "seat":
@@ -43,7 +34,7 @@ def finding_html(report: Report, finding: Finding, *links: Markup) -> Markup:
         tag("p.pl-claim", finding.text),
         tag("p.pl-muted", finding.evidence + check),
         faces and tag("div.pl-finding-cards", faces),
-        tag("footer", links, tag("span.pl-badge", label, class_=tone, title=finding.check)),
+        tag("footer", links, holds_badge(finding)),
     )
     return tag("article.pl-finding", tag("div.pl-emblem", emblem), words, data_finding=finding.key)
 

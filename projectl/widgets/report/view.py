@@ -132,7 +132,7 @@ class Questions(Stack):
         self._names = [name for name, _ in drawn]
         for place in range(len(self._charts), len(drawn)):
             click = partial(self._clicked, place) if self._on_point else None
-            self._charts.append(Chart(on_click=click))
+            self._charts.append(Chart(on_click=click, only_keyed=True))
         for chart, (_, figure) in zip(self._charts, drawn, strict=False):
             chart.show(figure)
         self._grid._dom_classes = ("pl", "pl-columns", f"pl-about-{self.topic}")
