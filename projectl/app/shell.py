@@ -1,17 +1,17 @@
 """The frame of the dashboard: the top bar, and one page at a time under it."""
 
-import logging
 import os
-import sys
 
 import ipywidgets as widgets
+from IPython import get_ipython
 
 from projectl.app.pages import TITLES, Page, page_class
+from projectl.app.privacy import keep_private
 from projectl.app.session import Params, Session
 from projectl.app.top_bar import STATIC, TopBar
 from projectl.app.warmup import warm_kernel
 from projectl.jobs.job import Job
-from projectl.model.errors import ProjectLError, explain, log, suggestion
+from projectl.model.errors import ProjectLError, explain, hide_from_viewers, suggestion
 from projectl.text.words import count
 from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import Stack, button, dispose
@@ -31,6 +31,7 @@ class Shell(Stack):
 
     def __init__(self, session: Session) -> None:
         use_styles(STATIC / "shell.css")
+        hide_from_viewers(session.workspace.root)
         self.session = session
         self.pages: dict[str, Page] = {}
         self._shown: Page | None = None
@@ -135,9 +136,6 @@ class Shell(Stack):
 
 def open_dashboard() -> Shell:
     """The dashboard for the workspace that the server names in the environment."""
-    # Tracebacks go to the server's terminal; a kernel's usual streams reach the browser.
-    log.addHandler(logging.StreamHandler(sys.__stderr__))
-    log.propagate = False
     # Each thread has buffers of its own, so a viewer would cost more on a larger server.
     os.environ.setdefault("POLARS_MAX_THREADS", str(min(os.cpu_count() or 1, MOST_THREADS)))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -147,4 +145,6 @@ def open_dashboard() -> Shell:
     )
     if os.environ.get("VOILA_PREHEAT") == "True":
         warm_kernel()
-    return Shell(Session(workspace))
+    shell = Shell(Session(workspace))
+    keep_private(workspace.root, get_ipython())
+    return shell

@@ -11,6 +11,9 @@ from projectl.model.errors import explain
 
 State = Literal["queued", "running", "stopping", "done", "failed", "cancelled"]
 
+# How long work has to finish what it is writing, once asked to stop.
+GRACE_SECONDS = 15
+
 
 @dataclass(frozen=True)
 class Job:

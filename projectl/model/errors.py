@@ -1,16 +1,40 @@
 """Errors caused by what a user gave us, as opposed to faults in the program."""
 
 import logging
+import os
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 from pydantic import ValidationError
 
 log = logging.getLogger("projectl")
+_hidden_folders: set[str] = set()
 
 
 class ProjectLError(ValueError):
     """Bad input. The message is written for the user and is shown without a traceback."""
+
+    def __str__(self) -> str:
+        text = super().__str__()
+        for folder in sorted(_hidden_folders, key=len, reverse=True):
+            if folder in text:
+                text = re.sub(
+                    rf"(?<![\w.]){re.escape(folder)}([\\/]+|(?![\w-]))",
+                    lambda found: "" if found[1] else "the server's folder",
+                    text,
+                )
+        return text
+
+
+def hide_from_viewers(*folders: Path) -> None:
+    """From now on, errors in this process give paths inside these folders without the folder."""
+    for folder in folders:
+        for path in {folder, folder.resolve()}:
+            if path != path.parent:
+                # An OSError writes Windows' backslashes twice.
+                _hidden_folders.update({os.fspath(path), repr(os.fspath(path))[1:-1]})
 
 
 class RulesError(ProjectLError):

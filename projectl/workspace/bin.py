@@ -1,16 +1,17 @@
 """Where deleted runs, designs, games and comments wait, so that deleting can be undone."""
 
 import json
-import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 from time import time
 from typing import Any
 
+from projectl.model import storage
 from projectl.model.errors import ProjectLError
-from projectl.model.storage import write_whole
 from projectl.workspace.database import connect
 from projectl.workspace.folder import Shelf, Workspace
 from projectl.workspace.job_queue import JobQueue
@@ -47,11 +48,13 @@ class Bin:
             run_id, comments = (
                 (runs.id_of(name), (_OF_RUN, name)) if shelf.noun == "run" else ("", None)
             )
-            return self._add(shelf.noun, name, "", run_id, comments, path.rename)
+            return self._add(shelf.noun, name, "", run_id, comments, partial(storage.move, path))
 
     def put_copy(self, shelf: Shelf, name: str, content: str | bytes, note: str) -> Binned:
         """Keep a file as it was before part of it is deleted. It is restored beside the other."""
-        return self._add(shelf.noun, name, note, "", None, lambda to: write_whole(to, content))
+        return self._add(
+            shelf.noun, name, note, "", None, lambda to: storage.write_whole(to, content)
+        )
 
     def put_comment(self, comment_id: int) -> Binned:
         with connect(self._workspace.database) as database:
@@ -79,7 +82,7 @@ class Bin:
                 taken = item.name.casefold() in map(str.casefold, [*shelf.names(), *awaited])
                 name = shelf.free_name(item.name, awaited) if taken else item.name
                 shelf.folder.mkdir(exist_ok=True)
-                self._take_out(item, name, lambda kept: kept.rename(shelf.path(name)))
+                self._take_out(item, name, lambda kept: storage.move(kept, shelf.path(name)))
             return name
 
     def purge(self, item_id: int) -> None:
@@ -87,11 +90,8 @@ class Bin:
         with self._workspace.lock("run names"):
             with connect(self._workspace.database, write=True) as database:
                 database.execute("DELETE FROM bin WHERE id = ?", (item_id,))
-            kept = self._folder / str(item_id)
-            if kept.is_dir() and not kept.is_symlink():
-                shutil.rmtree(kept, ignore_errors=True)
-            else:
-                kept.unlink(missing_ok=True)
+            with suppress(OSError):
+                storage.remove(self._folder / str(item_id))
 
     def purge_old(self) -> None:
         for item in self._select("deleted < ?", time() - KEPT_DAYS * 24 * 3600):

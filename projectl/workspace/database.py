@@ -8,6 +8,9 @@ from pathlib import Path
 from projectl.model.errors import ProjectLError
 from projectl.model.storage import check_format
 
+WAIT_SECONDS = 10
+
+# All SQL keeps to what SQLite 3.26 knows, which long-lived Linux servers still have.
 # Entry N takes a database from version N to N + 1. Add entries; never edit one.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
@@ -88,22 +91,47 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 )
 
 
+class DatabaseBusy(ProjectLError):
+    """Another program holds the database. Trying again later may work."""
+
+
+class DatabaseDamaged(ProjectLError):
+    """`backups.look_after` mends it."""
+
+
 @contextmanager
 def connect(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
     """A connection to an up-to-date database. With `write`, the block is one transaction."""
+    with (
+        explained(path),
+        closing(sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)) as database,
+    ):
+        database.row_factory = sqlite3.Row
+        if _version(database) != len(MIGRATIONS):
+            _migrate(database, path)
+        if write:
+            database.execute("BEGIN IMMEDIATE")
+        with database:
+            yield database
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    subject = f"{path.name}, the workspace's database,"
     try:
-        with closing(sqlite3.connect(path, timeout=30, isolation_level=None)) as database:
-            database.row_factory = sqlite3.Row
-            if _version(database) != len(MIGRATIONS):
-                _migrate(database, path)
-            if write:
-                database.execute("BEGIN IMMEDIATE")
-            with database:
-                yield database
+        yield
     except sqlite3.DatabaseError as error:
-        raise ProjectLError(
-            f"Cannot use {path.name}, the workspace's database: {error}."
-        ) from error
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            raise DatabaseBusy(
+                f"{subject} is locked. Close any other program that has it open, and try again."
+            ) from error
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise DatabaseDamaged(
+                f"{subject} is damaged. The dashboard restores it from its backup, at its start "
+                "or within a minute. Try again then."
+            ) from error
+        raise ProjectLError(f"{subject} cannot be used: {error}.") from error
 
 
 def _version(database: sqlite3.Connection) -> int:

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import re
-import shutil
 import unicodedata
 import uuid
 from collections.abc import Iterable, Iterator
@@ -17,7 +16,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock, Timeout
 
 from projectl.model.errors import ProjectLError, suggestion
-from projectl.model.storage import write_whole
+from projectl.model.storage import move, remove, write_whole
 from projectl.workspace.database import connect
 
 if TYPE_CHECKING:
@@ -123,17 +122,14 @@ class Shelf:
             old, new = self.find(name), self.path(check_name(new_name))
             if new_name.casefold() in {other.casefold() for other in self.names() if other != name}:
                 raise ProjectLError(f"There is already a {self.noun} named {new_name!r}.")
-            old.rename(new)
+            move(old, new)
 
     def delete(self, name: str) -> None:
         """For good. What a person deletes goes to the bin instead."""
         with self.editing(name):
             # Renamed first, so that nobody sees it half deleted.
-            hidden = self.find(name).rename(self.folder / f".deleted-{uuid.uuid4().hex}")
-        if hidden.is_dir() and not hidden.is_symlink():
-            shutil.rmtree(hidden)
-        else:
-            hidden.unlink()
+            hidden = move(self.find(name), self.folder / f".deleted-{uuid.uuid4().hex}")
+        remove(hidden)
 
 
 class RunShelf(Shelf):

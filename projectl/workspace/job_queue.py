@@ -5,6 +5,8 @@ from collections.abc import Container, Mapping
 from time import time
 from typing import Any
 
+from filelock import BaseFileLock, FileLock
+
 from projectl.jobs.job import Job, State
 from projectl.jobs.kinds import KINDS, RUNNING_AT_ONCE, kind_named
 from projectl.model.errors import ProjectLError
@@ -16,6 +18,7 @@ KEPT_JOBS = 200
 
 _RUN_WRITERS = tuple(name for name, kind in KINDS.items() if kind.writes_run)
 _ACTIVE = "state IN ('queued', 'running', 'stopping')"
+_ATTEMPT = "id = ? AND attempts = ? AND state IN ('running', 'stopping')"
 _RUN = "json_extract(arguments, '$.run')"
 
 
@@ -50,11 +53,12 @@ class JobQueue:
             ).fetchone()
             if same is None:
                 _require_room(database)
-                same = database.execute(
+                database.execute(
                     "INSERT INTO jobs (kind, title, arguments, link, author, created)"
-                    " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+                    " VALUES (?, ?, ?, ?, ?, ?)",
                     (kind, title, stored, where, self._author, time()),
-                ).fetchone()
+                )
+                same = database.execute("SELECT last_insert_rowid()").fetchone()
                 database.execute(
                     f"DELETE FROM jobs WHERE NOT {_ACTIVE} AND id <= ?", (same[0] - KEPT_JOBS,)
                 )
@@ -76,7 +80,7 @@ class JobQueue:
     def cancel(self, job_id: int) -> None:
         self._workspace.require_writable()
         self._update(
-            "state = iif(state = 'queued', 'cancelled', 'stopping')",
+            "state = CASE state WHEN 'queued' THEN 'cancelled' ELSE 'stopping' END",
             f"id = ? AND {_ACTIVE}",
             job_id,
         )
@@ -128,7 +132,8 @@ class JobQueue:
         with connect(self._workspace.database, write=True) as database:
             database.execute(f"DELETE FROM jobs WHERE NOT {_ACTIVE} AND {_RUN} = ?", (run,))
 
-    # The rest is for the processes that do the work.
+    # The rest is for the processes that do the work. They pass the job as it was claimed, so
+    # that an attempt which has been given up cannot write over a later one.
 
     def may_do(self, job: Job) -> bool:
         """A read-only dashboard leaves the others' jobs waiting for one that may write."""
@@ -147,20 +152,29 @@ class JobQueue:
                     return self.get(job.id)
         return None
 
-    def record_progress(self, job_id: int, done: int, total: int, left: float | None) -> None:
-        self._update("done = ?, total = ?, seconds_left = ?", "id = ?", done, total, left, job_id)
+    def lock(self, job: Job) -> BaseFileLock:
+        """Held by the process that is doing a job."""
+        return FileLock(self._workspace.private / "locks" / f"job-{job.id}")
 
-    def record_result(self, job_id: int, result: object) -> None:
-        self._update("result = ?", "id = ?", json.dumps(result), job_id)
+    def record_progress(self, job: Job, done: int, total: int, left: float | None) -> None:
+        changes = "done = ?, total = ?, seconds_left = ?"
+        self._update(changes, _ATTEMPT, done, total, left, job.id, job.attempts)
 
-    def end(self, job_id: int, state: State, error: str = "") -> None:
+    def record_result(self, job: Job, result: object) -> None:
+        self._update("result = ?", _ATTEMPT, json.dumps(result), job.id, job.attempts)
+
+    def is_wanted(self, job: Job) -> bool:
+        """Whether this attempt should go on."""
+        condition = "WHERE id = ? AND attempts = ? AND state = 'running'"
+        return bool(self._select(condition, job.id, job.attempts))
+
+    def end(self, job: Job, state: State, error: str = "") -> bool:
         """Take a job out of its lane. One that was asked to stop ends as cancelled."""
-        self._update(
-            "state = iif(state = 'stopping', 'cancelled', ?),"
-            " error = iif(state = 'stopping', '', ?)",
-            "id = ? AND state IN ('running', 'stopping')",
-            *(state, error, job_id),
+        changes = (
+            "state = CASE state WHEN 'stopping' THEN 'cancelled' ELSE ? END,"
+            " error = CASE state WHEN 'stopping' THEN '' ELSE ? END"
         )
+        return bool(self._update(changes, _ATTEMPT, state, error, job.id, job.attempts))
 
     def _update(self, changes: str, condition: str, *values: object) -> int:
         with connect(self._workspace.database, write=True) as database:

@@ -1,3 +1,5 @@
+from contextlib import closing
+
 from projectl.app.server.dispatcher import Dispatcher
 from projectl.workspace.folder import Workspace
 from projectl.workspace.job_queue import JobQueue
@@ -41,3 +43,20 @@ def test_a_read_only_dashboard_leaves_simulations_to_one_that_may_write(tmp_path
     finally:
         viewing.close()
         writing.close()
+
+
+def test_the_worker_of_a_killed_dashboard_cannot_spoil_the_next_attempt(tmp_path):
+    queue = JobQueue(Workspace(tmp_path))
+    queue.submit("tune", "Work")
+    old = queue.claim()
+    with closing(Dispatcher(Workspace(tmp_path))) as heir:
+        heir._assign = lambda: None
+        with queue.lock(old):  # its worker is still winding down
+            heir.tick()
+            assert queue.is_wanted(old)
+        heir.tick()
+    new = queue.claim()
+    queue.record_progress(old, 5, 10, None)
+    queue.record_result(old, "stale")
+    assert not queue.end(old, "queued")
+    assert (queue.get(new.id), queue.is_wanted(old), queue.is_wanted(new)) == (new, False, True)

@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -6,6 +7,7 @@ from projectl import ProjectLError
 from projectl.app.worker import drain, perform
 from projectl.jobs.kinds import Kind
 from projectl.jobs.progress import ProgressMeter
+from projectl.model import errors
 from projectl.widgets.kit.job_view import JobView
 from projectl.workspace.folder import Workspace
 from projectl.workspace.job_queue import MAX_WAITING, JobQueue
@@ -36,7 +38,7 @@ def test_lanes_limit_what_runs_at_once_and_short_jobs_pass_long_ones(queue):
     kinds = ["simulate", "study", "review", "review", "report"]
     jobs = [queue.submit(kind, kind, number=number) for number, kind in enumerate(kinds)]
     assert [job.id for job in iter(queue.claim, None)] == [jobs[0].id, jobs[2].id, jobs[3].id]
-    queue.end(jobs[0].id, "done")
+    queue.end(queue.get(jobs[0].id), "done")
     assert [job.id for job in iter(queue.claim, None)] == [jobs[1].id]
 
 
@@ -110,3 +112,18 @@ def test_a_fault_is_logged_and_its_details_stay_out_of_the_page(
     assert queue.get(job.id).state == "failed"
     assert "private" not in queue.get(job.id).error
     assert logged_faults.pop().exc_info[0] is KeyError
+
+
+def test_a_failed_job_names_files_as_the_workspace_knows_them(workspace, queue):
+    (workspace.runs.path("a")).mkdir()
+    (workspace.runs.path("a") / "run.json").write_text("{")
+    job = queue.submit("report", "Report", run="a")
+    drain(workspace)
+    assert queue.get(job.id).error.startswith(f"{Path('runs/a/run.json')} is damaged")
+
+
+def test_only_whole_folder_names_are_hidden(monkeypatch):
+    monkeypatch.setattr(errors, "_hidden_folders", set())
+    errors.hide_from_viewers(Path("/srv/lab"), Path("/srv"), Path("/"))
+    error = ProjectLError("In /srv/lab/runs/a, '/srv/x' and /srv/lab: 1/srv/2 /srv2/y")
+    assert str(error) == "In runs/a, 'x' and the server's folder: 1/srv/2 /srv2/y"

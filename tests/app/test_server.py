@@ -4,9 +4,6 @@ import asyncio
 import json
 import re
 import socket
-import uuid
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
 
 import pytest
 from tornado.httpclient import HTTPClientError
@@ -15,6 +12,7 @@ from tornado.websocket import websocket_connect
 from projectl.app.server import viewers
 from projectl.app.server.options import Options
 from projectl.workspace.folder import Workspace
+from tests.app.talking import ask, channels, message, open_page
 from tests.serving import serving, wait_until
 
 PLAIN = ("--no-starter", "--preheat", "0")
@@ -24,28 +22,6 @@ FILES = [
     "voila/templates/projectl/static/page.css",
     "voila/labextensions/anywidget/package.json",
 ]
-
-
-def ask(server, route="", method="GET", body=None, *, token=None, **headers):
-    address = urlsplit(server.url)
-    if token:
-        headers["Authorization"] = f"token {token}"
-    connection = HTTPConnection(address.hostname, address.port, timeout=120)
-    try:
-        connection.request(method, address.path + route, body, headers)
-        response = connection.getresponse()
-        response.text = response.read().decode(errors="replace")
-        return response
-    finally:
-        connection.close()
-
-
-def open_page(server):
-    return re.search(r'"kernelId": "([\w-]+)"', ask(server, token=server.token).text)[1]
-
-
-def channels(server, kernel_id, token=""):
-    return f"ws{server.url.removeprefix('http')}api/kernels/{kernel_id}/channels?token={token}"
 
 
 @pytest.fixture(scope="module")
@@ -102,11 +78,6 @@ def test_another_sites_page_is_refused_even_with_the_token(team):
 def test_viewers_cannot_run_code(team, kernel_id):
     proof = team.workspace.parent / "code ran"
 
-    def message(channel, kind, **content):
-        header = {"msg_id": uuid.uuid4().hex, "msg_type": kind, "session": "s", "version": "5.3"}
-        parts = {"parent_header": {}, "metadata": {}, "content": content}
-        return json.dumps({"channel": channel, "header": header, **parts})
-
     async def converse():
         socket = await websocket_connect(channels(team, kernel_id, team.token))
         code = f"open({str(proof)!r}, 'w').close()"
@@ -156,6 +127,15 @@ def test_the_kernel_of_a_tab_that_vanished_is_reclaimed(monkeypatch):
     class Kernels(dict):
         kernel_model = dict.__getitem__
 
+        def list_kernel_ids(self):
+            return list(self)
+
+        def get_kernel(self, kernel_id):
+            return self
+
+        async def is_alive(self):
+            return True
+
         async def shutdown_kernel(self, kernel_id, now):
             del self[kernel_id]
 
@@ -187,13 +167,13 @@ def test_a_made_up_token_lasts_and_a_proxy_needs_one_too(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("options", "message"),
+    ("options", "cause"),
     [(["--token", "short"], "at least 8"), (["--prefix", "/a b"], "--prefix"), ([], "in use")],
 )
-def test_bad_options_are_explained(cli, tmp_path, options, message):
+def test_bad_options_are_explained(cli, tmp_path, options, cause):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         outcome = cli("dashboard", "--workspace", tmp_path / "new", "--port", port, *options)
     assert outcome.code == 2
-    assert message in outcome.err
+    assert cause in outcome.err
     assert not (tmp_path / "new").exists()

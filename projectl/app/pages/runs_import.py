@@ -12,6 +12,7 @@ from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Session
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
+from projectl.model.storage import move
 from projectl.text.words import count
 from projectl.widgets.kit.files import MAX_UPLOAD_MB, Upload
 from projectl.widgets.kit.job_view import JobView
@@ -104,7 +105,7 @@ class ImportForm(Stack):
                 raise ProjectLError(str(error).replace(f"{uploads}{os.sep}", "")) from None
             suggested = paths[0].stem if is_sheet else "playtests"
             with RunKeeper(self._session).claiming(name, suggested) as name:
-                made.rename(workspace.runs.path(name))
+                move(made, workspace.runs.path(name))
         return "\n".join([f"Imported {count(len(run), 'game')} as {name}.", *run.notes])
 
     def _done(self, outcome: str) -> None:

@@ -1,8 +1,8 @@
-"""Hands queued jobs to worker processes. It runs in the server."""
+"""Hands queued jobs to worker processes, and has the database backed up. It runs in the server."""
 
-import logging
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,18 +10,20 @@ from dataclasses import dataclass
 import psutil
 from filelock import FileLock, Timeout
 
-from projectl.model.errors import ProjectLError
+from projectl.jobs.job import GRACE_SECONDS, Job
+from projectl.model.errors import ProjectLError, log
+from projectl.workspace.backups import look_after
+from projectl.workspace.database import DatabaseDamaged
 from projectl.workspace.folder import Workspace
 from projectl.workspace.job_queue import JobQueue
 
-# How long a worker has to finish what it is writing, once asked to stop.
-GRACE_SECONDS = 15
-
-log = logging.getLogger("projectl")
+TICK_SECONDS = 0.15
+BACKUP_SECONDS = 30
 
 
 @dataclass
 class _Worker:
+    job: Job
     process: subprocess.Popen[bytes]
     deadline: float | None = None
 
@@ -33,18 +35,30 @@ class Dispatcher:
         self._workspace, self._preheat = workspace, preheat
         self._queue = JobQueue(workspace)
         # Of several dashboards on one workspace, only one at a time runs its jobs.
-        self._turn = FileLock(workspace.private / "locks" / "dispatcher", timeout=0)
+        self._turn = FileLock(workspace.private / "locks" / "dispatcher", 0, thread_local=False)
         self._busy: dict[int, _Worker] = {}
         self._spare: subprocess.Popen[bytes] | None = None
         self._compiler = _start("projectl.app.warmup") if preheat else None
+        self._complaint = ""
+        self._next_backup, self._backed_up = 0.0, (0, 0)
+
+    def run(self, stopping: threading.Event) -> None:
+        """Needs a thread of its own, as a locked database makes it wait."""
+        try:
+            while not stopping.wait(TICK_SECONDS):
+                self.tick()
+        finally:
+            self.close()
 
     def tick(self) -> None:
         try:
-            if self._take_turn():
-                self._collect()
-                self._assign()
-        except (ProjectLError, OSError) as error:
-            log.warning("The job queue is held up: %s", error)
+            self._dispatch()
+            self._complaint = ""
+        except Exception as error:
+            if str(error) != self._complaint:
+                self._complaint = str(error)
+                is_ours = not isinstance(error, ProjectLError | OSError)
+                log.warning("Jobs are held up: %s", error, exc_info=is_ours)
 
     def close(self) -> None:
         """Stop the workers. Their jobs carry on when the dashboard is next started."""
@@ -59,6 +73,9 @@ class Dispatcher:
                 process.wait(GRACE_SECONDS / 5)
             process.kill()
             process.wait()
+        if self._turn.is_locked:
+            with suppress(ProjectLError, OSError):
+                look_after(self._workspace)
         self._turn.release()
 
     def _take_turn(self) -> bool:
@@ -67,13 +84,28 @@ class Dispatcher:
             self._turn.release()  # so that it never holds up a dashboard that may write
             return False
         if not self._turn.is_locked:
-            try:
+            with suppress(Timeout):
                 self._turn.acquire()
-            except Timeout:
-                return False
-            for job in self._queue.active():
-                self._queue.end(job.id, "queued")  # left running by an earlier server
-        return True
+        return self._turn.is_locked
+
+    def _dispatch(self) -> None:
+        try:
+            if self._take_turn():
+                self._back_up_if_due()
+                self._collect()
+                self._requeue_abandoned()
+                self._assign()
+        except DatabaseDamaged:
+            look_after(self._workspace)
+
+    def _back_up_if_due(self) -> None:
+        database = self._workspace.database
+        status = database.stat() if database.exists() else None
+        changed = status and (status.st_mtime_ns, status.st_size) != self._backed_up
+        if status and changed and (time.monotonic() > self._next_backup or not status.st_size):
+            self._next_backup = time.monotonic() + BACKUP_SECONDS
+            look_after(self._workspace)
+            self._backed_up = status.st_mtime_ns, status.st_size
 
     def _collect(self) -> None:
         if self._compiler:
@@ -82,21 +114,32 @@ class Dispatcher:
             if worker.process.poll() is not None:
                 _close_input(worker.process)
                 cause = "Its process ended unexpectedly, perhaps for lack of memory."
-                self._queue.end(job_id, "failed", cause)
+                self._queue.end(worker.job, "failed", cause)
                 del self._busy[job_id]
             elif worker.deadline is None:
-                if self._queue.get(job_id).state != "running":
+                if not self._queue.is_wanted(worker.job):
                     worker.deadline = time.monotonic() + GRACE_SECONDS
             elif time.monotonic() > worker.deadline:
                 worker.process.kill()
 
+    def _requeue_abandoned(self) -> None:
+        """The jobs of a server that is gone, each once its worker has gone too."""
+        for job in self._queue.active():
+            if job.state != "queued" and job.id not in self._busy:
+                with suppress(Timeout), self._queue.lock(job).acquire(timeout=0):
+                    self._queue.end(job, "queued")
+
     def _assign(self) -> None:
         while job := self._queue.claim(skip=self._busy):
             spare, self._spare = self._spare, None
-            process = spare if spare and spare.poll() is None else self._start_worker()
-            self._busy[job.id] = _Worker(process)
+            try:
+                process = spare if spare and spare.poll() is None else self._start_worker()
+            except OSError as error:
+                self._queue.end(job, "failed", f"Its process could not start: {error.strerror}.")
+                raise
+            self._busy[job.id] = _Worker(job, process)
             assert process.stdin
-            process.stdin.write(b"%d\n" % job.id)
+            process.stdin.write(b"%d %d\n" % (job.id, job.attempts))
         if self._preheat and not self._spare:
             self._spare = self._start_worker("--warm")
 

@@ -27,7 +27,7 @@ class Key:
     """A token, and the cookie that stands for it once a browser has shown it."""
 
     def __init__(self, token: str, prefix: str) -> None:
-        self.token, self._prefix = token, prefix
+        self.token, self.prefix = token, prefix
         self._proof = hmac.new(token.encode(), b"projectl viewer", hashlib.sha256).hexdigest()
 
     def matches(self, attempt: str | bytes) -> bool:
@@ -51,7 +51,7 @@ class Key:
     def cookie(self, request: HTTPServerRequest) -> str:
         secure = "; Secure" if request.headers.get("X-Forwarded-Proto") == "https" else ""
         return (
-            f"{self._cookie_name(request)}={self._proof}; Path={self._prefix}; "
+            f"{self._cookie_name(request)}={self._proof}; Path={self.prefix}; "
             f"Max-Age={COOKIE_DAYS * 86400}; HttpOnly; SameSite=Lax{secure}"
         )
 
@@ -80,6 +80,14 @@ class SignIn(RequestHandler):
         send_notice(self, 403, "Sign in", advice, sign_in=True)
 
 
+class AddSlash(RequestHandler):
+    """The cookie and the page's own addresses need the prefix's last slash."""
+
+    def prepare(self) -> None:
+        query = self.request.query and f"?{self.request.query}"
+        self.redirect(f"{self.request.path}/{query}", status=307)
+
+
 class GatedApplication(Application):
     def __init__(self, token: str, prefix: str, **settings: Any) -> None:
         key = self._key = Key(token, prefix)
@@ -102,6 +110,8 @@ class GatedApplication(Application):
         if refusal := self._refusal(request):
             notice = {"status": 403, "title": "Not allowed", "advice": refusal}
             return self.get_handler_delegate(request, NoticeHandler, notice)
+        if f"{request.path}/" == self._key.prefix:
+            return self.get_handler_delegate(request, AddSlash)
         if self._key.token and not self._key.admits(request):
             return self.get_handler_delegate(request, SignIn, {"key": self._key})
         return super().find_handler(request, **kwargs)

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from projectl.app.server.bundled import bundled
+from projectl.app.server.system import fix_file_types
 from projectl.model.storage import write_whole
 from projectl.workspace.folder import Workspace
 
@@ -45,6 +46,7 @@ def serve_lab(
     """Run JupyterLab on localhost until interrupted. `on_ready` gets its link."""
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # so that "Python 3" is the one with projectl
     workspace.stand_in_for_home()
+    fix_file_types()
 
     from jupyterlab.labapp import LabApp
 

@@ -4,8 +4,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from tornado.web import RedirectHandler, RequestHandler, StaticFileHandler
+from tornado.web import RequestHandler, StaticFileHandler
 from voila.static_file_handler import TemplateStaticFileHandler
+from voila.tornado.handler import TornadoVoilaHandler
 
 from projectl.app.server.notices import NoticeHandler
 from projectl.app.server.viewers import PageHandler
@@ -32,15 +33,12 @@ class PlotlyScript(StaticFileHandler):
     def parse_url_path(self, url_path: str) -> str:
         return "plotly.min.js"
 
-    def get_content_type(self) -> str:
-        return "text/javascript"  # Windows' registry may say otherwise
-
     def get_cache_time(self, *_: Any) -> int:
         return 3600
 
 
 def routes(prefix: str, voila_routes: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-    page_settings = voila_routes[-1][2]
+    page_settings = next(route[2] for route in voila_routes if route[1] is TornadoVoilaHandler)
     missing = {"status": 404, "title": "Not found", "advice": f"The dashboard is at {prefix}."}
     return [
         (prefix, PageHandler, page_settings),
@@ -48,6 +46,5 @@ def routes(prefix: str, voila_routes: list[tuple[Any, ...]]) -> list[tuple[Any, 
         (rf"{prefix}voila/templates/(projectl/static/\w[\w.-]*)", TemplateStaticFileHandler),
         (rf"{prefix}voila/api/shutdown/([\w-]+)", Goodbye),
         *(route for route in voila_routes if route[0].removeprefix(prefix).startswith(KEPT)),
-        (prefix.rstrip("/"), RedirectHandler, {"url": prefix, "permanent": False}),
         (r".*", NoticeHandler, missing),
     ]

@@ -8,7 +8,10 @@ import signal
 import socket
 import sys
 import tempfile
+import threading
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from jinja2 import DictLoader, Environment
@@ -24,8 +27,11 @@ from projectl.app.server.dispatcher import Dispatcher
 from projectl.app.server.gate import GatedApplication
 from projectl.app.server.options import Options
 from projectl.app.server.routes import routes
+from projectl.app.server.system import fix_file_types, make_room_for
 from projectl.app.server.viewers import Audience
-from projectl.model.errors import ProjectLError
+from projectl.model.errors import ProjectLError, log
+from projectl.text.words import count
+from projectl.workspace.backups import look_after
 from projectl.workspace.folder import Workspace
 
 FIRST_PORT = 8866
@@ -44,6 +50,10 @@ def serve(options: Options, on_ready: Callable[[int, str], object]) -> None:
     sockets = _listen(options)
     workspace = Workspace(options.workspace)
     token = options.secret(workspace)
+    options = _within_open_files(options)
+    fix_file_types()
+    with suppress(ProjectLError, OSError):  # the dispatcher tries again, and says why not
+        look_after(workspace)
     # ZeroMQ needs a selector loop, which is not the default on Windows.
     with (
         tempfile.TemporaryDirectory(prefix="projectl-", ignore_cleanup_errors=True) as scratch,
@@ -56,6 +66,15 @@ def serve(options: Options, on_ready: Callable[[int, str], object]) -> None:
             on_ready(sockets[0].getsockname()[1], token)
 
         runner.run(_run(voila, options, workspace, token, sockets, announce))
+
+
+def _within_open_files(options: Options) -> Options:
+    room = make_room_for(options.max_viewers + options.preheat)
+    preheat = min(options.preheat, max(room - 1, 0))
+    viewers = max(room - preheat, 1)
+    if viewers < options.max_viewers:
+        log.warning("This system's limit on open files allows only %s.", count(viewers, "tab"))
+    return replace(options, max_viewers=viewers, preheat=preheat)
 
 
 def _listen(options: Options) -> list[socket.socket]:
@@ -134,6 +153,7 @@ async def _run(
     settings["jinja2_env"] = Environment(loader=plain_errors, autoescape=True)
     kernels = voila.kernel_manager
     kernels.allowed_message_types = VIEWER_MESSAGES
+    kernels.allow_tracebacks = False
     audience = Audience(kernels, options.max_viewers)
     voila.app = GatedApplication(
         token,
@@ -152,18 +172,20 @@ async def _run(
             signal.signal(getattr(signal, name), lambda *_: loop.call_soon_threadsafe(stopping.set))
     for_jobs = Workspace(workspace.root, read_only=options.read_only)
     dispatcher = Dispatcher(for_jobs, preheat=options.preheat > 0)
-    chores = [PeriodicCallback(dispatcher.tick, 150), PeriodicCallback(audience.reclaim, 2000)]
-    for chore in chores:
-        chore.start()
-    announce()
-    sys.stdout.flush()
+    closing = threading.Event()
+    dispatching = threading.Thread(target=dispatcher.run, args=[closing], name="dispatcher")
+    reclaiming = PeriodicCallback(audience.reclaim, 1000)
+    dispatching.start()
+    reclaiming.start()
     try:
+        await asyncio.to_thread(announce)
+        sys.stdout.flush()
         await stopping.wait()
     finally:
         server.stop()
-        for chore in chores:
-            chore.stop()
-        dispatcher.close()
+        reclaiming.stop()
+        closing.set()
+        dispatching.join()
         # Kernels that are still warming up would complain of being shut down.
         logging.disable(logging.CRITICAL)
         for task in asyncio.all_tasks() - {asyncio.current_task()}:

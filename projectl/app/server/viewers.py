@@ -1,4 +1,4 @@
-"""Counting viewers, and taking back the kernels of those who have left."""
+"""Counting viewers, and taking back the kernels of those who have left or that have died."""
 
 import re
 import time
@@ -20,6 +20,7 @@ class Audience:
         self.arriving = 0
         self._kernels = kernels
         self._last_seen: dict[str, float] = {}
+        self._ending: set[str] = set()
 
     @property
     def full(self) -> bool:
@@ -30,11 +31,11 @@ class Audience:
         self._last_seen[kernel_id] = time.monotonic()
 
     async def dismiss(self, kernel_id: str) -> None:
-        if self._last_seen.pop(kernel_id, None) is not None and kernel_id in self._kernels:
-            # It holds nothing unsaved, and a polite shutdown can log a traceback.
-            await self._kernels.shutdown_kernel(kernel_id, now=True)
+        if kernel_id in self._last_seen:
+            await self._end(kernel_id)
 
     async def reclaim(self) -> None:
+        await self._clear_the_dead()
         for kernel_id, seen in list(self._last_seen.items()):
             if kernel_id not in self._kernels:
                 self._last_seen.pop(kernel_id, None)
@@ -43,12 +44,32 @@ class Audience:
             elif time.monotonic() - seen > ABSENT_SECONDS:
                 await self.dismiss(kernel_id)
 
+    async def _clear_the_dead(self) -> None:
+        """Free their seats, which also tells their tabs, and replace those that were spare."""
+        kernels = self._kernels
+        for kernel_id in kernels.list_kernel_ids():
+            if kernel_id in kernels and not await kernels.get_kernel(kernel_id).is_alive():
+                await self._end(kernel_id)
+                if hasattr(kernels, "fill_if_needed"):  # only when preheating
+                    kernels.fill_if_needed(notebook_name=kernels.notebook_path)
+
+    async def _end(self, kernel_id: str) -> None:
+        self._last_seen.pop(kernel_id, None)
+        if kernel_id in self._kernels and kernel_id not in self._ending:
+            self._ending.add(kernel_id)
+            try:
+                # It holds nothing unsaved, and a polite shutdown can log a traceback.
+                await self._kernels.shutdown_kernel(kernel_id, now=True)
+            finally:
+                self._ending.discard(kernel_id)
+
 
 class PageHandler(TornadoVoilaHandler):
     """Gives a viewer the page and a kernel, if there is room."""
 
     async def get(self, path: str | None = None) -> None:
         audience: Audience = self.settings["audience"]
+        await audience.reclaim()
         if audience.full:
             self.set_header("Refresh", "20")
             advice = (

@@ -10,10 +10,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from projectl.model.errors import ProjectLError
-from projectl.model.storage import write_whole
+from projectl.model.storage import read_bytes, remove, write_whole
 from projectl.runs.store.manifest import MANIFEST, Manifest, RunError, Shard
 
 LOCK = ".lock"
+HELD_SECONDS = 60
 LOCK_WAIT_SECONDS = 1  # outlasts a glance from `is_being_written`
 SAVE_SPACING = 50  # a long `run.json` is saved less often, to take at most this share of the time
 
@@ -74,7 +75,7 @@ def faults(folder: Path, shard: Shard, changed_after: float = -1) -> list[str]:
             status = path.stat()
             if status.st_size != size or (
                 status.st_mtime > changed_after
-                and zlib.crc32(path.read_bytes()) != shard.crc32.get(table)
+                and zlib.crc32(read_bytes(path)) != shard.crc32.get(table)
             ):
                 found.append(f"{shard.file(table)} is damaged")
         except FileNotFoundError:
@@ -120,7 +121,13 @@ class Writer:
             write_whole(self._folder / shard.file(table), content)
         self._manifest.add(shard)
         if time.monotonic() >= self._next_save:
-            self._save()
+            try:
+                self._save()
+            except ProjectLError as error:
+                if not isinstance(error.__cause__, PermissionError):
+                    raise
+                # Another program is holding it. The next save lists this shard too.
+                self._next_save = time.monotonic() + HELD_SECONDS
 
     def _save(self) -> None:
         began = time.thread_time()
@@ -133,7 +140,7 @@ class Writer:
         for table in self._tables:
             for path in (self._folder / table).glob(f"{'[0-9]' * 10}.parquet"):
                 if f"{table}/{path.name}" not in listed:
-                    path.unlink()
+                    remove(path)
         for folder in (self._folder, *(self._folder / table for table in self._tables)):
             for path in folder.glob(f".{'[0-9a-f]' * 12}.tmp"):
-                path.unlink()
+                remove(path)

@@ -13,7 +13,7 @@ from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError, plain_problems
 from projectl.model.rules import Rules
 from projectl.model.setup import Setup, set_up
-from projectl.model.storage import check_format
+from projectl.model.storage import check_format, read_bytes
 
 FORMAT = 1
 MANIFEST = "run.json"
@@ -126,7 +126,7 @@ def _stand_ins(setup: Setup) -> Deck:
 def read_manifest(folder: str | PathLike[str]) -> Manifest:
     path = Path(folder) / MANIFEST
     try:
-        stored = json.loads(path.read_bytes())
+        stored = json.loads(read_bytes(path))
     except (FileNotFoundError, NotADirectoryError):
         cause = f"it has no {MANIFEST}" if Path(folder).exists() else "there is no such folder"
         inside = sorted(found.parent for found in Path(folder).glob(f"*/{MANIFEST}"))
