@@ -3,17 +3,21 @@
 import json
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
 from projectl import open_run, simulate
+from projectl.model.sources import imported_by
 from projectl.runs import RunError
 from projectl.runs.simulation.plan import Plan
-from projectl.runs.simulation.shards import play_shard
 
 distributed = pytest.importorskip("distributed")
+remote = pytest.importorskip("projectl.runs.simulation.cluster")
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
@@ -75,8 +79,23 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_tables(
     assert 340 <= len(open_run(out)) < 900
 
 
-def test_a_worker_of_another_release_is_refused(monkeypatch):
-    plan = Plan.of()
-    monkeypatch.setattr("projectl.bots.pool.FINGERPRINT", "later")
+def test_a_worker_of_another_release_is_refused():
     with pytest.raises(RunError, match="another release"):
-        play_shard(plan, None, range(1))
+        remote.play_on_worker("later", Plan.of(), None, range(1))
+    covered = imported_by(remote.__name__)
+    for module in ("kernel.play", "runs.recording.recorder", "runs.store.schema", "bots.driver"):
+        assert f"projectl.{module}" in covered
+
+
+def test_a_worker_plays_python_bots_on_one_thread():
+    threads = set()
+
+    def first_move(view):
+        threads.add(threading.get_ident())
+        return view.legal_moves()[0]
+
+    plan = Plan.of([first_move, "quick"])
+    with ThreadPoolExecutor(3) as dask_threads:
+        play = partial(remote.play_on_worker, remote.RELEASE, plan, ["games"])
+        list(dask_threads.map(play, [range(n, n + 1) for n in range(3)]))
+    assert len(threads) == 1

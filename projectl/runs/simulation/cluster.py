@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
+from projectl import bots
+from projectl.model.sources import source_hash
 from projectl.runs.simulation.plan import Plan
 from projectl.runs.simulation.shards import Played, play_shard
 from projectl.runs.store.manifest import RunError
@@ -20,6 +22,21 @@ except ImportError:
 
 CONNECT_SECONDS = 10
 CARRY_ON = "Finished shards are kept: carry on with --resume."
+# All that decides a shard's tables: the code that plays and records, and the bots' weights.
+RELEASE = f"{source_hash(__name__)} {bots.FINGERPRINT}"
+
+# A user's bot may keep state, so a worker gives it one thread, as a local run does.
+_PYTHON_BOTS = ThreadPoolExecutor(1, "projectl-python-bots")
+
+
+def play_on_worker(
+    release: str, plan: Plan, tables: Sequence[str] | None, numbers: range
+) -> Played:
+    if release != RELEASE:
+        raise RunError("A worker has another release of projectl. Install this one there too.")
+    if all(bot.compiled for bot in plan.bots):
+        return play_shard(plan, tables, numbers)
+    return _PYTHON_BOTS.submit(play_shard, plan, tables, numbers).result()
 
 
 def connect(address: str) -> Client:
@@ -34,7 +51,7 @@ class Cluster:
     heeds_stop = False
 
     def __init__(self, plan: Plan, tables: Sequence[str] | None, address: str) -> None:
-        self._job, self._address = (play_shard, plan, tables), address
+        self._job, self._address = (play_on_worker, RELEASE, plan, tables), address
         self._under_way: dict[range, Any] = {}
         self._played = 0
         self._client = connect(address)

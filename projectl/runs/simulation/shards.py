@@ -8,11 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from projectl import bots
 from projectl.bots.batch import play_batch
 from projectl.runs.recording.frames import Recording, as_parquet
 from projectl.runs.simulation.plan import Plan
-from projectl.runs.store.manifest import RunError
 from projectl.runs.store.schema import TABLES
 
 # Recording takes most of a shard's memory and little of its time, so only a few threads do it.
@@ -35,8 +33,6 @@ def play_shard(
 
     Once `stop` is set, it gives the whole deals played so far. `tick` counts games as they end.
     """
-    if plan.fingerprint != bots.FINGERPRINT:
-        raise RunError("A worker has another release of projectl, whose bots play differently.")
     games = np.arange(numbers.start, numbers.stop)
     steps, ends = _play(plan, games, stop, tick)
     count = len(ends)
