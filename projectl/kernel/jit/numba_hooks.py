@@ -51,7 +51,7 @@ class _Entry(CPUDispatcher):
         with global_compiler_lock, cache.turn_to_compile(self._cache.path(sig)):
             return super().compile(sig)
 
-    def __reduce__(self) -> str:
+    def __reduce__(self) -> Any:
         return self.py_func.__qualname__
 
 
