@@ -1,6 +1,7 @@
 """One viewer's place in the app: who they are, and the page, run and view that they see."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,7 +39,7 @@ class Session:
         self.comments = CommentStore(workspace)
         self.name = name
         self.page = "overview"
-        self.run_name = ""
+        self._run = self.run_id = ""
         self.params = Params()
         # The shell replaces these, to show a page and to keep the address bar in step.
         self.on_go: Callable[[], object] = lambda: None
@@ -57,18 +58,48 @@ class Session:
         return Bin(self.workspace, self.name)
 
     @property
+    def run_name(self) -> str:
+        """What the selected run is called by now. If it is gone, what it was last called."""
+        with suppress(ProjectLError):
+            self._find_run()
+        return self._run
+
+    @run_name.setter
+    def run_name(self, name: str) -> None:
+        self._run, self.run_id = name, ""
+
+    @property
+    def run_is_gone(self) -> bool:
+        try:
+            return bool(self._run) and not self._find_run()
+        except ProjectLError:
+            return True
+
+    def _find_run(self) -> str:
+        """Follow a rename. Another run that has taken the name is an error."""
+        if self._run:
+            self._run = self.workspace.runs.resolve(self._run, self.run_id)
+            self.run_id = self.run_id or self.workspace.runs.id_of(self._run)
+        return self._run
+
+    @property
     def run_path(self) -> Path:
         """The folder of the selected run or study."""
-        return self.workspace.runs.find(self.run_name)
+        return self.workspace.runs.find(self._find_run())
 
     def open_run(self) -> "Run":
         """The selected run as it is now, or the main run of the selected study."""
-        return self.workspace.open_run(self.run_name)
+        return self.workspace.open_run(self._find_run())
 
     @property
     def link(self) -> dict[str, str]:
         """Everything that a link needs to restore this view; `follow` does so."""
         return Params().changed({"page": self.page, "run": self.run_name, **self.params})
+
+    @property
+    def address(self) -> dict[str, str]:
+        """The link with the run's id, which still leads here after runs have been renamed."""
+        return Params(self.link).changed({"run_id": self.run_id})
 
     def go(self, page: str, **params: object) -> None:
         """Show a page. `run=` selects another run; otherwise the selection stays."""
@@ -77,7 +108,9 @@ class Session:
     def follow(self, link: Mapping[str, object]) -> None:
         self.params = Params().changed(link)
         self.page = self.params.pop("page", "overview")
-        self.run_name = self.params.pop("run", self.run_name)
+        run_id = self.params.pop("run_id", "")
+        if "run" in self.params:
+            self._run, self.run_id = self.params.pop("run"), run_id
         self.on_go()
 
     def remember(self, **params: object) -> None:

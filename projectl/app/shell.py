@@ -1,6 +1,7 @@
 """The frame of the dashboard: the top bar, and one page at a time under it."""
 
 import os
+from contextlib import suppress
 
 import ipywidgets as widgets
 from IPython import get_ipython
@@ -37,15 +38,19 @@ class Shell(Stack):
         self._shown: Page | None = None
         self._awaits_run = False
         self._stand_in: widgets.Widget | None = None
-        self._left_at: dict[str, dict[str, str]] = {}
-        self._bar = TopBar(session, on_tab=self._return_to, on_poll=self._poll)
+        self._left_at: dict[str, tuple[object, Params]] = {}
+        self._shared: dict[str, str | None] = {}
+        self._run_seen: object = None
+        self._bar = TopBar(
+            session, on_tab=self._return_to, on_run=self._change_run, on_poll=self._poll
+        )
         self._body = Stack(classes="pl-body")
         super().__init__(self._bar, self._body, classes="pl-shell")
         session.on_go, session.on_change = self._arrive, self._note_place
 
-    def _arrive(self) -> None:
+    def _arrive(self, new_visit: bool = True) -> None:
         session = self.session
-        self._bar.update(new_visit=True)
+        self._bar.update(new_visit=new_visit)
         self._awaits_run = False
         try:
             if self._shown and self._shown is not self.pages.get(session.page):
@@ -105,26 +110,57 @@ class Shell(Stack):
 
     def _start_afresh(self) -> None:
         session = self.session
-        if session.run_name.partition("/")[0] not in session.workspace.run_names():
+        if session.run_is_gone:
             session.run_name = ""
         session.go(session.page if session.page in TITLES else "overview")
 
     def _return_to(self, page: str) -> None:
         """A tab leads back to where the viewer left that page; the present tab, to its start."""
-        link = self._left_at.get(page, {})
-        resume = page != self.session.page and link.get("run", "") == self.session.run_name
-        self.session.follow(link if resume and link else {"page": page})
+        run, params = self._left_at.get(page, (None, Params()))
+        if page == self.session.page:
+            params = Params()
+        elif run != self._run_key:
+            params = self._carried(page, params)
+        shared = page_class(page).shared if page in TITLES else ()
+        self.session.follow(
+            params.changed({n: self._shared.get(n) for n in shared} | {"page": page})
+        )
+
+    def _change_run(self, run: str) -> None:
+        session = self.session
+        session.run_name = run
+        session.follow({**self._carried(session.page, session.params), "page": session.page})
+
+    def _carried(self, page: str, params: Params) -> Params:
+        with suppress(KeyError, ProjectLError):  # showing the page will say what is wrong
+            return self.pages[page].carried(params)
+        return Params()
+
+    @property
+    def _run_key(self) -> tuple[str, str]:
+        name = self.session.run_name
+        return self.session.run_id or name, name.partition("/")[2]
 
     def _note_place(self) -> None:
-        self._left_at[self.session.page] = self.session.link
+        session = self.session
+        self._left_at[session.page] = self._run_key, session.params
+        self._run_seen = session.run_name, session.run_is_gone
+        if page := self.pages.get(session.page):
+            self._shared |= {name: session.params.get(name) for name in page.shared}
         self._bar.update()
 
     def _poll(self) -> None:
+        session = self.session
         self._show_activity()
         if self._awaits_run:
             self._select_a_run()
-            if self.session.run_name:
+            if session.run_name:
                 self._arrive()
+        elif self._run_seen not in (None, (session.run_name, session.run_is_gone)):
+            # A teammate has renamed, deleted or restored the run.
+            if self._shown is None or self._shown.needs_run:
+                self._arrive(new_visit=False)
+            self._note_place()
 
     def _show_activity(self) -> None:
         workspace = self.session.workspace

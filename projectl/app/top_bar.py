@@ -28,16 +28,17 @@ class TopBar(Component):
         self,
         session: Session,
         on_tab: Callable[[str], object],
+        on_run: Callable[[str], object],
         on_poll: Callable[[], object],
     ) -> None:
         super().__init__(read_only=session.read_only)
-        self._session, self._tab, self._poll = session, on_tab, on_poll
+        self._session, self._tab, self._run, self._poll = session, on_tab, on_run, on_poll
         self._visit = 0
 
     def update(self, *, new_visit: bool = False) -> None:
         self._visit += new_visit
         with self.hold_sync():
-            self.place = {"link": dict(self._session.link), "visit": self._visit}
+            self.place = {"link": dict(self._session.address), "visit": self._visit}
             self.viewer = self._session.name
 
     def _on_open(self, link: dict[str, str]) -> None:
@@ -47,7 +48,7 @@ class TopBar(Component):
         self._tab(page)
 
     def _on_run(self, run: str) -> None:
-        self._session.go(self._session.page, run=run)
+        self._run(run)
 
     def _on_name(self, name: str) -> None:
         self._session.introduce(name)

@@ -1,8 +1,9 @@
 """What teammates have said about moves, cards and findings."""
 
 import json
+import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from projectl.model.errors import ProjectLError
@@ -25,7 +26,7 @@ class Comment:
 
 
 class CommentStore:
-    """A target is any text, such as `card:W12`. With a `run`, it follows that run's renames."""
+    """A target is any text, such as `finding:seats:2`. With a `run`, it follows renames."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -55,9 +56,20 @@ class CommentStore:
                 (run, target, label or target, where, author.strip(), text.strip(), time.time()),
             )
 
-    def about(self, target: str, run: str = "") -> list[Comment]:
-        """Oldest first."""
-        return self._select("WHERE target = ? AND run = ? ORDER BY id", target, run)
+    def about(self, target: str | Sequence[str], run: str = "", last: int = -1) -> list[Comment]:
+        """The comments on a target or on several, oldest first; or only the `last` so many."""
+        condition, values = _about(target, run)
+        return self._select(f"WHERE {condition} ORDER BY id DESC LIMIT ?", *values, last)[::-1]
+
+    def ids(self, target: str | Sequence[str], run: str = "", since: int = 0) -> tuple[int, int]:
+        """How many comments there are from the id `since` on, and the sum of their ids.
+
+        It changes whenever one comes or goes, and only the index is read for it.
+        """
+        condition, values = _about(target, run)
+        with connect(self._workspace.database) as database:
+            asked = f"SELECT count(*), total(id) FROM comments WHERE {condition} AND id >= ?"
+            return tuple(database.execute(asked, (*values, since)).fetchone())
 
     def get(self, comment_id: int) -> Comment | None:
         return next(iter(self._select("WHERE id = ?", comment_id)), None)
@@ -70,18 +82,15 @@ class CommentStore:
         with connect(self._workspace.database) as database:
             rows = database.execute(
                 "SELECT target, count(*) FROM comments"
-                " WHERE substr(target, 1, ?) = ? AND run = ? GROUP BY target",
-                (len(prefix), prefix, run),
+                " WHERE target >= ? AND target < ? AND run = ? GROUP BY target",
+                (prefix, prefix + chr(sys.maxunicode), run),
             )
             return dict(map(tuple, rows))
 
-    def delete(self, comment_id: int, author: str) -> None:
-        """Remove one of the author's own comments."""
-        self._workspace.require_writable()
+    def set_targets(self, targets: Mapping[int, str]) -> None:
+        """Give some comments, by their ids, a more exact target."""
         with connect(self._workspace.database, write=True) as database:
-            database.execute(
-                "DELETE FROM comments WHERE id = ? AND author = ?", (comment_id, author)
-            )
+            database.executemany("UPDATE comments SET target = ?2 WHERE id = ?1", targets.items())
 
     def follow_rename(self, run: str, new_name: str) -> None:
         """Keep comments, and the links back to them, with a run or study that was renamed."""
@@ -95,17 +104,15 @@ class CommentStore:
                     (_renamed(row["run"], run, new_name), json.dumps(link), row["id"]),
                 )
 
-    def forget_run(self, run: str) -> None:
-        """Drop a deleted run's comments, so that a new run of that name does not inherit them."""
-        with connect(self._workspace.database, write=True) as database:
-            database.execute(
-                "DELETE FROM comments WHERE substr(run || '/', 1, ?) = ?", (len(run) + 1, f"{run}/")
-            )
-
     def _select(self, clauses: str, *values: object) -> list[Comment]:
         with connect(self._workspace.database) as database:
             rows = database.execute(f"SELECT * FROM comments {clauses}", values).fetchall()
         return [Comment(**{**dict(row), "link": json.loads(row["link"])}) for row in rows]
+
+
+def _about(target: str | Sequence[str], run: str) -> tuple[str, list[str]]:
+    targets = [target] if isinstance(target, str) else list(target)
+    return f"target IN ({', '.join('?' * len(targets))}) AND run = ?", [*targets, run]
 
 
 def _renamed(name: str, old: str, new: str) -> str:

@@ -1,3 +1,4 @@
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -10,6 +11,7 @@ import pytest
 from projectl import ProjectLError
 from projectl.app.parts.comment_thread import CommentThread
 from projectl.app.session import Session
+from projectl.widgets.kit.feedback import toasts
 from projectl.workspace import database
 from projectl.workspace.comments import MAX_COMMENT_LENGTH, CommentStore
 from projectl.workspace.folder import Workspace
@@ -98,13 +100,50 @@ def test_unusable_comments_are_refused(store, author, text, message):
     assert store.recent() == []
 
 
-def test_only_its_author_deletes_a_comment(store):
-    store.add("card:W1", "Ada", "mine")
+def test_only_its_author_deletes_a_comment_and_that_can_be_undone(workspace, store):
+    store.add("move", "Ada", "mine")
     (comment,) = store.recent()
-    store.delete(comment.id, "Ben")
-    assert store.recent() == [comment]
-    store.delete(comment.id, "Ada")
-    assert store.recent() == []
+    for name, left in (("Ben", [comment]), ("Ada", [])):
+        thread = CommentThread(Session(workspace, name))
+        thread.show("move", "A move")
+        thread._list._on_click({"delete": str(comment.id)})
+        assert store.recent() == left
+    toasts().undo()
+    assert store.recent() == [comment] and "mine" in thread._list.html
+
+
+def test_a_draft_stays_under_its_own_subject(workspace, store):
+    thread = CommentThread(Session(workspace, "Ada"))
+    thread.show("first", "First")
+    thread._draft.type("About the first")
+    thread.show("second", "Second")
+    assert thread._draft.value == ""
+    thread.show("first", "First")
+    thread._post()
+    assert [(one.target, one.text) for one in store.recent()] == [("first", "About the first")]
+    assert not thread._draft.drafts
+
+
+def test_a_long_thread_shows_its_end_and_reads_nothing_while_idle(workspace, store, monkeypatch):
+    with database.connect(workspace.database, write=True) as rows:
+        rows.executemany(
+            "INSERT INTO comments (run, target, label, link, author, text, created)"
+            " VALUES ('', 'move', '', '{}', 'Ben', ?, 0)",
+            [(f"Number {number}.",) for number in range(1, 10_001)],
+        )
+    monkeypatch.setattr("time.time", lambda: 1e9)
+    session = Session(workspace, "Ada")
+    thread = CommentThread(session)
+    thread.show("move", "A move")
+    assert "Number 9981." in thread._list.html and "earlier comments (9,980)" in thread._list.html
+    with monkeypatch.context() as idle:
+        idle.setattr(CommentStore, "_select", None)
+        thread.refresh()
+    thread._list._on_click({"earlier": "1"})
+    assert "Number 9881." in thread._list.html
+    session.remember(comment=9500)
+    thread.show("move", "A move")
+    assert re.search(r"pl-linked-comment.*?Number (\d+)", thread._list.html)[1] == "9500"
 
 
 def test_comments_follow_their_run_and_no_other(store):
@@ -116,8 +155,6 @@ def test_comments_follow_their_run_and_no_other(store):
         ("b/main", "b/main"),
         ("b", "b"),
     ]
-    store.forget_run("b")
-    assert [each.run for each in store.recent()] == ["ab"]
 
 
 def test_a_thread_shows_markup_in_names_and_comments_as_text(workspace, store):

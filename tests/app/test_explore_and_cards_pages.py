@@ -1,13 +1,15 @@
 import re
 import shutil
 import threading
+from dataclasses import replace
 from html import unescape
 from pathlib import Path
 
 import ipywidgets as widgets
+import polars as pl
 import pytest
 
-from projectl import ProjectLError, Rules, simulate
+from projectl import Deck, ProjectLError, Rules, open_run, simulate
 from projectl.analysis import Filters, report
 from projectl.analysis.explore import index as indexing
 from projectl.analysis.studies.study import prepare_study
@@ -16,7 +18,10 @@ from projectl.app.pages.explore import ExplorePage
 from projectl.app.session import Params, Session
 from projectl.runs import import_run
 from projectl.widgets import CardGallery, Explorer
+from projectl.widgets.cards.markup import use_text
 from projectl.widgets.chart import Chart
+from projectl.workspace.comment_subjects import link_to
+from projectl.workspace.comments import CommentStore
 from projectl.workspace.folder import Workspace
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -45,6 +50,7 @@ def workspace(tmp_path_factory):
 
 def visit(page_class, workspace, run="usual", page=None, **params):
     session = page.session if page else Session(workspace, "Ada")
+    session.page = "cards" if page_class is CardsPage else "explore"
     session.run_name, session.params = run, Params().changed(params)
     if page_class is CardsPage:
         report(session.run_path)
@@ -186,7 +192,7 @@ def test_a_large_run_is_indexed_behind_a_progress_bar(workspace, monkeypatch):
     assert f"{games} of 200 games" in text(explorer)
 
 
-def test_the_gallery_sorts_and_a_sheet_takes_comments(workspace):
+def test_the_gallery_sorts_and_a_sheets_arrows_follow_it(workspace):
     page = visit(CardsPage, workspace, deck="black")
     page.gallery.menus["sort"].value = "actions"
     page.gallery.menus["order"].value = "up"
@@ -197,11 +203,65 @@ def test_the_gallery_sorts_and_a_sheet_takes_comments(workspace):
     assert len(shown) == 20
     assert [actions[card] for card in shown[: len(actions)]] == sorted(actions.values())
 
-    page.session.comments.add(f"card:{shown[0]}", "Ben", "Too cheap?")
     page.gallery.faces._on_click({"card": shown[0]})
     page.show(page.session.params)
-    assert "Too cheap?" in text(page)
     assert f"{actions[shown[0]]:.2f}" in text(page)
+    page._turn_by(1)
+    assert page.session.params["card"] == shown[1]
+
+
+def test_a_comment_stays_with_its_card_and_never_leads_nowhere(tmp_path):
+    workspace = Workspace(tmp_path)
+    for name, points in (("first", 8), ("same card", 8), ("other card", 3)):
+        deck = Deck.base().edit("W1", points=points)
+        simulate(2, deck=deck, out=workspace.runs.path(name), progress=False)
+    store = CommentStore(workspace)
+    for words, run in (("From the first release", "first"), ("Of a lost run", "lost")):
+        store.add("card:W1", "Ben", words, link={"page": "cards", "run": run, "card": "W1"})
+    page = visit(CardsPage, workspace, "first", card="W1")
+    page.thread._draft.enter("Too many points")
+    for run, shows in (("same card", True), ("other card", False)):
+        said = text(visit(CardsPage, workspace, run, page, card="W1"))
+        assert ("Too many points" in said, "From the first release" in said) == (shows, shows)
+        assert "the card may have differed Of a lost run" in said
+    comment = store.recent()[0]
+    page.session.bin.put(workspace.runs, "first")
+    assert link_to(workspace, comment)["run"] == "same card"
+    page.session.bin.put(workspace.runs, "same card")
+    assert link_to(workspace, comment) is None
+
+
+def test_cards_flags_what_the_findings_name(workspace):
+    made = report(workspace.runs.path("usual"))
+    planted = pl.col("card") == "W14"
+    opening = {"opening_effect": 0.2, "opening_effect_p_holm": 0.0}
+    cards = made.tables["cards"].with_columns(
+        pl.when(planted).then(value).otherwise(name).alias(name) for name, value in opening.items()
+    )
+    made = replace(made, tables={**made.tables, "cards": cards})
+    named = {card for finding in made.findings() for card in finding.cards}
+    assert "W14" in named and set(made.cards().filter("flagged")["card"]) == named
+    [finding] = [finding for finding in made.findings() if finding.kind == "opening"]
+    dealt = open_run(workspace.runs.path("usual")).puzzles.filter(card="W14", how="opening")
+    page = visit(ExplorePage, workspace, **finding.link)
+    assert f"{len(dealt.collect())} of 200 games" in text(page)
+
+
+def test_the_heading_explains_shared_wins(workspace):
+    run = simulate(200, rules=Rules(tie_break=False), progress=False)
+    share = run.seats.filter(seat=0).select(pl.mean("win")).collect().item()
+    assert f"shared wins, this seat wins {share:.1%}" in text(Explorer(run, Filters(winner=0)))
+
+
+def test_clicking_a_card_keeps_the_games_in_which_it_was_taken(workspace):
+    page = visit(ExplorePage, workspace, card="W22", fate="left", view="cards")
+    page.explorer.view.table._on_click({"row": "0"})
+    assert page.explorer.filters == Filters(card=page.explorer.filters.card[-1])
+
+
+def test_a_sheet_tells_blind_draws_from_takes():
+    row = {"offered": 481, "taken": 521, "take_rate": 470 / 481}
+    assert use_text(row).endswith("481 times and taken from it 470 times, and drawn blind 51 times")
 
 
 def test_a_card_that_nobody_took_has_a_sheet(workspace):

@@ -82,17 +82,33 @@ def test_a_comment_stays_with_its_finding(open_page):
     [comment] = page.session.comments.recent()
     assert comment.link["finding"] == "seats:2" and "2nd seat" in comment.label
     assert "1 comment<" in open_page().findings.children[0].html
+    strict = open_page(threshold=60, finding="seats:2")
+    assert "on an earlier finding" in strict._earlier.html
+    assert strict.thread in strict.findings.children and "Too generous" in strict.thread._list.html
 
 
-def test_one_button_studies_the_runs_own_rules_and_opens_the_result(open_page, monkeypatch):
+def test_a_study_is_sized_remembered_and_then_checks_the_findings(open_page, monkeypatch):
     for name in ("_ladder", "_player_counts", "_actions"):
         monkeypatch.setattr(study_plan, name, lambda *_: [])
     monkeypatch.setattr("projectl.bots.STYLES", ())
     monkeypatch.setattr(study_plan, "GAMES", {"main": (30, 2), "repeats": (16, 0)})
     page = open_page()
     page.study_button.click()
-    drain(page.session.workspace)
-    page.study_job.refresh()
+    assert not page.session.jobs.active()
+    assert "games, about" in page.study_size.label
+    page.start_button.click()
+
+    page = open_page()  # as after a reload
+    assert page.study_job.job.active and page.study_button.layout.display == "none"
+    page.start_button.click()
+    assert len(page.session.jobs.active()) == 1
+    for view in (page.study_job, page.loader):
+        drain(page.session.workspace)
+        view.refresh()
+    assert page.session.run_name == "tilted"
+    assert page.findings.findings[0].holds != "unchecked"
+
+    page.study_button.click()
     assert page.session.run_name == "tilted-study"
     assert page.session.open_run().rules == RULES
     page.show(Params())

@@ -140,7 +140,7 @@ def test_renaming_and_deleting_carry_comments_and_the_selection_along(session):
     assert (session.workspace.run_names(), session.run_name) == (["b & c"], "b & c")
     assert "b &amp; c" in page.runs.html
     press(page, "open_comment", comment="1")
-    assert session.link == {"page": "replay", "run": "b & c"}
+    assert session.link == {"page": "replay", "run": "b & c", "comment": "1"}
 
     press(page, "delete", run="b & c")
     assert session.workspace.run_names() == ["b & c"]

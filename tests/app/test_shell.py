@@ -10,6 +10,10 @@ from projectl.workspace.folder import Workspace
 
 class CountingPage(Page):
     needs_run = True
+    shared = ("threshold",)
+
+    def carried(self, params):
+        return params.changed({"step": None})
 
     def show(self, params):
         self.shown = (self.session.run_path.name, params.integer("step"))
@@ -21,10 +25,10 @@ def frame(tmp_path, monkeypatch):
     return shell.Shell(Session(Workspace(tmp_path)))
 
 
-def add_run(frame, name):
+def add_run(frame, name, made=""):
     folder = frame.session.workspace.runs.path(name)
     folder.mkdir()
-    (folder / "run.json").touch()
+    (folder / "run.json").write_text(f'{{"created": "{made or name}"}}')
 
 
 def content(frame):
@@ -83,3 +87,32 @@ def test_a_bad_link_is_explained_and_offers_a_way_on(frame, link, message):
     assert message in words(frame)
     content(frame).children[-1].click()
     assert content(frame).shown == ("a", 0)
+
+
+def test_a_link_and_a_viewer_follow_their_run_and_never_its_namesake(frame):
+    session, runs = frame.session, frame.session.workspace.runs
+    add_run(frame, "a")
+    session.follow({"page": "cards", "run": "a"})
+    copied = session.address
+    runs.rename("a", "b")
+    add_run(frame, "a", made="later")
+    frame._poll()
+    assert (content(frame).shown[0], frame._bar.place["link"]["run"]) == ("b", "b")
+    session.follow(copied)
+    assert content(frame).shown[0] == "b"
+    binned = session.bin.put(runs, "b")
+    frame._poll()
+    assert "in the bin" in words(frame)
+    session.bin.restore(binned.id)
+    frame._poll()
+    assert content(frame).shown[0] == "b"
+
+
+def test_settings_go_along_to_other_runs_and_pages(frame):
+    for name in "ab":
+        add_run(frame, name)
+    frame.session.follow({"page": "overview", "run": "a", "threshold": 5, "topic": "x", "step": 3})
+    frame._change_run("b")
+    assert frame.session.link == {"page": "overview", "run": "b", "threshold": "5", "topic": "x"}
+    frame._return_to("cards")
+    assert frame.session.params == {"threshold": "5"}

@@ -67,7 +67,7 @@ def test_a_run_outlives_its_tab_and_a_teammate_takes_it_over(proxied, new_tab):
 
     ben.locator("[data-do=open_comment]").click()
     expect(ben.locator(".pl-board svg").first).to_be_visible()
-    expect(ben).to_have_url(re.compile(r"/projectl/\?page=replay&run=baseline&game=3&step=12"))
+    expect(ben).to_have_url(re.compile(r"/projectl/\?page=replay&run=baseline&game=3&step=12&"))
     ben.go_back()
     expect(row).to_be_visible()
 

@@ -159,8 +159,8 @@ class GameIndex:
 
     def _of_seats(self, span: range) -> dict[str, np.ndarray]:
         seats = self.run.table("seats", span).select("game", "seat", *OF_SEATS, *LABELLED).collect()
-        seat = pl.coalesce("seat", pl.int_range(pl.len()).over("game"))
-        seat = seats.select(seat).to_series() if seats["seat"].has_nulls() else seats["seat"]
+        any_order = pl.coalesce("seat", pl.int_range(pl.len()).over("game"))
+        seat = (seats.select(any_order) if seats["seat"].has_nulls() else seats)["seat"]
         places = seat.to_numpy(), seats["game"].to_numpy() - span.start
         arrays = {"ordered": np.ones(len(span), bool)}
         arrays["ordered"][places[1][seats["seat"].is_null().to_numpy()]] = False

@@ -22,6 +22,8 @@ class Page(Stack):
 
     # When true, the shell offers to simulate a run instead of showing the page without one.
     needs_run: ClassVar[bool] = False
+    # Parameters that keep their values between all the pages that name them here.
+    shared: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, session: Session) -> None:
         super().__init__(classes="pl-page")
@@ -30,6 +32,10 @@ class Page(Stack):
     def show(self, params: Params) -> None:
         """Called on every arrival, and when another run is selected. Errors become a message."""
         raise NotImplementedError
+
+    def carried(self, params: Params) -> Params:
+        """The parameters that still apply, now that another run has been selected."""
+        return Params()
 
     def hide(self) -> None:
         """Called on leaving."""

@@ -2,16 +2,18 @@
 
 import ipywidgets as widgets
 
+from projectl.analysis.explore.filters import Filters
 from projectl.analysis.studies.study import open_study
 from projectl.app.pages import Page
 from projectl.app.session import Params, Session
-from projectl.text.words import count
+from projectl.text.words import count, listed
 from projectl.widgets.explore.explorer import Explorer
+from projectl.widgets.kit.feedback import toast
 from projectl.widgets.kit.layout import on_change, toolbar, visible
 
 
 class ExplorePage(Page):
-    """Links: any of `Filters`, and the explorer's `view`, `sort`, `more` and `sql`."""
+    """Links: any of `Filters`, and the explorer's `view`, `sort`, `list`, `more` and `sql`."""
 
     needs_run = True
 
@@ -30,6 +32,17 @@ class ExplorePage(Page):
     def show(self, params: Params) -> None:
         self.explorer.show(self.session.run_path, params)
         self._offer_runs()
+
+    def carried(self, params: Params) -> Params:
+        asked, known = (
+            Filters.from_link(params).card,
+            self.session.open_run().cards["card"].to_list(),
+        )
+        kept = [card for card in asked if card in known]
+        if lost := [card for card in asked if card not in known]:
+            toast(f"This run has no {listed(lost, 'or')}, so that filter was removed.")
+        fate = params.get("fate") if kept else None
+        return params.changed({"list": None, "card": ",".join(kept), "fate": fate})
 
     def hide(self) -> None:
         self.explorer.stop()
@@ -55,4 +68,5 @@ class ExplorePage(Page):
 
     def _choose_run(self, name: str) -> None:
         if not self._offering:
-            self.session.go("explore", run=name, view=self.session.params.get("view"))
+            self.session.run_name = name
+            self.session.go("explore", **self.carried(self.session.params))

@@ -7,7 +7,20 @@ from typing import Any
 from projectl.analysis.topics.catalogue import THRESHOLDS, Thresholds
 from projectl.app.session import Params
 from projectl.model.errors import ProjectLError
+from projectl.text.words import listed
 from projectl.widgets.kit.layout import Stack, field, number_box, on_change, toolbar
+
+THRESHOLD_PARAMETERS = tuple(dial.parameter for dial in THRESHOLDS.values())
+
+
+def thresholds_note(thresholds: Thresholds) -> list[str]:
+    """A sentence on those that are not the usual ones, if there are any."""
+    changed = [
+        f"{getattr(thresholds, name) * dial.scale:g} for “{dial.label}”"
+        for name, dial in THRESHOLDS.items()
+        if getattr(thresholds, name) != dial.default
+    ]
+    return [f"Flags use the thresholds set on the Overview: {listed(changed)}."] * bool(changed)
 
 
 def thresholds_from(params: Params) -> Thresholds:

@@ -29,6 +29,8 @@ from projectl.widgets.kit.layout import Stack, columns, on_change, panel, visibl
 from projectl.widgets.kit.styles import use_styles
 from projectl.widgets.kit.text import link, muted
 from projectl.workspace.bin import KEPT_DAYS
+from projectl.workspace.comment_subjects import link_to
+from projectl.workspace.comments import Comment
 from projectl.workspace.designs import DesignStore
 from projectl.workspace.job_queue import Job
 from projectl.workspace.run_summary import RunSummary
@@ -106,7 +108,7 @@ class RunsPage(Page):
             "Reports, reviews and comparisons show here while they run.",
         )
         self.comments.html = listing(
-            map(comment_row, session.comments.recent(COMMENTS_SHOWN)),
+            map(comment_row, self._reachable_comments()),
             "Comments on moves, cards and findings show here.",
         )
         binned = session.bin.items()
@@ -230,6 +232,10 @@ class RunsPage(Page):
             raise ProjectLError("Give a whole number of games, such as 50,000.")
         self._keeper.extend(run, int(re.sub(r"\D", "", typed)))
 
+    def _reachable_comments(self) -> list[Comment]:
+        recent = self.session.comments.recent(5 * COMMENTS_SHOWN)
+        return [one for one in recent if link_to(self.session.workspace, one)][:COMMENTS_SHOWN]
+
     def _open_comment(self, comment_id: int) -> None:
         if comment := self.session.comments.get(comment_id):
-            self.session.follow(comment.link)
+            self.session.follow(link_to(self.session.workspace, comment) or comment.link)

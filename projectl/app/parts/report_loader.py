@@ -1,8 +1,11 @@
 """Getting the selected run's report onto a page, without computing it in the viewer's kernel."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 
 from projectl.analysis.reports.report import Report, cached_report
+from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Session
 from projectl.model.errors import ProjectLError
 from projectl.widgets.kit.job_view import JobView
@@ -20,23 +23,46 @@ class ReportLoader(JobView):
     def load(self, on_report: Callable[[Report], object]) -> bool:
         """Call back now with the last report, if there is one, and say whether there was.
 
-        Unless that covers every game, call back again when a job has brought it up to date.
+        Unless that is up to date, call back again when a job has made it so. The findings of a run
+        are checked against the stronger bots of a study of the same design, if there is one.
         """
         self.forget()
-        name, path = self._session.run_name, self._session.run_path
+        session = self._session
+        name, path = session.run_name, session.run_path
         report, current = cached_report(path)
+        due = "" if current else name
+        if (
+            report
+            and not report.about.study
+            and report.about.source == "simulated"
+            and "/" not in name
+        ):
+            keeper = RunKeeper(session)
+            if (study := keeper.study_of(name)) and study not in keeper.writers():
+                with suppress(ProjectLError):  # a damaged study is no reason to hide this run
+                    checks, measured = cached_report(session.workspace.runs.find(study))
+                    report = _checked(report, checks) if checks else report
+                    due = due or ("" if measured else study)
         if report:
             on_report(report)
 
         def show_new(_: object) -> None:
-            made, _ = cached_report(path)
+            made, whole = cached_report(session.workspace.runs.find(due))
             if made is None:
-                raise ProjectLError(f"The report on {name} could not be stored. Is the disk full?")
-            on_report(made)
+                raise ProjectLError(f"The report on {due} could not be stored. Is the disk full?")
+            if whole:
+                self.load(on_report)
+            elif due == name:  # it is still growing, and would be measured for ever
+                on_report(made)
 
-        if not current:
-            job = self._session.jobs.submit(
-                "report", f"Measuring {name}", link={"page": "overview", "run": name}, run=name
+        if due:
+            link = {"page": "overview", "run": due}
+            self.follow(
+                session.jobs.submit("report", f"Measuring {due}", link=link, run=due), show_new
             )
-            self.follow(job, on_done=show_new)
         return report is not None
+
+
+def _checked(report: Report, study: Report) -> Report:
+    opinions = {name: rows for name, rows in study.tables.items() if name.startswith("stronger_")}
+    return Report(replace(report.about, stronger=study.about.stronger), report.tables | opinions)

@@ -111,13 +111,15 @@ function watchKernel(model, lost) {
 function keepAddress(model) {
   let visit = null;
   let restoring = true; // on opening, and on Back and Forward, the entry already exists
-  let pending;
+  let pending, latest;
   model.on("change:place", () => {
     const place = model.get("place");
     if (place.visit !== visit && place.visit > 0) {
       const address = addressOf(place.link);
+      if (latest) history.replaceState(history.state, "", latest); // the last of the view being left
       if (!restoring && address !== location.href) {
         const samePage = linkInAddressBar().page === place.link.page;
+        history.replaceState({ scrollY }, "");
         history.pushState(null, "", address);
         if (!samePage) window.scrollTo(0, 0);
       }
@@ -127,13 +129,18 @@ function keepAddress(model) {
     // Browsers limit how often the address may change, and autoplay would pass that limit.
     clearTimeout(pending);
     document.body.dataset.oldAddress = "";
+    latest = addressOf(place.link);
     pending = setTimeout(() => {
-      history.replaceState(null, "", addressOf(place.link));
+      history.replaceState(history.state, "", latest);
+      latest = null;
       delete document.body.dataset.oldAddress;
     }, 120);
   });
-  window.addEventListener("popstate", () => {
+  window.addEventListener("popstate", ({ state }) => {
+    // The browser would scroll before the page is back.
+    if (state) settled().then(() => requestAnimationFrame(() => window.scrollTo(0, state.scrollY)));
     clearTimeout(pending);
+    latest = null;
     delete document.body.dataset.oldAddress;
     restoring = true;
     model.send({ event: "open", link: linkInAddressBar() });
@@ -142,6 +149,7 @@ function keepAddress(model) {
 
 function render({ model, el }) {
   el.classList.add("pl-top");
+  el.role = "banner";
   el.innerHTML = MARKUP;
   const part = (selector) => el.querySelector(selector);
   const [picker, name] = [part("select"), part(".pl-name")];
@@ -154,9 +162,9 @@ function render({ model, el }) {
   }
 
   function draw() {
-    const { page, run = "" } = model.get("place").link ?? {};
+    const { page, run = "", run_id } = model.get("place").link ?? {};
     for (const tab of part("nav").children) {
-      tab.href = addressOf({ page: tab.dataset.page, run });
+      tab.href = addressOf({ page: tab.dataset.page, run, ...(run_id && { run_id }) });
       tab.ariaCurrent = tab.dataset.page === page ? "page" : null;
       if (tab.ariaCurrent) document.title = `${tab.textContent} · Project L balance lab`;
     }
@@ -179,7 +187,7 @@ function render({ model, el }) {
   });
   picker.onchange = () => {
     model.send({ event: "run", run: picker.value });
-    picker.blur();
+    if (!("tabbing" in document.body.dataset)) picker.blur(); // gives the arrow keys back to Replay
   };
   name.onchange = () => model.send({ event: "name", name: name.value });
   part(".pl-copy").onclick = async ({ target }) => {

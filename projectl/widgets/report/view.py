@@ -68,7 +68,7 @@ class FindingList(Stack):
             parts.append(tag("div.pl-more", more))
         self._upper.html = concat(parts[: split or None])
         self._lower.html = concat(parts[split:]) if split else ""
-        below = [self._opened[1], self._lower] if split and self._opened else []
+        below = [self._opened[1], self._lower] if self._opened else []
         self.children = (self._upper, *below)
 
     def _links(self, finding: Finding) -> list[Markup]:
