@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import signal
 import sys
 import threading
@@ -17,6 +18,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from projectl.formats.deck_files import open_deck_file
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, PRESETS, Rules
@@ -41,6 +43,10 @@ SeedOption = Annotated[
 WorkersOption = Annotated[
     int | None, typer.Option("--workers", min=1, help="Threads to use. Default: every core.")
 ]
+OnlyOption = Annotated[
+    list[str] | None,
+    typer.Option("--only", metavar="COLUMN=VALUE", help="Keep the games that a play log marks so."),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
 # Markup is off because names and comments are users' text. To style, pass a rich `Text`.
@@ -54,7 +60,22 @@ def rules_from(preset: str, settings: Sequence[str] | None) -> Rules:
 
 
 def deck_from(path: Path | None) -> Deck:
-    return Deck.base() if path is None else Deck.read(path)
+    """The printed deck or a file's, with a note on whatever was guessed or left out."""
+    if path is None:
+        return Deck.base()
+    opened = open_deck_file(path)
+    for caveat in opened.caveats:
+        err.print(printable(f"Note on {path}: {caveat}"))
+    return opened.deck
+
+
+def pairs_from(given: Sequence[str] | None, option: str) -> dict[str, str]:
+    """The names and values of a repeated `NAME=VALUE` option."""
+    pairs = [text.partition("=") for text in given or ()]
+    for name, equals, _ in pairs:
+        if not (name.strip() and equals):
+            raise ProjectLError(f"{option} takes a column, = and a value, not {name[:40]!r}.")
+    return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 def check_writable(path: Path | None) -> None:
@@ -68,6 +89,11 @@ def check_page(path: Path | None) -> None:
     check_writable(path)
     if path and path.exists() and path.suffix.lower() not in (".html", ".htm"):
         raise ProjectLError(f"{path} exists and is not an .html file, so it is left alone.")
+
+
+def printable(text: str) -> str:
+    """Control characters in a file must not steer the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
 
 
 def print_json(document: object) -> None:

@@ -44,7 +44,7 @@ def check(file: FileArgument, json: JsonOption = False) -> None:
     except ProjectLError as error:
         warnings.append(f"With the usual two-player rules: {error}")
     if json:
-        print_json({**_document(deck), "warnings": warnings})
+        print_json({**_document(deck), "columns": opened.roles, "warnings": warnings})
         return
     print_table(
         ["id", "deck", "points", "reward", "copies", "cells", "fewest pieces", "tilings"],
@@ -52,6 +52,7 @@ def check(file: FileArgument, json: JsonOption = False) -> None:
     )
     for tile in deck.tiles:
         out.print(f"{tile.id}: set {tile.group} tile, pays {tile.text}")
+    out.print(f"Columns: {', '.join(f'{name} as {role}' for name, role in opened.roles.items())}.")
     for warning in warnings:
         out.print(f"Note: {warning}")
     out.print(f"{file} holds {deck_summary(deck)}.")

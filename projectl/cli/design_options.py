@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from projectl.cli.common import check_writable
-from projectl.model.deck import Deck
+from projectl.cli.common import check_writable, deck_from
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import PRESETS, Rules
@@ -40,7 +39,7 @@ def design_named(text: str, workspace: Path) -> Design:
         design = Design.read(path)
         return design.replace(name=design.name or path.stem)
     if path.suffix.lower() in (".csv", ".xlsx") or path.is_file():
-        return Design(deck=Deck.read(path), name=path.name, parent="classic")
+        return Design(deck=deck_from(path), name=path.name, parent="classic")
     if not (workspace / "designs").is_dir():
         raise ProjectLError(
             f"There is no {text!r}. Give {DESIGN_HELP}. No designs are saved in {workspace}."
@@ -68,7 +67,7 @@ def altered(
         if not equals:
             raise ProjectLError(f"Write a change to a card as W9.points=0, not {card[:40]!r}.")
         edits[name] = value
-    return design.replace(rules=rules, deck=Deck.read(deck) if deck else design.deck).changed(edits)
+    return design.replace(rules=rules, deck=deck_from(deck) if deck else design.deck).changed(edits)
 
 
 def refuse_to_overwrite(path: Path | None, force: bool) -> None:

@@ -7,38 +7,73 @@ import typer
 
 from projectl.cli import common
 from projectl.cli.playing import UNOFFICIAL
-from projectl.runs import import_run
+from projectl.formats.play_logs.reading import row_numbers_in
+from projectl.formats.play_logs.roles import ROLES
+from projectl.runs import preview_import
 from projectl.text.words import count
+
+CORRECTING = "To correct any of this, add --column HEADING=ROLE, --order, --skip, --keep or --tab."
 
 
 def command(
     sources: Annotated[
         list[Path],
-        typer.Argument(metavar="SOURCE...", help="Folders of .plg files, or one score sheet."),
+        typer.Argument(metavar="SOURCE...", help="Folders of .plg files, or one play log."),
     ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The new run's folder.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The new run's folder. Without it, nothing is written."),
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="HEADING=ROLE",
+            help=f"Read a column as one of: {', '.join(ROLES)}. May be repeated.",
+        ),
+    ] = None,
+    order: Annotated[
+        str | None,
+        typer.Option(metavar="listed|unknown", help="Whether players are listed in turn order."),
+    ] = None,
+    skip: Annotated[str, typer.Option(metavar="ROWS", help="Leave out rows, such as 4,7-9.")] = "",
+    keep: Annotated[
+        str, typer.Option(metavar="ROWS", help="Keep rows taken for totals or other games.")
+    ] = "",
+    tab: Annotated[str | None, typer.Option(metavar="NAME", help="The workbook's tab.")] = None,
     rules: common.RulesOption = "",
     settings: common.SetOption = None,
     deck: common.DeckOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
-    """Turn recorded playtests, or a .csv or .xlsx score sheet, into a run.
+    """Turn recorded playtests or a play log into a run, and show how they were understood.
 
-    Game files carry their own rules. For a sheet, --rules, --set and --deck say what was played.
+    A play log is a .csv or .xlsx score sheet, a BG Stats .json export, or BoardGameGeek's .xml.
+    Game files carry their own rules. For a log, --rules, --set and --deck say what was played.
     """
+    played_rules = common.rules_from(rules or "classic", settings) if rules or settings else None
+    played_deck = common.deck_from(deck) if deck else None
     with common.progress_bar("Reading") as progress:
-        run = import_run(
+        preview = preview_import(
             sources,
-            out,
-            rules=common.rules_from(rules or "classic", settings) if rules or settings else None,
-            deck=common.deck_from(deck) if deck else None,
+            columns=common.pairs_from(column, "--column"),
+            order=order,
+            skip=row_numbers_in(skip),
+            keep=row_numbers_in(keep),
+            tab=tab,
             progress=progress,
         )
+    if not as_json:
+        common.out.print(common.printable(preview.summary()))
+        common.out.print(f"\n{CORRECTING}" * bool(preview.columns))
+    run = preview.save(out, rules=played_rules, deck=played_deck)
     if as_json:
         facts = {name: getattr(run, name) for name in ("source", "players", "notes", "unofficial")}
-        common.print_json({"out": out, "games": len(run), "people": run.bots, **facts})
-        return
-    common.out.print(f"{out} holds {count(len(run), 'game')} by {', '.join(run.bots)}.")
-    for note in (*run.notes, *[UNOFFICIAL] * run.unofficial):
-        common.out.print(note)
-    common.out.print(f"Next: projectl report {out}")
+        columns = [found._asdict() for found in preview.columns]
+        common.print_json(
+            {"out": out, "games": len(run), "people": run.bots, **facts, "columns": columns}
+        )
+    elif out is None:
+        common.out.print("Nothing was written. To make the run, add --out DIR.")
+    else:
+        common.out.print(f"{out} holds {count(len(run), 'game')} by {', '.join(run.bots)}.")
+        common.out.print(f"{UNOFFICIAL}\n" * run.unofficial + f"Next: projectl report {out}")

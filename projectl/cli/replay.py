@@ -1,6 +1,5 @@
 """`projectl replay`: check a game file and tell the game."""
 
-import re
 from pathlib import Path
 from textwrap import indent
 from typing import Annotated
@@ -8,7 +7,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from projectl.cli.common import JsonOption, check_page, err, out, print_json, print_table
+from projectl.cli.common import JsonOption, check_page, err, out, print_json, print_table, printable
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.game import Game
 from projectl.game.narration import narrate, outcome
@@ -31,6 +30,8 @@ def command(
     """Check every move of a game file against the rules, and show the game."""
     check_page(html)
     annotated = AnnotatedGame.read(file)
+    for caveat in annotated.caveats:
+        err.print(f"Note: {printable(caveat)}")
     game = annotated.game() if step is None else annotated.game().at(step)
     if html:
         _write_page(annotated, html)
@@ -96,8 +97,3 @@ def _print_seats(game: Game) -> None:
     if now.opponent:
         rows.append(["The opponent", now.opponent.score, len(now.opponent.pile), "", ""])
     print_table(["Player", "Score", "Completed", "Unfinished", "Supply"], rows)
-
-
-def printable(text: str) -> str:
-    """Control characters in a file must not steer the terminal."""
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)

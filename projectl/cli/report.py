@@ -13,6 +13,7 @@ from projectl.analysis.topics.catalogue import TOPICS, Thresholds
 from projectl.cli import common
 from projectl.cli.common import out
 from projectl.model.storage import write_whole
+from projectl.runs import open_run
 from projectl.text.numbers import number
 from projectl.text.words import ORDINALS
 
@@ -32,13 +33,16 @@ def command(
     everything: Annotated[
         bool, typer.Option("--all", help="Print every finding and every card.")
     ] = False,
+    only: common.OnlyOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
     """Say what is out of balance in a run or study, and how sure that is."""
     thresholds = Thresholds(win=threshold / 100)
     common.check_page(html)
     with common.progress_bar("Measuring") as progress:
-        made = report(run, progress)
+        made = report(
+            open_run(run).only(**common.pairs_from(only, "--only")) if only else run, progress
+        )
     if html:
         from projectl.widgets.report.file import report_html
 

@@ -17,10 +17,10 @@ from projectl.cli.common import (
     out,
     print_json,
     print_table,
+    printable,
     progress_bar,
     stop_on_interrupt,
 )
-from projectl.cli.replay import printable
 from projectl.model.errors import ProjectLError
 from projectl.text.numbers import number
 

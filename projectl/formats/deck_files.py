@@ -9,7 +9,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from projectl.formats.spreadsheets.reading import Row, Sheet, read_sheet, tidy, whole_number_in
+from projectl.formats.spreadsheets.reading import Row, Sheet, read_sheet
+from projectl.formats.spreadsheets.tables import heading_key
+from projectl.formats.spreadsheets.values import flag_in, tidy, whole_number_in
 from projectl.formats.spreadsheets.writing import sheet_bytes
 from projectl.model.cards import COLOURS, Card, Component, Tile
 from projectl.model.deck import MAX_TILES, Deck
@@ -22,10 +24,15 @@ from projectl.text.words import count
 COLUMNS = ("id", "deck", "points", "reward", "shape")
 # The columns that may be left out, and what an empty cell means there.
 OPTIONAL: dict[str, object] = {"copies": 1, "expansion": "base", "unofficial": "no"}
-ALIASES = {"id": ("card id", "card"), "deck": ("colour", "color"), "points": ("pts", "vp")}
+ALIASES = {
+    "id": ("card id", "card"),
+    "deck": ("colour", "color"),
+    "points": ("pts", "vp"),
+    "copies": ("qty", "quantity", "count", "number of copies", "no of copies", "amount"),
+}
 
 _EXPANSIONS = {"": "base", "base game": "base", "core": "base", "ghost piece": "ghost"}
-_YES, _NO = ("yes", "y", "true", "1", "x"), ("", "no", "n", "false", "0")
+_TOTAL = r"(sub|grand )?(totals?|sum|average|mean)( \w+)?"
 
 # For each field of a card or tile: the column that holds it, and how to read the cell.
 Fields = Mapping[str, tuple[str, Callable[[str], object]]]
@@ -35,6 +42,7 @@ Fields = Mapping[str, tuple[str, Callable[[str], object]]]
 class DeckFile:
     deck: Deck
     caveats: list[str]  # guesses made and rows left out, for the user to check
+    roles: dict[str, str]  # what each column, such as `C (VP)`, was read as
 
 
 def read_deck(file: str | PathLike[str] | bytes, name: str = "The deck file") -> Deck:
@@ -50,16 +58,21 @@ def open_deck_file(file: str | PathLike[str] | bytes, name: str = "The deck file
     except ProjectLError as error:
         limit = f" A deck holds at most {MAX_CARDS:,} cards and {MAX_TILES} tiles."
         raise DeckError(str(error) + limit * str(error).endswith(" rows.")) from None
-    components = _components(sheet)
-    sheet.check(DeckError)
+    _doubt_quantities(sheet)
+    components, table = _components(sheet), sheet.table
+    table.check(DeckError)
     cards = [component for component in components if isinstance(component, Card)]
     if not cards:
-        raise DeckError(f"{sheet.source} lists no cards under its header.")
+        raise DeckError(f"{table.source} lists no cards under its header.")
     try:
         deck = Deck(cards, [component for component in components if isinstance(component, Tile)])
     except DeckError as error:
-        raise DeckError(f"{sheet.source}: {error}") from None
-    return DeckFile(deck, sheet.caveats)
+        raise DeckError(f"{table.source}: {error}") from None
+    known = {place: column for column, place in sheet.columns.items()}
+    headed = [place for place, heading in enumerate(table.headings) if heading]
+    return DeckFile(
+        deck, table.caveats, {table.column_name(n): known.get(n, "note") for n in headed}
+    )
 
 
 def deck_summary(deck: Deck) -> str:
@@ -77,9 +90,12 @@ def deck_bytes(deck: Deck, file_name: str) -> bytes:
     """The content of a deck file called `file_name`, which ends in `.csv` or `.xlsx`."""
     components: list[Card | Tile] = [*deck.cards, *deck.tiles]
     rows = [_cells(component) for component in components]
-    used = [name for name, usual in OPTIONAL.items() if any(row[name] != usual for row in rows)]
     notes = [_numbered_notes(component) for component in components]
     others = list(dict.fromkeys(heading for note in notes for heading in note))
+    used = [name for name, usual in OPTIONAL.items() if any(row[name] != usual for row in rows)]
+    mistakable = {heading_key(h) for h, _ in others} & set(map(heading_key, ALIASES["copies"]))
+    if mistakable and "copies" not in used:
+        used.insert(0, "copies")
     return sheet_bytes(
         [*COLUMNS, *used, *(heading for heading, _ in others)],
         [
@@ -113,12 +129,31 @@ def _numbered_notes(component: Component) -> dict[tuple[str, int], str]:
     return notes
 
 
+def _doubt_quantities(sheet: Sheet) -> None:
+    """A column such as `Count` holds copies only if it can: it may count cells, or be a note."""
+    place = sheet.columns.get("copies")
+    if place is None or heading_key(sheet.table.headings[place]) == "copies":
+        return
+    rows = [row for row in sheet.rows() if row["copies"] and not _is_remark(row)]
+    counts_cells = len(rows) > 2 and all(r["copies"] == str(r["shape"].count("#")) for r in rows)
+    if counts_cells or not any(re.match(r"[\d=]", row["copies"]) for row in rows):
+        del sheet.columns["copies"]
+    else:
+        sheet.table.caveats.append(f"Column {sheet.table.column_name(place)} was read as copies.")
+
+
 def _components(sheet: Sheet) -> list[Component | None]:
     components = []
     first_rows: dict[str, int] = {}
-    for row in sheet.rows:
+    for row in sheet.rows():
+        number = row.record.number
         if _is_remark(row):
-            sheet.caveats.append(f"Row {row.number} is not a card, and was left out.")
+            sheet.table.caveats.append(f"Row {number} is not a card, and was left out.")
+            continue
+        if re.fullmatch(r"0([.,]0*)?", row["copies"]):
+            sheet.table.caveats.append(
+                f"Row {number} ({row['id']}) has 0 copies, and was left out."
+            )
             continue
         if _word(row["deck"]).startswith("tile"):
             components.append(_component(sheet, row, Tile, _TILE_FIELDS))
@@ -126,18 +161,19 @@ def _components(sheet: Sheet) -> list[Component | None]:
                 sheet.complain(row, "copies", "should be 1: give each tile a row of its own")
         else:
             components.append(_component(sheet, row, Card, _CARD_FIELDS))
-        first = first_rows.setdefault(row["id"].upper(), row.number)
-        if row["id"] and first != row.number:
+        first = first_rows.setdefault(row["id"].upper(), number)
+        if row["id"] and first != number:
             sheet.complain(row, "id", f"is already the id of row {first}")
     return components
 
 
 def _is_remark(row: Row) -> bool:
     """A note in the margin, a heading between the cards, or a row of totals."""
-    if row["deck"] or row["reward"] or row["shape"]:
+    if re.fullmatch(r"[A-Za-z][\w-]*\d[\w-]*", row["id"]) or re.search(r"#[#./]|\.#", row["shape"]):
         return False
-    heading = not row["points"] and (not row["id"] or " " in row["id"])
-    return heading or _word(row["id"]).rstrip(":") in ("total", "totals", "sum")
+    texts = [_word(text).rstrip(":") for text in (*row.cells.values(), *dict(row.others).values())]
+    is_total = not row["shape"] and any(re.fullmatch(_TOTAL, text) for text in texts)
+    return is_total or sum(bool(row[column]) for column in COLUMNS) <= 1
 
 
 def _component(sheet: Sheet, row: Row, model: type[Component], fields: Fields) -> Component | None:
@@ -197,12 +233,6 @@ def _drawing(text: str) -> str:
     return "/".join(rows)
 
 
-def _yes(text: str) -> bool:
-    if _word(text) not in _YES + _NO:
-        raise ValueError("should be yes or no")
-    return _word(text) in _YES
-
-
 def _tile_group(text: str) -> str:
     found = re.fullmatch(r"tile[ -]?([abc])", _word(text))
     if not found:
@@ -231,7 +261,7 @@ _CARD_FIELDS: Fields = {
     "shape": ("shape", _drawing),
     "copies": ("copies", lambda text: whole_number_in(tidy(text) or "1")),
     "expansion": ("expansion", lambda text: _EXPANSIONS.get(_word(text), _word(text))),
-    "unofficial": ("unofficial", _yes),
+    "unofficial": ("unofficial", flag_in),
 }
 _TILE_FIELDS: Fields = {
     "id": ("id", _id),
@@ -240,5 +270,5 @@ _TILE_FIELDS: Fields = {
     "kind": ("reward", lambda text: _word(text).replace(" ", "_")),
     "shapes": ("shape", _tile_shapes),
     "pack": ("expansion", _in_pack),
-    "unofficial": ("unofficial", _yes),
+    "unofficial": ("unofficial", flag_in),
 }

@@ -1,4 +1,6 @@
+from .importing import ImportPreview as ImportPreview
 from .importing import import_run as import_run
+from .importing import preview_import as preview_import
 from .recording.tilings import tiling_pieces as tiling_pieces
 from .simulation.entry import simulate as simulate
 from .simulation.entry import stream as stream

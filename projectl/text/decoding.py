@@ -2,8 +2,22 @@
 
 import codecs
 import re
+from collections import Counter
 
 CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gbk", "cp949", "cp950")
+# The accented letters of each language. Where both pages fit alike, the commoner one is first.
+_ALPHABETS = {
+    "cp1252": (
+        "àâæçéèêëîïôœùûüÿ",
+        "äöüßé",
+        "áéíñóúü",
+        "àáâãçéêíóôõú",
+        "àèéìòù",
+        "æøåäöé",
+        "áðéíóúýþæö",
+    ),
+    "cp1250": ("áčďéěíňóřšťúůýž", "áäčďéíĺľňóôŕšťúýž", "ąćęłńóśźż", "áéíóöőúüű", "ăâîşţ", "čćđšž"),
+}
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -26,26 +40,26 @@ def decoded(content: bytes) -> tuple[str, str]:
         encoding = _code_page(content)
     caveat = (
         f"The file is not UTF-8, so it was read as {encoding}. "
-        "If accents look wrong, save it as CSV UTF-8."
+        "If accents look wrong, save it as UTF-8."
     )
     return content.removeprefix(codecs.BOM_UTF8).decode(encoding, errors="replace"), caveat
 
 
 def _code_page(content: bytes) -> str:
-    from charset_normalizer import from_bytes
-
     # Only the cells with accents say anything; the drawings would drown them out.
     cells = re.split(rb"[,;\t\r\n]", content[:200_000])
     sample = b" ".join(cell for cell in cells if not cell.isascii())
     # Other scripts have whole words of high bytes, where Latin ones have an accent here and there.
-    latin = 2 * len(re.findall(rb"[\x80-\xff]", sample)) < len(sample)
-    latin = latin and not re.search(rb"[\x80-\xff]{4}", sample)
-    guesses = from_bytes(sample, cp_isolation=list(CODE_PAGES[:2] if latin else CODE_PAGES))
-    best = guesses.best()
-    if best is None:
-        return CODE_PAGES[0]
-    # A few accents fit both Latin pages equally well; then the commoner is the better bet.
-    fitting = [guess for guess in guesses if guess.chaos <= best.chaos]
-    western = any(CODE_PAGES[0] in guess.could_be_from_charset for guess in fitting)
-    western = western and not re.search(rb"[\xb3\xb9][a-z]", sample)  # ł and ą, or else ³ and ¹
-    return CODE_PAGES[0] if latin and western else best.encoding
+    sparse = 2 * len(re.findall(rb"[\x80-\xff]", sample)) <= len(sample)
+    if sparse and not re.search(rb"[\x80-\xff]{4}", sample):
+        return max(_ALPHABETS, key=lambda page: _letters_explained(sample, page))
+    from charset_normalizer import from_bytes  # slow to import, and seldom needed
+
+    best = from_bytes(sample, cp_isolation=list(CODE_PAGES)).best()
+    return best.encoding if best else CODE_PAGES[0]
+
+
+def _letters_explained(sample: bytes, page: str) -> int:
+    """How many of the accents belong to one language, if the text is in this code page."""
+    letters = Counter(sample.decode(page, errors="replace").lower())
+    return max(sum(letters[letter] for letter in alphabet) for alphabet in _ALPHABETS[page])

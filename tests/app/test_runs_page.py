@@ -50,7 +50,14 @@ def upload(page, files):
     for name, content in files.items():
         page.importer.upload.on_file(name, content)
     page.importer.upload._on_done()
-    page.importer.task.wait()
+    accept(page.importer)
+
+
+def accept(importer):
+    importer.task.wait()
+    if not importer.review.accept.disabled:
+        importer.review.accept.click()
+        importer.task.wait()
 
 
 def test_the_form_plays_a_saved_design_with_mixed_bots(session):
@@ -191,6 +198,22 @@ def test_uploads_become_runs_whatever_their_names(session, stored_run, tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["workspace"]
 
 
+def test_a_logs_reading_is_corrected_before_anything_is_written(session):
+    page = opened(session, new="import")
+    review = page.importer.review
+    upload(
+        page, {"log.csv": b"game,name,pts,total\n1,Ivy,22,19\n1,Jon,21,21\n2,Ivy,1,1\n2,Jon,2,2"}
+    )
+    assert "could both be the score" in review.problems.message
+    review.roles["C"].value = "extra"
+    page.importer.task.wait()
+    review.options["skip"].value = "4-5"
+    page.importer.task.wait()
+    assert (review.roles["D"].value, session.workspace.runs.names()) == ("score", ["a"])
+    accept(page.importer)
+    assert session.workspace.open_run("log").seats.collect()["score"].to_list() == [19, 21]
+
+
 def test_only_the_librarys_playtests_are_imported(session, stored_run):
     for number, tags in enumerate([("playtest",), ("bots",)]):
         game = AnnotatedGame(stored_run.game(number))
@@ -198,15 +221,14 @@ def test_only_the_librarys_playtests_are_imported(session, stored_run):
         session.workspace.games.add(tags[0], game.to_text())
     importer = opened(session, new="import").importer
     importer.from_library.click()
-    importer.task.wait()
+    accept(importer)
     assert session.workspace.open_run("playtests").games.collect()["name"].to_list() == ["playtest"]
 
 
 def test_a_broken_upload_is_named_and_leaves_nothing(session, stored_run):
     page = opened(session, new="import")
     upload(page, {"good.plg": stored_run.game(0).to_text().encode(), "bad.plg": b"\n\nfly W1"})
-    assert "bad.plg" in page.importer.task.notice.message
-    assert "uploads" not in page.importer.task.notice.message
+    assert "  bad.plg" in page.importer.review.problems.message
     assert session.workspace.runs.names() == ["a"]
     assert not list(session.workspace.private.glob("import-*"))
 

@@ -69,6 +69,10 @@ SAVED = {
     "short shapes": text(column("shape", lambda shape: shape.rstrip("./"))).encode(),
     "autocorrected dots": text(column("shape", lambda shape: shape.replace("...", "…"))).encode(),
     "other headings": text([["Card", "Colour", "VP", "Reward", "Shape"], *ROWS[1:]]).encode(),
+    "one-word headings": text(
+        [HEADER, ["Whites"], *ROWS[1:33], ["", "Black"], *ROWS[33:]]
+    ).encode(),
+    "Excel's line breaks": workbook(column("shape", lambda s: s.replace("/", "_x000D_\n"))),
     "a workbook": workbook(
         [["Notes"]], [["Title"], [], *([None, *map(as_number, r)] for r in ROWS)]
     ),
@@ -87,6 +91,8 @@ def test_every_ordinary_way_of_saving_gives_the_same_cards(way):
         ("cp1252", "niño à côté"),
         ("cp1250", "Příliš těžká karta, žluťoučký kůň"),
         ("cp1250", "łatwa część"),
+        ("cp1250", "Jiří"),
+        ("cp1252", "Søren på øen"),
         ("cp1251", "Очень сильная карта"),
     ],
 )
@@ -206,3 +212,30 @@ def test_the_stored_sample_opens_with_its_own_tiles_and_copies():
     setup = set_up(2, Rules(finesse=True), deck)
     assert setup.count("white") == 12
     assert [tile.id for tile in setup.tiles if tile.group == "A"] == ["TA1", "TA2"]
+
+
+@pytest.mark.parametrize("heading", ["Qty", "quantity", "Count", "No. of copies", "copies"])
+def test_a_column_of_quantities_is_read_as_copies_and_none_leaves_a_card_out(heading):
+    rows = [[*row, copies] for row, copies in zip(ROWS, [heading, 4, 0, ""], strict=False)]
+    opened = open_deck_file(text(rows).encode())
+    assert [(card.id, card.copies) for card in opened.deck] == [("W1", 4), ("W3", 1)]
+    assert opened.caveats[-1] == "Row 3 (W2) has 0 copies, and was left out."
+    assert opened.roles[f"F ({heading})"] == "copies"
+
+
+def test_a_count_of_something_else_stays_a_note():
+    rows = [[*HEADER, "Count"], *([*row, row[-1].count("#")] for row in ROWS[1:])]
+    assert {card.copies for card in read_deck(text(rows).encode())} == {1}
+    noted = Deck([BASE["W1"].replace(notes=(("Qty", "3"),))])
+    assert read_deck(deck_bytes(noted, "deck.csv")) == noted
+
+
+def test_a_formula_with_no_result_is_named():
+    with pytest.raises(DeckError, match=r"\(copies\): '=2\*2' is a formula with no saved result"):
+        read_deck(workbook([[*HEADER, "copies"], [*ROWS[1], "=2*2"]]))
+
+
+def test_a_workbook_saved_by_libreoffice_keeps_merged_cells_and_formulas():
+    deck = Deck.read(Path(__file__).parents[1] / "samples" / "libreoffice-deck.xlsx")
+    faces = [(card.id, card.deck, card.points, card.copies, card.size) for card in deck]
+    assert faces == [("P1", "white", 1, 2, 3), ("P2", "white", 0, 2, 2), ("Q1", "black", 5, 1, 8)]

@@ -1,8 +1,8 @@
 import pytest
-from polars.testing import assert_frame_equal
 
-from projectl import Card, Deck, Game, ProjectLError, Rules, open_run
-from projectl.runs import RunError, import_run
+from projectl import Card, Deck, Game, Rules, open_run
+from projectl.analysis import report, seat_balance
+from projectl.runs import import_run
 from projectl.runs.store.schema import TABLES, schema_of
 
 SHORT = """\
@@ -48,16 +48,34 @@ def test_playtests_become_a_run_with_names_and_unseen_cards(tmp_path, cli):
         assert run.table(name).collect_schema() == schema_of(name, run.setup.cards)
 
 
-def test_unfinished_games_are_left_out_by_name(tmp_path):
-    typed = folder_of(tmp_path, a=SHORT, b=SHORT[: SHORT.index("gain")], c=SHORT[:-5])
+def test_a_playtest_that_stopped_early_gives_its_moves_and_no_result(tmp_path):
+    whole = SHORT.replace("round_limit=1", "round_limit=2").replace("done", "pass\npass\ndone", 1)
+    stopped = whole[: whole.index("pass\ndone")]
+    typed = folder_of(tmp_path, a=whole, b=stopped, c=whole[:-5], d=whole[: whole.index("gain")])
     run = import_run(typed)
-    assert len(run) == 1
     assert run.notes == (
-        "Left out b.plg: it is unfinished, in round 1.",
-        "Left out c.plg: it ends before Ben says done.",
+        "Left out d.plg: it stops within the first round.",
+        "b.plg stops in round 2: its moves count, but it has no result.",
+        "c.plg stops before Ben says done: its moves count, but it has no result.",
     )
-    with pytest.raises(RunError, match=r"no game is finished:\n  Left out b\.plg"):
-        import_run(typed / "b.plg")
+    games = run.games.select("stopped_early", "rounds", "winner_bot", "minutes").collect()
+    assert games.rows() == [
+        (False, 2, "Ada", 12),
+        (True, None, None, None),
+        (True, None, None, None),
+    ]
+    assert run.seats.collect()["win"].to_list() == [1, 0, None, None, None, None]
+    assert run.actions.filter(game=1).collect().height == len(run.game(1).moves) == 6
+    assert run.puzzles.filter(card="W9").collect()["finished_round"].to_list() == [1, 1, 1]
+    assert seat_balance(run).select("seat", "games", "win").rows() == [(0, 1, 1), (1, 1, 0)]
+    assert report(run).about.games == 3
+
+
+def test_a_playtests_own_headers_become_columns(tmp_path):
+    typed = folder_of(tmp_path, a=f"Version: 1.10\nfun: 4\n{SHORT}", b=f"version: 1.1\n{SHORT}")
+    run = import_run(typed)
+    assert run.games.select("version", "fun").collect().rows() == [("1.10", 4), ("1.1", None)]
+    assert run.split("version")["1.1"].game(0).notes.headers["version"] == "1.1"
 
 
 def test_every_bad_file_is_named_and_nothing_is_written(tmp_path, cli):
@@ -83,82 +101,3 @@ def test_a_recorded_reshuffle_is_followed(tmp_path, reshuffle):
     run = import_run(folder_of(tmp_path, a=game.to_text()))
     cards = run.puzzles.filter(colour="white").select("card", "first").collect().rows()
     assert cards == [(name, True) for name in white] + [(name, False) for name in reshuffle]
-
-
-CLEAN = """\
-game,seat,player,score,minutes
-1,0,Ada,21,35
-1,1,Ben,18.5,35
-2,0,Cleo,9,50
-2,1,Ada,14,50
-2,2,Ben,14,50
-"""
-SAME = {
-    "seats from 1, out of order": "Game,Seat,Name,Points,Mins\n1,2,Ben,18.5,\n1,1,Ada,21,35 min\n"
-    "2,1,Cleo,9,50\n2,3,ben,14,\n2,2,Ada,14,\n",
-    "merged cells, title, total": "Club night\n\ngame;seat;player;score;minutes\n1;0;Ada;21;35\n"
-    ";1;Ben;18,5;\n\n2;0;Cleo;9;50\n;1;Ada;14;\n;2;Ben;14;\nTotal;;;76,5;85\n",
-    "no game column": "seat,player,score,minutes\n1,Ada,21,35\n2,Ben,18.5,\n1,Cleo,9,50\n"
-    "2,Ada,14,\n3,Ben,14,\n",
-    "games numbered each day": "date,game,player,score,minutes\n1 May,1,Ada,21,35\n,,Ben,18.5,\n"
-    "2 May,1,Cleo,9,50\n,,Ada,14,\n,,Ben,14,\n",
-    "a column per seat": "Player 1,Score 1,Player 2,Score 2,Player 3,Score 3,Minutes\n"
-    "Ada,21,Ben,18.5,-,-,35\nCleo,9,Ada,14,Ben,14,50\n",
-    "columns that do not start": "p1,p1 score,p2,p2 score,p3,p3 score,first,minutes\n"
-    "Ben,18.5,Ada,21,,,2,35\nAda,14,Ben,14,Cleo,9,cleo,50\n",
-    "a column per person": "game,Ada,Ben,Cleo,first,minutes,notes\n1,21,18.5,,ada,35,fun\n"
-    "2,14,14,9,Cleo,50,\n",
-}
-
-
-def imported(tmp_path, text, **options):
-    (tmp_path / "scores.csv").write_text(text, encoding="utf-8")
-    return import_run(tmp_path / "scores.csv", **options)
-
-
-def test_a_score_sheet_feeds_games_and_seats(tmp_path):
-    imported(tmp_path, CLEAN, out=tmp_path / "run", rules=Rules.preset("revised"))
-    run = open_run(tmp_path / "run")
-    assert (run.source, run.players, run.rules) == ("scores", (2, 3), Rules.preset("revised"))
-    games = run.games.select(
-        "winner", "winner_bot", "tied", "margin", "minutes", "rounds"
-    ).collect()
-    assert games.rows() == [(0, "Ada", False, 2.5, 35, None), (None, None, True, 0, 50, None)]
-    seats = run.seats.select("rank", "win", "margin").collect()
-    assert seats.rows() == [(1, 1, 2.5), (2, 0, -2.5), (3, 0, -5), (1, 0.5, 0), (1, 0.5, 0)]
-    assert run.puzzles.collect().is_empty()
-    with pytest.raises(RunError, match="score sheet"):
-        run.game(0)
-
-
-@pytest.mark.parametrize("layout", SAME)
-def test_each_layout_gives_the_same_tables(tmp_path, layout):
-    clean, other = imported(tmp_path, CLEAN), imported(tmp_path, SAME[layout])
-    assert_frame_equal(other.seats, clean.seats)
-    assert_frame_equal(other.games.drop("name"), clean.games.drop("name"))
-
-
-def test_scores_by_seat_need_no_names(tmp_path):
-    run = imported(tmp_path, "seat_0,seat_1,seat_2\n21,18,\n9,0,14\n")
-    assert run.seats.collect()["score"].to_list() == [21, 18, 9, 0, 14]
-    assert run.bots == ("person",)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (CLEAN.replace("18.5", "DNF"), r"row 3, column D \(score\): 'DNF' should be a number"),
-        (CLEAN.replace("2,2,Ben", "2,1,Ben"), "row 4: this game's seats are 0, 1, 1"),
-        (CLEAN.replace("1,1,Ben,18.5,35\n", ""), "row 2: a game needs 2 to 6 scores"),
-        (CLEAN.replace("9,50", "9,45"), r"\(minutes\): '50' should be the same"),
-        (CLEAN.replace("21,35", "21,1:05"), "'1:05' should be a number"),
-        ("seat 1,seat 2,seat 3\n4,,5\n", r"column B \(seat 2\): is empty"),
-        ("Ada,Ben\n21,18\n", "a column named first"),
-        ("Ada,Ben,first\n21,18,Cleo\n", "'Cleo' should be one of this game's players"),
-        ("Ada,Ben,Cleo,first\n2,DNF,3,Ada\n4,5,6,Ada\n", "row 2: Ben's score 'DNF' should be"),
-        ("game,seat,score\n", "no games"),
-    ],
-)
-def test_what_is_wrong_or_ambiguous_is_named(tmp_path, text, message):
-    with pytest.raises(ProjectLError, match=message):
-        imported(tmp_path, text)

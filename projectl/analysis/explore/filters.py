@@ -118,6 +118,7 @@ class Filters(BaseModel):
     bot: _Text = None
     result: Annotated[Literal["won", "lost"] | None, _any_case] = None
     opening: _Text = None
+    logged: _Text = None  # one of a play log's own columns, as in `version=2`
     score: _Range = None
     taken: _Range = None
     card: Annotated[tuple[str, ...], BeforeValidator(_cards)] = ()
@@ -191,6 +192,8 @@ class Filters(BaseModel):
                 return f"Played by {value}"
             case "result":
                 return f"The player {value}"
+            case "logged":
+                return "Logged with {} {}".format(*value.partition("=")[::2])
             case "opening":
                 return f"Opened with {value}"
             case "card":

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 FORMAT = 2
 FOLDER = ".index"
 BLOCK_GAMES = 50_000
+MOST_CHOICES = 40
 PART_GAMES = 10_000
 BLOCK_BITS = 32_000_000  # of card facts; a large deck gets shorter blocks
 OF_GAMES = ("players", "winner", "cut_short", "tied", "minutes", *GAME_RANGES)
@@ -96,6 +97,24 @@ class GameIndex:
             bound = float(np.quantile(values, share, method="nearest")) if len(values) else 1.0
             found[kind] = name, Range(None, bound) if share < 0.5 else Range(bound, None)
         return found
+
+    @cached_property
+    def logged_choices(self) -> list[str]:
+        """Such as `version=2`, for each of a play log's own columns that has a few values."""
+        values = {column: self.run._values(column) for column in self.run.extras}
+        few = {column: found for column, found in values.items() if len(found) <= MOST_CHOICES}
+        return [f"{column}={value}" for column, found in few.items() for value in found]
+
+    def logged(self, setting: str) -> np.ndarray:
+        """True for each seat and game that a play log gave a value, such as `version=2`."""
+        column, _, value = (part.strip().lower() for part in setting.partition("="))
+        rows = self.run._logged(column).with_columns(place=pl.int_range(pl.len()).over("game"))
+        rows = rows.filter(pl.col("value") == value)
+        grid = np.zeros(
+            (self.seats if self.run.extras[column] == "seats" else 1, len(self.run)), bool
+        )
+        grid[rows["place"].to_numpy(), rows["game"].to_numpy()] = True
+        return grid
 
     def build(
         self,

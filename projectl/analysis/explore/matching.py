@@ -43,6 +43,8 @@ class Match:
         match name, value:
             case "seat", _:
                 return (self._seats == value) & block["ordered"]
+            case "logged", _:
+                return self._index.logged(value)[:, block.games.start : block.games.stop]
             case "result", _:
                 return block["win"] > 0 if value == "won" else block["win"] == 0
             case "card", _:

@@ -27,6 +27,7 @@ def seat_balance(run: Games) -> pl.DataFrame:
         ["players", "seat"],
         means={"score": mean_of(pl.col("score"))},
         shares={"win": mean_of(pl.col("win"))},
+        rows=lambda rows: rows.drop_nulls(["seat", "win"]),  # people's games may lack either
     ).with_columns(fair=pl.when(pl.col("players") > 1).then(1 / pl.col("players")))
     return found.select("players", "seat", **win_columns(), fair="fair").with_columns(
         p_against_fair(found).alias("p"), *found.select(with_interval("score"))

@@ -70,6 +70,7 @@ class RunsPage(Page):
         new = panel(self.kind, self._advice, self.form, self.importer, title="New run")
         lists = Stack(
             self.form.rules_panel,
+            self.importer.review,
             panel(self.runs, title="Runs"),
             panel(self.jobs, title="Jobs"),
             self._bin_panel,

@@ -3,16 +3,16 @@
 import csv
 import io
 import re
-import warnings
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from os import PathLike
+from pathlib import Path
 
+from projectl.formats.spreadsheets.workbooks import tabs_of
 from projectl.model.errors import ProjectLError
 from projectl.text.decoding import decoded
 
-MAX_UNPACKED_MB = 50
+MAX_FILE_MB = 10
 SEPARATORS = ",;\t|"
 # What a spreadsheet would run, also after apostrophes: those must survive a round trip too.
 FORMULA_START = r"'*(?:[\t\r]|\s*[=+\-@])"
@@ -29,10 +29,25 @@ class Grid:
     caveat: str = ""
 
 
-def grids_of(content: bytes, source: str) -> list[Grid]:
+def content_of(file: str | PathLike[str] | bytes, source: str, limit_mb: int) -> bytes:
+    if not isinstance(file, bytes):
+        try:
+            with Path(file).expanduser().open("rb") as opened:
+                file = opened.read(limit_mb * 2**20 + 1)
+        except OSError as error:
+            raise ProjectLError(f"Cannot read {source}: {error.strerror or error}.") from None
+    if len(file) > limit_mb * 2**20:
+        raise ProjectLError(f"{source} is larger than the limit of {limit_mb} MB.")
+    if not file.strip():
+        raise ProjectLError(f"{source} is empty.")
+    return file
+
+
+def grids_of(file: str | PathLike[str] | bytes, source: str) -> list[Grid]:
     """The content decides the format, as files are often renamed."""
+    content = content_of(file, source, MAX_FILE_MB)
     if content.startswith(b"PK\x03\x04"):
-        return _tabs(content, source)
+        return [Grid(rows, tab) for tab, rows in tabs_of(content, source).items()]
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise ProjectLError(
             f"{source} is an old .xls workbook, or has a password. Save it as .xlsx or .csv."
@@ -58,42 +73,3 @@ def _records(text: str, separator: str, source: str) -> Iterator[list[str]]:
             f"{source}, row {number + 1}: a cell runs past {csv.field_size_limit():,} characters. "
             'Is this a spreadsheet, and is every " closed?'
         ) from None
-
-
-def _tabs(content: bytes, source: str) -> list[Grid]:
-    from openpyxl import load_workbook
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            unpacked = sum(entry.file_size for entry in archive.infolist())
-        if unpacked > MAX_UNPACKED_MB * 2**20:
-            raise ProjectLError(f"{source} unpacks to more than the limit of {MAX_UNPACKED_MB} MB.")
-        with warnings.catch_warnings(action="ignore"):  # about styles and such, which we never use
-            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    except ProjectLError:
-        raise
-    except Exception as error:  # openpyxl raises all kinds on a damaged file
-        raise _not_a_workbook(source) from error
-    visible = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
-    return [Grid(_tab_rows(tab, source), tab.title) for tab in visible]
-
-
-def _tab_rows(tab: Any, source: str) -> Iterator[list[str]]:
-    try:
-        tab.reset_dimensions()  # some programs record them wrongly
-        for values in tab.iter_rows(values_only=True):
-            yield [_cell_text(value) for value in values]
-    except Exception as error:
-        raise _not_a_workbook(source) from error
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    return "" if value is None else str(value).removesuffix(" 00:00:00")
-
-
-def _not_a_workbook(source: str) -> ProjectLError:
-    return ProjectLError(
-        f"{source} is damaged, or is not an .xlsx workbook. Save it again as .xlsx or .csv."
-    )

@@ -12,8 +12,15 @@ import polars as pl
 from projectl.game.game import Game
 from projectl.model.setup import set_up
 from projectl.runs.store.folder import faults
-from projectl.runs.store.manifest import MANIFEST, Manifest, RunError, read_manifest
-from projectl.runs.store.schema import RECORDS, TABLES, schema_of
+from projectl.runs.store.manifest import (
+    MANIFEST,
+    GameCount,
+    Manifest,
+    RunError,
+    Shard,
+    read_manifest,
+)
+from projectl.runs.store.schema import COLUMNS, RECORDS, TABLES, schema_of
 from projectl.text.words import seat_name
 
 FAULTS_NAMED = 6
@@ -89,6 +96,61 @@ class Run:
         """Changes whenever the stored games do."""
         content = self._manifest.model_dump_json(exclude={"progress"})
         return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+    @cached_property
+    def extras(self) -> dict[str, str]:
+        """The columns that a play log brought along, each with its table: `games` or `seats`."""
+        tables = ("games", "seats") * (self.source != "simulated")
+        names = {table: self.table(table).collect_schema() for table in tables}
+        return {
+            name: table for table in tables for name in names[table] if name not in COLUMNS[table]
+        }
+
+    def split(self, column: str) -> dict[str, "Run"]:
+        """A run for each value of one of the `extras`, as `only` makes it."""
+        return {value: self.only(**{column: value}) for value in self._values(column)}
+
+    def only(self, /, **values: object) -> "Run":
+        """The games with these values in their `extras`, as a run in memory, numbered from 0.
+
+        For a column of `seats`, those are the games in which some player has the value.
+        """
+        games = self.games.select("game").collect()
+        for column, value in values.items():
+            marked = self._logged(column).filter(pl.col("value") == str(value).strip().lower())
+            games = games.join(marked, on="game", how="semi", maintain_order="left")
+            if games.is_empty():
+                known = ", ".join(self._values(column)[:12])
+                raise RunError(f"No game is left with {column} = {value!s:.40}. Values: {known}.")
+        number = pl.col("game").replace_strict(games["game"], pl.Series(range(len(games))))
+        tables = {}
+        for name in (*TABLES, *[RECORDS] * (self.source == "playtests")):
+            rows = self.table(name).join(games.lazy(), on="game", how="semi", maintain_order="left")
+            schema = rows.collect_schema()
+            numbers = {key: number.cast(schema[key]) for key in ("game", "deal") if key in schema}
+            tables[name] = rows.with_columns(**numbers).collect()
+        said = ", ".join(f"{column} = {value}" for column, value in values.items())
+        changes = {
+            "progress": GameCount(games=len(games), planned=len(games)),
+            "shards": [Shard(first=0, games=len(games))],
+            "players": tuple(tables["games"]["players"].unique().sort()),
+            "notes": (f"Only the games with {said}.", *self.notes),
+        }
+        return Run(self._manifest.model_copy(update=changes), tables)
+
+    def _logged(self, column: str) -> pl.DataFrame:
+        """An extra column's `text` in each row, and as a `value` to match in any letter case."""
+        name = column.strip().lower()
+        if name not in self.extras:
+            known = ", ".join(self.extras) or "none"
+            raise RunError(f"This run has no extra column {column[:40]!r}. It has: {known}.")
+        text = pl.col(name).cast(pl.String)
+        rows = self.table(self.extras[name])
+        return rows.select("game", raw=name, text=text, value=text.str.to_lowercase()).collect()
+
+    def _values(self, column: str) -> list[str]:
+        rows = self._logged(column).drop_nulls().unique("value", keep="first")
+        return rows.sort("raw")["text"].to_list()
 
     def table(self, name: str, games: range | None = None) -> pl.LazyFrame:
         """A table in game order. With `games`, just those, and only their shards are opened."""

@@ -12,7 +12,12 @@ from projectl.widgets.kit.layout import Stack, button, field, on_change, text_bo
 from projectl.widgets.kit.text import muted
 
 # Each menu's label and its width in pixels.
-GAME_MENUS = {"players": ("Players", 80), "winner": ("Winner", 105), "cut_short": ("Cut short", 80)}
+GAME_MENUS = {
+    "logged": ("Logged with", 170),
+    "players": ("Players", 80),
+    "winner": ("Winner", 105),
+    "cut_short": ("Cut short", 80),
+}
 PLAYER_MENUS = {
     "seat": ("A player in seat", 105),
     "bot": ("played by", 125),
@@ -93,6 +98,7 @@ def _choices(index: GameIndex) -> dict[str, dict[str, str]]:
     seats = {str(seat): ORDINALS[seat] for seat in range(index.seats)}
     has_moves = index.run.source != "scores"
     return {
+        "logged": {choice: choice.replace("=", " ", 1) for choice in index.logged_choices},
         "players": same(index.run.players),
         "winner": {seat: seat_name(int(seat)) for seat in seats},
         "cut_short": YES_OR_NO if has_moves else {},
