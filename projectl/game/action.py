@@ -22,7 +22,7 @@ UNDER_WAY = (Stage.PLACING, Stage.RETURNING, Stage.REWARD, Stage.LEVEL_UP)
 
 
 def placement_of(table: State, setup: Setup, slot: int, number: int) -> Placement:
-    card = table.players[table.seat].puzzles[slot].card
+    card = table["players"]["puzzles"]["card"][table["seat"], slot]
     return Placement(setup.cards[card].id, SHAPES[SHAPE_OF[number]], int(CELLS_OF[number]))
 
 
@@ -74,8 +74,12 @@ class Action:
         return self._move
 
     @property
+    def stage(self) -> int:
+        return int(self.table["stage"])  # many times quicker, in Python, than a dot and NumPy's ==
+
+    @property
     def complete(self) -> bool:
-        return bool(self.steps) and self.table.stage not in UNDER_WAY
+        return bool(self.steps) and self.stage not in UNDER_WAY
 
     def push(self, step: int) -> None:
         refused = refusal(self.table, self.compiled_rules, step)
@@ -103,7 +107,7 @@ class Action:
         move = self._asked
         assert move is not None
         kind = KINDS.index(move.kind)
-        if self.table.stage != Stage.ACTING and kind not in (Step.TOUCH, Step.DONE):
+        if self.stage != Stage.ACTING and kind not in (Step.TOUCH, Step.DONE):
             self._push(Step.PASS)  # refused for the stage, before any card is looked for
         match kind:
             case Step.TAKE:
@@ -125,12 +129,12 @@ class Action:
         """Resolve rewards as the move says. Stops early at a substitute that it does not name."""
         assert self._asked is not None
         wishes = self._asked.placements
-        if self.table.stage == Stage.PLACING:
+        if self.stage == Stage.PLACING:
             self._push(Step.FINISH)
         while not self.complete:
             index = self.table.n_resolved - 1
             wish, made = wishes[index], self.move.placements[index]
-            if self.table.stage == Stage.REWARD:
+            if self.stage == Stage.REWARD:
                 offer = [wish.substitute] if wish.substitute else self._substitutes()
                 if len(offer) > 1:
                     return
@@ -172,7 +176,7 @@ class Action:
         return rows.index(card)
 
     def _place(self, kind: int, placement: Placement) -> None:
-        cards = self.table.players[self.table.seat].puzzles["card"].tolist()
+        cards = self.table["players"]["puzzles"][self.table["seat"]]["card"].tolist()
         card, number = self._number(placement.card), PLACEMENT_NUMBERS.get(placement.mask)
         if card not in cards:
             raise self._error(

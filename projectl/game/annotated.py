@@ -17,7 +17,7 @@ from projectl.game.tree import MAX_DEPTH, Node
 from projectl.model.errors import ProjectLError
 from projectl.model.setup import Setup
 from projectl.model.storage import write_whole
-from projectl.model.texts import decode
+from projectl.text.decoding import decoded
 
 _TOO_DEEP = f"Variations nest at most {MAX_DEPTH} deep."
 
@@ -30,8 +30,9 @@ class AnnotatedGame:
         start.notes = None
         self.root = end = Node(start)
         self._heading = Heading()
-        for move in game.moves:
-            end = self.add(end, move)
+        for played in game.history:
+            end.children.append(end._following(played))
+            end = end.children[0]
         if game.notes:
             self._take_notes(game.notes, end)
 
@@ -49,7 +50,10 @@ class AnnotatedGame:
     def from_bytes(cls, content: bytes, source: str = "") -> "AnnotatedGame":
         """Read a file's content. `source` names it in errors."""
         check_size(source, size=len(content))
-        return cls.from_text(decode(content), source)
+        text, caveat = decoded(content)
+        annotated = cls.from_text(text, source)
+        annotated.caveats[:0] = filter(None, [caveat])
+        return annotated
 
     @classmethod
     def from_text(cls, text: str, source: str = "") -> "AnnotatedGame":
@@ -62,9 +66,7 @@ class AnnotatedGame:
 
     def write(self, path: str | PathLike[str]) -> None:
         """Write a `.plg` file, whole or not at all."""
-        content = self.to_text().encode()
-        check_size(str(path), size=len(content), moves=len(self.nodes()) - 1)
-        write_whole(path, content)
+        write_whole(path, self.to_text())
 
     def copy(self) -> "AnnotatedGame":
         return AnnotatedGame(self.game())
@@ -97,6 +99,11 @@ class AnnotatedGame:
     def headers(self) -> dict[str, str]:
         """Any other facts about the game, such as `annotator`, `date` and `minutes`."""
         return self._heading.others
+
+    @property
+    def caveats(self) -> list[str]:
+        """What had to be guessed in reading the file, for its writer to check."""
+        return self._heading.caveats
 
     @property
     def minutes(self) -> float | None:

@@ -113,15 +113,15 @@ class Game:
     @property
     def seat(self) -> int:
         """Whose move it is, counting from 0."""
-        return int(self._table.seat)
+        return int(self._table["seat"])
 
     @property
     def round(self) -> int:
-        return int(self._table.round_number)
+        return int(self._table["round_number"])
 
     @property
     def over(self) -> bool:
-        return bool(self._table.stage == Stage.OVER)
+        return int(self._table["stage"]) == Stage.OVER
 
     @property
     def moves(self) -> list[Move]:
@@ -261,7 +261,9 @@ class Game:
 
     def _commit(self, action: Action) -> None:
         seat, number = self.seat, self.round
-        turn = int(self._table.turns_played) + (seat if self._table.stage == Stage.TOUCHING else 0)
+        turn = int(self._table["turns_played"]) + seat * (
+            int(self._table["stage"]) == Stage.TOUCHING
+        )
         self._table = action.table
         self._settle()
         events = happenings(self._table, self.setup)
@@ -291,14 +293,17 @@ class Game:
 
     def _retraced(self, deal: Deal, moves: int) -> "Game":
         """Quickly, for a deal under which these moves are known to play as they did."""
-        twin, compiled_rules = self.copy(), compile_rules(self.setup)
+        twin = self.copy()
         twin._begin(deal)
         twin.history = self.history[:moves]
         for played in twin.history:
-            for step in played.steps:
-                apply(twin._table, compiled_rules, step)
-            twin._settle()
+            twin._retrace(played)
         return twin
+
+    def _retrace(self, played: Played) -> None:
+        for step in played.steps:
+            apply(self._table, compile_rules(self.setup), step)
+        self._settle()
 
     def _replayed(self, deal: Deal) -> "Game":
         twin = self.copy()

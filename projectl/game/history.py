@@ -40,7 +40,9 @@ class Played:
 
 def happenings(table: State, setup: Setup) -> tuple[Happening, ...]:
     """The events of the action that has just been applied."""
-    return tuple(_happening(setup, *event) for event in table.events[: table.n_events].tolist())
+    return tuple(
+        _happening(setup, *event) for event in table["events"][: table["n_events"]].tolist()
+    )
 
 
 def _happening(setup: Setup, kind: int, seat: int, card: int, detail: int) -> Happening:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from projectl.game.deal import Order
-from projectl.game.game import Game
+from projectl.game.game import Checkpoint, Game
 from projectl.game.history import Played
 from projectl.game.moves import Move
 from projectl.model.errors import ProjectLError
@@ -16,6 +16,7 @@ MARKS = ("!", "?", "??", "!?", "?!", "!!")
 LABELS = ("inaccuracy", "mistake", "blunder")
 MAX_COMMENT_LENGTH = 100_000
 MAX_DEPTH = 50
+SAVE_EVERY = 16  # moves between the positions that a line keeps
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,15 @@ class Node:
     """
 
     def __init__(self, game: Game, parent: "Node | None" = None) -> None:
-        self.parent = parent
+        self._link(parent, game.history[-1] if parent else None, game)
+        self._saved: Checkpoint | None = game._checkpoint()
+
+    def _link(self, parent: "Node | None", played: Played | None, game: Game) -> None:
+        self.parent, self.played = parent, played
         self.children: list[Node] = []
-        self.played: Played | None = game.history[-1] if parent else None
         self.step: int = parent.step + 1 if parent else 0
         self.review: Review | None = None
         self._start: Game = parent._start if parent else game
-        self._checkpoint = game._checkpoint()
         self._comment = self._mark = ""
         self._cards: tuple[str, ...] = ()
         self._cells: tuple[tuple[str, str], ...] = ()
@@ -143,11 +146,27 @@ class Node:
         return self.parent.children.index(self) if self.parent else 0
 
     @property
+    def _checkpoint(self) -> Checkpoint:
+        """Most positions of a game are never looked at, so each is worked out when first needed."""
+        unsaved, node = [], self
+        while node._saved is None and node.parent:
+            unsaved.append(node)
+            node = node.parent
+        if unsaved and node._saved:
+            game = self._start._restored(node._saved, [])
+            for node in reversed(unsaved):
+                assert node.played
+                game._retrace(node.played)
+                if node is self or node.step % SAVE_EVERY == 0:
+                    node._saved = game._checkpoint()
+        assert self._saved
+        return self._saved
+
+    @property
     def _reshuffle(self) -> Order | None:
         """The new white deck, if this move made one."""
-        made = self._checkpoint.reshuffles
-        if self.parent and made > self.parent._checkpoint.reshuffles:
-            return self._checkpoint.deal.reshuffles[made - 1]
+        if self.played and any(event.kind == "reshuffled" for event in self.played.events):
+            return self._checkpoint.deal.reshuffles[self._checkpoint.reshuffles - 1]
         return None
 
     def _path(self) -> list["Node"]:
@@ -177,14 +196,25 @@ class Node:
         """This position without its history: enough to try a move, however long the game."""
         return self._start._restored(self._checkpoint, [])
 
-    def _after(self, move: Move | str, reshuffle: Order | None = None) -> "Node":
-        """The node that a move leads to, not yet among the children."""
-        game = self._probe()
+    def _after(
+        self, move: Move | str, reshuffle: Order | None = None, game: Game | None = None
+    ) -> "Node":
+        """The node that a move leads to, not yet among the children. A `game` here moves on."""
+        game = game or self._probe()
         if reshuffle is not None:
-            orders = (*game.deal.reshuffles[: self._checkpoint.reshuffles], reshuffle)
+            orders = (*game.deal.reshuffles[: game._reshuffles], reshuffle)
             game.deal = replace(game.deal, reshuffles=orders)
         game.play(move)
-        return Node(game, self)
+        if reshuffle is not None or (self.step + 1) % SAVE_EVERY == 0:
+            return Node(game, self)
+        return self._following(game.history[-1])
+
+    def _following(self, played: Played) -> "Node":
+        """Like `_after`, for a move that has been played from here before."""
+        node = Node.__new__(Node)
+        node._link(self, played, self._start)
+        node._saved = None
+        return node
 
     def _copy_notes(self, other: "Node") -> None:
         self._comment, self._mark, self.review = other.comment, other.mark, other.review

@@ -50,6 +50,10 @@ AS_TYPED = {
     "a format with a remark": "format: 1   (optional; 1 if absent)\n" + CLEAN,
     "several switches": CLEAN.replace("=10", " = 10, recycle=on; start_pieces=1, 2"),
     "a switch as a header": CLEAN.replace("set: pieces_per_shape=", "pieces_per_shape: "),
+    "Word's bullets": numbered("—\t{1}").replace("—", "–", 2).replace("—", "\uf0b7", 1),
+    "curly quotes": CLEAN.replace("Zoë, Ben", "„Zoë“, ‘Ben’"),
+    "wrapped after commas": CLEAN.replace("Zoë, ", "Zoë,\n  ").replace("c3 c4", "c3, \n c4,"),
+    "a remark that starts like a move": CLEAN.replace("gain", "NB: take W3 was better\ngain"),
     "a title above": "Game night (Friday)!\n\n" + CLEAN,
 }
 
@@ -81,6 +85,43 @@ def test_comments_and_marks_as_typed():
         ("", "Or:"),
     ]
     assert annotated.minutes == 42.5
+
+
+def test_a_word_processors_quotes_arrows_and_wrapping():
+    moves = (
+        "take W9; take W12\nmaster W9 1 c3,\n\tW12 2 b3 c3\nexchange 2 –> 3L\nexchange 1 \uf0e0 2"
+    )
+    game = Game.from_text(HEADERS.replace("Ben", "“Ben, the elder”") + moves)
+    assert game.names == ("Zoë", "Ben, the elder")
+    played = ["master W9 1 c3, W12 2 b3 c3", "exchange 2 3L", "exchange 1 2"]
+    assert list(map(str, game.moves[2:])) == played
+    assert Game.from_text(Game(["“Z”", "B"], seed=1).to_text()).names == ("“Z”", "B")
+
+
+def test_what_was_guessed_is_told(tmp_path, cli):
+    text = CLEAN.replace("Zoë, Ben", "Přemysl Čížek, Ben and Jo").replace("gain", "Z: hm\ngain")
+    (tmp_path / "game.plg").write_bytes(text.encode("cp1250"))
+    told = cli("replay", tmp_path / "game.plg", "--json")
+    assert Game.read(tmp_path / "game.plg").names[0] == "Přemysl Čížek"
+    for caveat in (
+        "read as cp1250",
+        "Ben and Jo was read as one",
+        "Line 10 was kept as the header",
+    ):
+        assert caveat in told.err
+
+
+def test_very_many_notes_on_one_move():
+    notes = "{a}" * 20_000 + "{}" * 50_000 + "[show W9 W12:b3]" * 5_000
+    node = AnnotatedGame.from_text(f"{HEADERS}take W9 {notes}").node(1)
+    assert (node.comment.count("a"), node.cards, node.cells) == (20_000, ("W9",), (("W12", "b3"),))
+
+
+def test_a_game_that_could_not_be_read_back_is_not_written(monkeypatch):
+    game = Game.from_text(CLEAN)
+    monkeypatch.setattr("projectl.formats.game_files.limits.MAX_MOVES", 3)
+    with pytest.raises(GameFileError, match="too long to write"):
+        game.to_text()
 
 
 def test_an_illegal_move_gives_its_place_its_rule_and_the_nearest_legal_moves():
@@ -128,6 +169,13 @@ def test_an_illegal_move_gives_its_place_its_rule_and_the_nearest_legal_moves():
         ("take W12", "tkae W12", 9, "Nearest legal moves: take W12"),
         ("take W12", "Ben: take W12", 9, "given to Ben, but Zoë is to move"),
         ("take W12", "Zoë: tkae W12", 9, "Did you mean take"),
+        ("gain 1", "B: gains 1", 10, "For a move, write: gain 1"),
+        ("gain 1", "Bn: took W5.", 10, "For a move, write: take W5"),
+        ("take W12", "take: W12", 9, "kept as a header, and not played"),
+        ("take W12", "take W12: a good card", 9, "kept as a header, and not played"),
+        ("take W12", "Idea: take W12", 9, "If it is a remark, put it in braces"),
+        ("Zoë, Ben", "Zoë, “Ben, Jr.", 3, "never closes"),
+        ("c3 c4\ntake W12", "c3,\n c4\ntake W1", 10, "W1 is not in a row"),
         ("gain 1", "gain 1\n" + CLEAN, 11, "a second rules line"),
         (CLEAN, "", 0, "not a game file"),
         (CLEAN, "id,deck\nW1,white", 0, "not a game file"),
@@ -144,7 +192,7 @@ def test_a_broken_file_names_the_line_and_the_cause(old, new, line, because):
     ("rest", "because"),
     [
         (" " * 5_000_000, "at most 5 MB"),
-        ("pass\n" * 50_000, "at most 50,000 moves"),
+        ("pass\n" * 100_000, "at most 100,000 moves"),
         ("(pass" * 51, "nest at most 50 deep"),
         ("tags: a\n" * 2_000, "at most 2,000 headers"),
     ],

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -10,6 +11,7 @@ from projectl.formats.game_files.components import DECK_KEYS, deck_in, deck_line
 from projectl.formats.game_files.limits import FORMAT, GameFileError, at_line
 from projectl.formats.game_files.positions import is_position_key, position_in, position_lines
 from projectl.formats.game_files.tokens import KEY, LISTS, Token, tokens_of
+from projectl.formats.spreadsheets.values import minutes_of
 from projectl.game import deal as deals
 from projectl.game.game import Game
 from projectl.game.moves import Move
@@ -37,6 +39,7 @@ class Heading:
     title: str = ""
     tags: tuple[str, ...] = ()
     others: dict[str, str] = field(default_factory=dict)
+    caveats: list[str] = field(default_factory=list)  # guesses made in reading; never written
 
 
 def tidy_title(title: str) -> str:
@@ -52,10 +55,10 @@ def tidy_tags(tags: Iterable[str]) -> tuple[str, ...]:
 
 def minutes_in(headers: Mapping[str, str]) -> float | None:
     text = str(headers.get("minutes", ""))
-    number = re.fullmatch(r"(\d{1,5}(?:[.,]\d+)?)\s*(?:m|min|mins|minutes)?", text, re.IGNORECASE)
-    if text and not number:
-        raise ProjectLError(f"minutes should be a number, such as 35, not {text[:40]!r}.")
-    return float(number[1].replace(",", ".")) if number else None
+    with suppress(ValueError):
+        if 0 <= (minutes := minutes_of(text or "0")) < 100_000:
+            return minutes or None  # 0 means that nobody timed it
+    raise ProjectLError(f"minutes should be a number, such as 35, not {text[:40]!r}.")
 
 
 def header_lines(game: Game, heading: Heading) -> Iterator[str]:
@@ -96,9 +99,9 @@ def heading_in(headers: Sequence[Token], names: Sequence[str]) -> Heading:
                 heading.title = tidy_title(values.unquoted(text))
             elif key == "tags":
                 heading.tags = tidy_tags([*heading.tags, *values.items_in(text)])
-            elif not _is_set_up(key):
+            elif not is_set_up(key):
                 _refuse_near_miss(key)
-                if _is_player(key, names) and not text.startswith('"'):
+                if is_player(key, names) and not text.startswith('"'):
                     Move.parse(text)  # it is a mistyped move, and this says how
                 text = f"{heading.others.get(key, '')}\n{values.unquoted(text)}"
                 heading.others[key] = tidy(text, key, MAX_VALUE_LENGTH)
@@ -168,6 +171,8 @@ def _rules_in(headers: Sequence[Token]) -> Rules:
 
 
 def _players_in(text: str) -> int | list[str]:
+    if re.search(r'(^|[,;])\s*["“„][^"“”]*$', re.sub(values.QUOTED, "name", text)):
+        raise ProjectLError("A quotation mark opens a name and never closes.")
     return int(text) if re.fullmatch(r"-?\d{1,9}", text) else values.items_in(text)
 
 
@@ -178,7 +183,7 @@ def _players_text(game: Game) -> str:
     return values.quoted(text) if isinstance(_players_in(text), int) else text
 
 
-def _is_set_up(key: str) -> bool:
+def is_set_up(key: str) -> bool:
     known = key.removesuffix("+") in _SET_UP_KEYS or key in Rules.model_fields
     return known or is_position_key(key)
 
@@ -191,15 +196,15 @@ def _refuse_near_miss(key: str) -> None:
         raise ProjectLError("A seat from 0 to 5 has: supply, puzzles, done, credits, ambassadors.")
 
 
-def _is_player(key: str, names: Sequence[str]) -> bool:
+def is_player(key: str, names: Sequence[str]) -> bool:
     return any(key == name.lower() or values.is_seat_name(key, n) for n, name in enumerate(names))
 
 
 def _other_line(key: str, value: object, names: Sequence[str]) -> str:
-    write = values.quoted if _is_player(key.lower(), names) else values.written
+    write = values.quoted if is_player(key.lower(), names) else values.written
     line = f"{key.lower()}: {write(tidy(str(value), key, MAX_VALUE_LENGTH))}"
     keys = [token.key for token in tokens_of(line)] if re.fullmatch(KEY, key) else []
-    if keys != [key.lower()] or _is_set_up(keys[0]) or keys[0] in ("title", "tags"):
+    if keys != [key.lower()] or is_set_up(keys[0]) or keys[0] in ("title", "tags"):
         raise ProjectLError(f"{key[:40]!r} cannot be the name of a further header.")
     _refuse_near_miss(keys[0])
     return line

@@ -8,8 +8,8 @@ from projectl.model.errors import ProjectLError
 
 FORMAT = 1
 MAX_BYTES = 5_000_000
-MAX_MOVES = 50_000  # variations included
-MAX_TOKENS = 200_000  # moves, marks, comments and other notes together
+MAX_MOVES = 100_000  # variations included
+MAX_TOKENS = 300_000  # moves, marks, comments and other notes together
 MAX_HEADERS = 2_000
 MAX_HEADER_LENGTH = 50_000
 

@@ -1,9 +1,11 @@
 """Notes in square brackets: highlights, the engine's review, and a variation's own reshuffle."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Any
 
+from projectl.formats.game_files.limits import at_line
+from projectl.formats.game_files.tokens import Token
 from projectl.formats.game_files.values import fields_in, quoted, words_in
 from projectl.game.tree import Node, Review
 from projectl.model.errors import ProjectLError
@@ -32,19 +34,34 @@ def note_texts(node: Node) -> Iterator[str]:
         yield f"[{' '.join(['review', *(f'{key}={text}' for key, text in texts.items() if text)])}]"
 
 
-def apply_note(node: Node, note: str) -> None:
-    name, text = note_parts(note)
-    if name == "show":
-        shown = [word.partition(":") for word in dict.fromkeys(words_in(text))]
-        node.cards = (*node.cards, *(card for card, colon, _ in shown if not colon))
-        node.cells = (*node.cells, *((card, cell) for card, colon, cell in shown if colon))
-    elif name == "review":
-        node.review = _review_in(text)
-    elif name != "reshuffle":  # which was needed earlier, to play the move
-        raise ProjectLError(
-            "Square brackets hold [show …], [review …] or [reshuffle …]. "
-            "Put remarks in braces: {like this}."
-        )
+def apply_notes(node: Node, tokens: Sequence[Token]) -> None:
+    """All of a move's marks, comments and notes at once, as there may be very many."""
+    comments: list[str] = []
+    cards: list[str] = []
+    cells: list[tuple[str, str]] = []
+    for kind, text, line, _ in tokens:
+        with at_line(line):
+            name, rest = note_parts(text) if kind == "note" else ("", "")
+            if kind == "mark":
+                node.mark += text
+            elif kind == "comment":
+                comments += filter(None, [text.strip()])
+            elif name == "show":
+                shown = [word.partition(":") for word in dict.fromkeys(words_in(rest))]
+                node.cards = (card for card, colon, _ in shown if not colon)
+                node.cells = ((card, cell) for card, colon, cell in shown if colon)
+                cards += node.cards
+                cells += node.cells
+            elif name == "review":
+                node.review = _review_in(rest)
+            elif name != "reshuffle":  # which was needed earlier, to play the move
+                raise ProjectLError(
+                    "Square brackets hold [show …], [review …] or [reshuffle …]. "
+                    "Put remarks in braces: {like this}."
+                )
+    with at_line(tokens[-1].line):
+        node.comment = "\n\n".join(comments)
+    node.cards, node.cells = dict.fromkeys(cards), dict.fromkeys(cells)
 
 
 def _review_in(text: str) -> Review:

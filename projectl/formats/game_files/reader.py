@@ -1,13 +1,21 @@
 """Reading a game file: every move, variations included, is played as it is read."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from heapq import nlargest
 from itertools import takewhile
 
-from projectl.formats.game_files.headers import Heading, check_version, heading_in, start_in
+from projectl.formats.game_files.headers import (
+    Heading,
+    check_version,
+    heading_in,
+    is_player,
+    start_in,
+)
 from projectl.formats.game_files.limits import GameFileError, at_line, check_size
-from projectl.formats.game_files.notes import apply_note, note_parts
+from projectl.formats.game_files.notes import apply_notes, note_parts
+from projectl.formats.game_files.strays import caveats_on
 from projectl.formats.game_files.tokens import Token, tokens_of
 from projectl.formats.game_files.values import is_seat_name, order_in, starts_with_move
 from projectl.game.deal import Order, checked_reshuffle
@@ -18,6 +26,7 @@ from projectl.model.errors import ProjectLError
 from projectl.model.texts import plain_lines
 
 NEAREST_SHOWN = 3
+_NOT_A_PLAYER = "If it is a remark, put it in braces: {like this}."
 ABOUT_A_MOVE = ("mark", "comment", "note")
 
 
@@ -29,6 +38,7 @@ def read_game(text: str, source: str) -> tuple[Node, Heading]:
         headers, body = _split(plain_lines(text).lstrip("\ufeff"))
         start = start_in(headers)
         heading, root = heading_in(headers, start.names), Node(start)
+        heading.caveats += caveats_on(headers, body, start.names)
         _grow(root, body)
     except GameFileError as error:
         raise GameFileError(error.cause, error.line, source) from None
@@ -64,38 +74,40 @@ def _is_bare_title(tokens: Sequence[Token]) -> bool:
 
 def _grow(root: Node, body: Sequence[Token]) -> None:
     last: Node | None = root  # None between a variation's ( and its first move
-    before = root  # where the next move is played from
+    before, game = root, root._probe()  # where the next move is played from
     replaced: list[Node] = []  # the move that each open variation replaces
-    early: list[Token] = []  # notes ahead of a variation's first move, which they go with
+    notes: dict[Node | None, list[Token]] = defaultdict(list)  # under None, those of the next move
     for index, token in enumerate(body):
         with at_line(token.line):
             if token.kind == "speaker":
-                _check_speaker(before._probe(), token.text)
+                _check_speaker(game, token.text)
             elif token.kind == "move":
-                last = before = _play(before, token.text, _reshuffle_at(root, body, index))
-                for note in early:
-                    _annotate(last, note)
-                early.clear()
+                last = before = _play(before, game, token.text, _reshuffle_at(root, body, index))
+                if None in notes:
+                    notes[last] = notes.pop(None)
             elif token.kind == "open":
                 if not (last and last.parent):
                     raise ProjectLError("A variation follows the move that it replaces.")
                 replaced.append(last)
                 before, last = last.parent, None
+                game = before._probe()
             elif token.kind == "close":
                 if not last:
                     raise ProjectLError("This variation has no move.")
                 last = before = replaced.pop()
-            elif last:
-                _annotate(last, token)
+                game = before._probe()
             else:
-                early.append(token)
+                notes[last].append(token)
+    for node, tokens in notes.items():
+        assert node
+        apply_notes(node, tokens)
 
 
-def _play(node: Node, move: str, reshuffle: Order | None) -> Node:
+def _play(node: Node, game: Game, move: str, reshuffle: Order | None) -> Node:
     try:
-        node.children.append(node._after(move, reshuffle))
+        node.children.append(node._after(move, reshuffle, game))
     except IllegalMove as error:
-        raise IllegalMove(f"{error}{_advice(node._probe(), move)}") from None
+        raise IllegalMove(f"{error}{_advice(game, move)}") from None
     return node.children[-1]
 
 
@@ -124,21 +136,13 @@ def _reshuffle_at(root: Node, body: Sequence[Token], index: int) -> Order | None
     return None
 
 
-def _annotate(node: Node, token: Token) -> None:
-    if token.kind == "mark":
-        node.mark += token.text
-    elif token.kind == "comment":
-        node.comment = f"{node.comment}\n\n{token.text.strip()}" if node.comment else token.text
-    else:
-        apply_note(node, token.text)
-
-
 def _check_speaker(game: Game, speaker: str) -> None:
     mover = game.names[game.seat]
     if not (
         game.over or speaker.casefold() == mover.casefold() or is_seat_name(speaker, game.seat)
     ):
+        plays = is_player(speaker.lower(), game.names)
         raise ProjectLError(
             f"This line is given to {speaker}, but {mover} is to move in round {game.round}. "
-            "A turn that ends early needs a pass."
+            + ("A turn that ends early needs a pass." if plays else _NOT_A_PLAYER)
         )

@@ -11,7 +11,7 @@ from projectl.formats.game_files.limits import (
     GameFileError,
     check_size,
 )
-from projectl.formats.game_files.values import QUOTED, starts_with_move
+from projectl.formats.game_files.values import QUOTED, is_move, starts_with_move
 from projectl.game.moves import KINDS
 from projectl.game.tree import MAX_DEPTH
 
@@ -21,12 +21,17 @@ LISTS = ("white", "black", "tiles", "reshuffle")
 _NUMBER = r"(?:(?:round|turn|move)[^\S\n]*)?\d++(?:\.\d+)?"
 # At the start of a line: a bullet, a move number or a heading such as `Round 2:`.
 _LABEL = re.compile(
-    rf"(?:[-*•]|{_NUMBER}(?:[.:…]+|\)(?=[^\S\n]*\w)|(?=\s)))[^\S\n]*", re.IGNORECASE
+    rf"(?:[-*+•‣◦▪·–—\uf0b7\uf0a7]|{_NUMBER}(?:[.:…]+|\)(?=[^\S\n]*\w)|(?=\s)))[^\S\n]*",
+    re.IGNORECASE,
 )
 _HEADER = re.compile(rf"({KEY}|(?i:\d(?:st|nd|rd|th) seat)):[^\S\n]*([^\n]*)")
 # `Ada: take W9` is a move, but `set: ghost=on` is a header.
 _NO_SPEAKER = re.compile(rf"{'|'.join(LISTS)}|set|players|title|tags|card|tile|without|seat \d .+")
+# `Note: take W3 would have been better` is a header too, unless all of it is a move.
+REMARKS = re.compile(r"(note|comment|remark|idea|question|tip|hint|alternative)s?|n\.?b\.?|todo")
 _MORE_IDS = re.compile(r"(?:(?:[A-Za-z][A-Za-z_-]*+\d[\w.-]*+|\?|\.+|…)(?:[^\S\n]|[,;])*+)++(?=\n)")
+_MOVES = re.compile(r"[^{}()\[\]!?;\#\n]+")
+_REST = re.compile(r"[^\n]+")
 _TOKEN = re.compile(
     rf"""(?P<newline>\n\s*)
     | (?P<skipped>[^\S\n]+ | ; | \#[^\n]*)
@@ -34,12 +39,18 @@ _TOKEN = re.compile(
     | (?P<comment>\{{)
     | (?P<note>\[(?:[^\]"\n]|{QUOTED})*+\])
     | (?P<mark>[!?]+)
-    | (?P<moves>[^{{}}()\[\]!?;\#\n]+)""",
+    | (?P<moves>{_MOVES.pattern})""",
     re.VERBOSE,
 )
 # Card ids are written in capitals, so a word in capitals starts no second move on a line.
 _KIND = "|".join([*KINDS, *map(str.capitalize, KINDS)])
 _NEXT_MOVE = re.compile(rf"(?<=[\s,])(?:\d+\.+\s*)?(?=(?:{_KIND})\b)")
+# After a comma, a line goes on in the next, unless that starts a move or header of its own.
+_WRAPPED = re.compile(
+    rf"(?<=,)[^\S\n]*\n[^\S\n]*+(?=[^\W\d]|[\"“„]|[1-5][A-Za-z]?\b(?![.):]| *(?i:{_KIND})))"
+    rf"(?!(?i:{_KIND}|round|turn|move)\b|{KEY}:)"
+)
+_ARROW = re.compile("[-–—=]{0,3}[>→⇒➔\uf0e0]")
 _STRAY = {
     "}": "This } closes no comment. Inside a comment, write it as \\}.",
     "[": "This [ is not closed on its line. Put remarks in braces: {like this}.",
@@ -90,7 +101,9 @@ def _scan(text: str) -> Iterator[Token]:
         kind, end = found.lastgroup, found.end()
         if kind == "newline":
             line += found[0].count("\n")
-            token, end = _line_start(text, end, line, open_list)
+            start = end
+            token, end = _line_start(text, start, line, open_list)
+            line += text.count("\n", start, end)
             key = token.key.removesuffix("+") if token else ""
             open_list = key if key in LISTS else ""
             yield from filter(None, [token])
@@ -99,9 +112,11 @@ def _scan(text: str) -> Iterator[Token]:
             yield Token(kind, re.sub(r"\\([\\{}])", r"\1", text[start + 1 : end - 1]), line)
             line += text.count("\n", start, end)
         elif kind == "moves":
-            for move in _NEXT_MOVE.split(found[0]):
+            moves, end = _unwrapped(text, start, end, _MOVES)
+            for move in _NEXT_MOVE.split(_ARROW.sub(">", moves)):
                 if move := re.sub(r"^\d+(\.+|\s|$)", "", move).strip().strip(",").rstrip("."):
                     yield Token("move", move, line)
+            line += text.count("\n", start, end)
         elif kind and kind != "skipped":
             yield Token(kind, found[0], line)
         start = end
@@ -117,9 +132,24 @@ def _line_start(text: str, start: int, line: int, open_list: str) -> tuple[Token
     if not header:
         return None, start
     key = " ".join(header[1].lower().split())
-    if starts_with_move(header[2]) and not _NO_SPEAKER.fullmatch(key):
+    is_remark = REMARKS.fullmatch(key) and not is_move(re.split(r"[{(\[!?;#]", header[2])[0])
+    if starts_with_move(header[2]) and not (_NO_SPEAKER.fullmatch(key) or is_remark):
         return Token("speaker", header[1].strip(), line), header.start(2)
-    return Token("header", header[2].strip(), line, key), header.end()
+    value, end = header[2], header.end()
+    if key in ("players", "tags", "set", "without"):
+        value, end = _unwrapped(text, header.start(2), end, _REST)
+    return Token("header", value.strip(), line, key), end
+
+
+def _unwrapped(text: str, start: int, end: int, more: re.Pattern[str]) -> tuple[str, int]:
+    """The text from `start` to `end`, with `more` from each line that continues it, and its end."""
+    parts = [text[start:end].rstrip()]
+    while wrap := _WRAPPED.match(text, start + len(parts[-1])):
+        found = more.match(text, wrap.end())
+        assert found
+        start, end = found.span()
+        parts.append(found[0].rstrip())
+    return " ".join(parts), end
 
 
 def _comment_end(text: str, start: int, line: int) -> int:

@@ -5,17 +5,27 @@ import re
 from collections.abc import Iterable
 
 from projectl.game.deal import Order
-from projectl.game.moves import KINDS
+from projectl.game.moves import KINDS, IllegalMove, Move
 from projectl.model.errors import ProjectLError
 from projectl.text.words import seat_name
 
 QUOTED = r'"(?:[^"\\\n]|\\.)*+"'
 _FIELD = re.compile(rf'({QUOTED}|[^\s="]++)(?:\s*=\s*({QUOTED}|[^\s"]++))?\s*')
+# As a word processor turns them: “English”, „German“, «French» and ‘single’.
+_CURLY = r"[“„«”][^“”«»\n]*+[“”»]|[‘‚][^‘’\n]*+[‘’]"
 _MOVE_START = re.compile(rf"({'|'.join(KINDS)})\b", re.IGNORECASE)
 
 
 def starts_with_move(text: str) -> bool:
     return bool(_MOVE_START.match(text))
+
+
+def is_move(text: str) -> bool:
+    try:
+        Move.parse(text)
+    except IllegalMove:
+        return False
+    return True
 
 
 def is_seat_name(name: str, seat: int) -> bool:
@@ -30,7 +40,7 @@ def quoted(text: str) -> str:
 def written(text: str, special: str = "") -> str:
     """The text as it is, unless it would then read as something else."""
     plain = text.isprintable() and not set(text) & {'"', *special} and not starts_with_move(text)
-    return text if text and plain else quoted(text)
+    return text if text and plain and not (special and text[0] in "“„«”‘‚") else quoted(text)
 
 
 def unquoted(text: str) -> str:
@@ -42,8 +52,9 @@ def unquoted(text: str) -> str:
 
 def items_in(text: str) -> list[str]:
     """The texts between commas or semicolons."""
-    found = re.findall(rf"\s*+({QUOTED}(?=\s*(?:[,;]|$))|[^,;]*+)", text)
-    return [unquoted(item.strip()) for item in found if item.strip()]
+    found = re.findall(rf"\s*+((?:{QUOTED}|{_CURLY})(?=\s*(?:[,;]|$))|[^,;]*+)", text)
+    items = filter(None, map(str.strip, found))
+    return [item[1:-1] if re.fullmatch(_CURLY, item) else unquoted(item) for item in items]
 
 
 def items_text(items: Iterable[str]) -> str:

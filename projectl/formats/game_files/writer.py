@@ -1,10 +1,12 @@
 """Writing a game file: one move to a line, so that changes diff well."""
 
+from collections import deque
 from collections.abc import Iterator
 
 from projectl.formats.game_files.headers import Heading, header_lines
+from projectl.formats.game_files.limits import GameFileError, check_size
 from projectl.formats.game_files.notes import note_texts
-from projectl.formats.game_files.tokens import comment_text
+from projectl.formats.game_files.tokens import comment_text, tokens_of
 from projectl.formats.game_files.values import order_text
 from projectl.game.tree import Node
 
@@ -15,7 +17,13 @@ def game_text(root: Node, heading: Heading) -> str:
         lines.append(introduction)
     if root.children:
         lines += _line_from(root.children[0], depth=0)
-    return "\n".join(lines).rstrip("\n") + "\n"
+    text = "\n".join(lines).rstrip("\n") + "\n"
+    try:
+        check_size(size=len(text.encode()))
+        deque(tokens_of(text), maxlen=0)
+    except GameFileError as error:
+        raise GameFileError(f"This game is too long to write. {error.cause}") from None
+    return text
 
 
 def _line_from(node: Node, depth: int) -> list[str]:
