@@ -26,3 +26,4 @@ from .model.tilings import tilings_of as tilings_of
 from .runs import Run as Run
 from .runs import open_run as open_run
 from .runs import simulate as simulate
+from .runs.selected import selected_run as selected_run

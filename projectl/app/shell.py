@@ -167,6 +167,7 @@ class Shell(Stack):
         jobs = self.session.jobs.active()
         with self._bar.hold_sync():
             self._bar.runs = workspace.run_names()
+            self._bar.team_has_pages = bool(workspace.pins.names() or workspace.pages.names())
             self._bar.activity = count(len(jobs), "job") if jobs else ""
 
 

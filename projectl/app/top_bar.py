@@ -17,6 +17,7 @@ class TopBar(Component):
 
     _esm = STATIC / "top_bar.js"
     pages = traitlets.List(list(TITLES.items())).tag(sync=True)
+    team_has_pages = traitlets.Bool().tag(sync=True)
     read_only = traitlets.Bool().tag(sync=True)
     runs = traitlets.List(traitlets.Unicode()).tag(sync=True)
     activity = traitlets.Unicode().tag(sync=True)

@@ -19,6 +19,7 @@ from projectl.model.errors import ProjectLError
 COMMANDS = {
     "dashboard": "Serve the app and print its link.",
     "lab": "Open the notebooks in JupyterLab.",
+    "publish": "Make a notebook a page of the dashboard.",
     "simulate": "Play games into a run folder.",
     "study": "Play the set of runs that a full report needs.",
     "report": "Say what is out of balance in a run or study.",

@@ -196,7 +196,17 @@ class Workspace:
         self.designs = Shelf(self, "design", ".json")
         self.results = Shelf(self, "result")
         self.unfinished = Shelf(self, "unfinished game", ".plg", folder="unfinished")
-        self.shelves = (self.runs, self.games, self.designs, self.results, self.unfinished)
+        self.pins = Shelf(self, "pin", ".json")
+        # It holds code, so it is not among the shelves that viewers can restore to from the bin.
+        self.pages = Shelf(self, "page", ".json")
+        self.shelves = (
+            self.runs,
+            self.games,
+            self.designs,
+            self.results,
+            self.unfinished,
+            self.pins,
+        )
         for shelf in (self.runs, self.games, self.designs, self.results):
             shelf.folder.mkdir(parents=True, exist_ok=True)
         (self.private / "locks").mkdir(parents=True, exist_ok=True)

@@ -14,6 +14,7 @@ TITLES = {
     "play": "Play",
     "design": "Design",
     "runs": "Runs",
+    "team": "Team",
 }
 
 

@@ -8,8 +8,10 @@ from projectl.app.pages import Page
 from projectl.app.session import Params, Session
 from projectl.text.words import count, listed
 from projectl.widgets.explore.explorer import Explorer
+from projectl.widgets.kit.dialog import Dialog
 from projectl.widgets.kit.feedback import toast
 from projectl.widgets.kit.layout import on_change, toolbar, visible
+from projectl.workspace.pins import Pin, add_pin
 
 
 class ExplorePage(Page):
@@ -22,12 +24,14 @@ class ExplorePage(Page):
         self.explorer = Explorer(
             on_game=lambda game, step: session.go("replay", game=game, step=step),
             on_change=lambda link: session.remember(**dict.fromkeys(session.params) | link),
+            on_pin=None if session.read_only else self._pin,
         )
         self._offering = False
         menu = widgets.Dropdown(description="Run of this study", layout={"width": "auto"})
         self.study_runs = on_change(menu, self._choose_run)
         self._study_bar = toolbar(menu)
-        self.children = (self._study_bar, self.explorer)
+        self.dialog = Dialog()
+        self.children = (self._study_bar, self.explorer, self.dialog)
 
     def show(self, params: Params) -> None:
         self.explorer.show(self.session.run_path, params)
@@ -46,6 +50,14 @@ class ExplorePage(Page):
 
     def hide(self) -> None:
         self.explorer.stop()
+
+    def _pin(self, sql: str, filters: Filters) -> None:
+        def pin(title: str) -> None:
+            made = Pin(title=title, sql=sql, filters=filters.to_link(), author=self.session.name)
+            add_pin(self.session.workspace, made)
+            self.session.go("team")
+
+        self.dialog.ask("What question does this answer?", "Pin", pin, "")
 
     def _offer_runs(self) -> None:
         workspace = self.session.workspace

@@ -166,6 +166,7 @@ function render({ model, el }) {
     for (const tab of part("nav").children) {
       tab.href = addressOf({ page: tab.dataset.page, run, ...(run_id && { run_id }) });
       tab.ariaCurrent = tab.dataset.page === page ? "page" : null;
+      tab.hidden = tab.dataset.page === "team" && !tab.ariaCurrent && !model.get("team_has_pages");
       if (tab.ariaCurrent) document.title = `${tab.textContent} · Project L balance lab`;
     }
     const runs = [...new Set([...model.get("runs"), run])].filter(Boolean);
@@ -199,7 +200,7 @@ function render({ model, el }) {
     name.value = model.get("viewer");
     localStorage.setItem(NAME_KEY, name.value);
   });
-  for (const trait of ["place", "runs", "activity"]) model.on(`change:${trait}`, draw);
+  for (const trait of ["place", "runs", "activity", "team_has_pages"]) model.on(`change:${trait}`, draw);
   draw();
   keepAddress(model);
   model.send({ event: "name", name: localStorage.getItem(NAME_KEY) ?? "" });

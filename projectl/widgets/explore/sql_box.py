@@ -20,7 +20,7 @@ from projectl.widgets.kit.result import ResultPane
 from projectl.widgets.kit.text import muted
 from projectl.widgets.kit.typing import DraftBox
 
-OnPin = Callable[[str, Filters, pl.DataFrame], object]  # a query, and its answer
+OnPin = Callable[[str, Filters], object]
 
 EXAMPLE = """SELECT seat, COUNT(*) AS games, AVG(score) AS score, AVG(masters) AS masters
 FROM seats
@@ -52,9 +52,7 @@ class SqlBox(Stack):
         self.run_button = button("Run query", self._run, kind="primary", tooltip="Ctrl+Enter")
         self.task, self.note, self.table = JobView(), muted(), AnswerTable(on_game, on_page=on_page)
         self.download = Download("Download answer", lambda: ("query.csv", frame_bytes(self.answer)))
-        self.pin_button = button(
-            "Pin for the team", lambda: on_pin and on_pin(*self._answered, self.answer)
-        )
+        self.pin_button = button("Pin for the team", lambda: on_pin and on_pin(*self._answered))
         below = toolbar(
             self.note, self.download.add_class("pl-push"), visible(self.pin_button, bool(on_pin))
         )
