@@ -15,6 +15,7 @@ from projectl.text.words import ORDINALS, count, seat_name
 HEIGHT = 225
 COUNTS = {
     **DISTRIBUTIONS,
+    "decided_round": (DISTRIBUTIONS["decided_round"][0], "The winner led from round"),
     "score": ("Final scores", "Points"),
     "taken": ("Cards taken", "Cards taken by a player"),
 }

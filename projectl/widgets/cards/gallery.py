@@ -28,12 +28,12 @@ CHART = {"height": 300}  # so that both fit in a small window
 _LABELS = {name: measure.label for name, measure in MEASURES.items()}
 # Each menu's label, width and options. The first option is the default.
 MENUS = {
-    "sort": ("Sort by", 215, {**_LABELS, "card": "Place in the deck"}),
-    "order": ("Order", 125, {"down": "highest first", "up": "lowest first"}),
-    "colour": ("Colour by", 215, {"same": "the same", **_LABELS}),
+    "sort": ("Sort by", 200, {**_LABELS, "card": "Place in the deck"}),
+    "order": ("Order", 120, {"down": "highest first", "up": "lowest first"}),
+    "colour": ("Colour by", 175, {"same": "the same", **_LABELS}),
     "deck": (
         "Show",
-        130,
+        125,
         {
             "all": "all cards",
             "white": "white cards",

@@ -99,14 +99,16 @@ class Scale:
             return ""
         share = (value - self.low) / (self.high - self.low) if self.high > self.low else 0.5
         (colour,) = sample_colorscale(list(self.colours), [min(max(share, 0), 1)])
-        red, green, blue = unlabel_rgb(colour)
-        dark = 0.3 * red + 0.59 * green + 0.11 * blue < 125
-        return f"background:{colour};color:{'#fff' if dark else INK}"
+        # Of black and white, the one with more contrast.
+        red, green, blue = (((part / 255 + 0.055) / 1.055) ** 2.4 for part in unlabel_rgb(colour))
+        dark = 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.179
+        return f"background:{colour};color:{'#fff' if dark else '#000'}"
 
     def legend(self) -> Markup:
         low, high = (value_text(end, self.measure) for end in (self.low, self.high))
+        unit = " percentage points" * (MEASURES[self.measure].format == "+.1%")
         ramp = tag("i", style=f"background:linear-gradient(90deg,{','.join(self.colours)})")
-        return tag("div.pl-ramp", f"{MEASURES[self.measure].label}: {low}", ramp, high)
+        return tag("div.pl-ramp", f"{MEASURES[self.measure].label}: {low}", ramp, high, unit)
 
 
 def tile_html(row: Row, sort: str, scale: Scale, comments: int) -> Markup:

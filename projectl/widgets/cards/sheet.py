@@ -77,6 +77,9 @@ class CardSheet(Stack):
         self.identity.value = identity_html(row, findings)
         self.measures.value = measures_html(row, cards.filter(deck=row["deck"]))
         self._basis.text = f"{use_text(row)}, in {count(about.games, 'game')} by {about.played_by}."
+        self._basis.text += " Effects on wins are in percentage points." * (
+            row["effect"] is not None
+        )
         self.tilings.html = tilings_html(row, measured.tables["tilings"].filter(card=card))
         timing = plot_card_timing(measured.tables["timing"], card, about.games, about.played_by)
         self.timing.show(timing.update_layout(height=270))

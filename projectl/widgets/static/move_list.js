@@ -19,6 +19,7 @@ function render({ model, el }) {
   function draw() {
     const scrolled = el.firstElementChild?.scrollTop ?? 0;
     el.innerHTML = model.get("html");
+    el.firstElementChild?.setAttribute("tabindex", "0"); // so that it scrolls from the keyboard
     el.firstElementChild?.scrollTo(0, scrolled);
     point();
   }
