@@ -43,7 +43,8 @@ def unseen_cards(game: Game, colour: Colour) -> list[Card]:
 
 def without_last_name(game: Game) -> Game | None:
     """The game as it was before a card was named, if that is the last thing that happened."""
-    fresh = _named_since_last_move(game)
+    at_the_start = tuple(card for card in (*game.deal.white, *game.deal.black) if card)
+    fresh = turned_up(game)[-1] if game.history else at_the_start
     if not fresh:
         return None
 
@@ -57,17 +58,18 @@ def without_last_name(game: Game) -> Game | None:
     return game._replayed(deal.with_order(colour, blanked(deal.of_colour(colour))))
 
 
-def _named_since_last_move(game: Game) -> list[str]:
-    if not game.history:
-        return [card for card in (*game.deal.white, *game.deal.black) if card]
+def turned_up(game: Game) -> list[tuple[str, ...]]:
+    """For each move, the named cards that it showed for the first time."""
     known = set()  # recycled cards need no naming when they return
-    fresh = []
+    moves = []
     for played in game.history:
+        fresh = []
         for event in played.events:
             if event.kind == "recycled":
                 known.add(event.card)
             elif event.kind == "revealed":
-                if event.card and event.card not in known and played is game.history[-1]:
+                if event.card and event.card not in known:
                     fresh.append(event.card)
                 known.discard(event.card)
-    return sorted(fresh, key=lambda card: COLOURS.index(game.setup.card(card).deck))
+        moves.append(tuple(sorted(fresh, key=lambda c: COLOURS.index(game.setup.card(c).deck))))
+    return moves
