@@ -10,6 +10,9 @@ from projectl.game.moves import Move
 from projectl.game.tree import Node
 
 Unit = Literal["action", "turn", "round"]
+# A move, and how many earlier siblings make the same one. A variation that goes on from the end
+# of the main line starts by repeating its last move.
+Branch = tuple[Move, int]
 _SCORING = ("touch", "done")
 
 
@@ -35,20 +38,39 @@ def step_from(line: Sequence[Node], step: int, unit: Unit, forward: bool) -> int
     return max((stop for stop in stops(line, unit) if stop < step), default=step)
 
 
-def moves_to(node: Node) -> list[Move]:
-    """Unlike its address, these still name a node after variations have changed places."""
-    return [earlier.move for earlier in node.line()[: node.step + 1] if earlier.move]
+def branches(node: Node) -> dict[Branch, Node]:
+    moves = [child.move for child in node.children if child.move]
+    return {(move, moves[:n].count(move)): node.children[n] for n, move in enumerate(moves)}
 
 
-def follow(game: AnnotatedGame, moves: Sequence[Move]) -> Node:
-    """The node after these moves, or after as many of them as the game has."""
+def route_to(node: Node) -> list[Branch]:
+    """Unlike its address, this still names a node after variations have changed places."""
+    path = node.line()[: node.step + 1]
+    return [
+        next(branch for branch, child in branches(before).items() if child is after)
+        for before, after in pairwise(path)
+    ]
+
+
+def follow(game: AnnotatedGame, route: Sequence[Branch], *, restore: bool = False) -> Node:
+    """The node at the end of a route. Missing moves end it early, unless they are restored."""
     node = game.root
-    for move in moves:
-        child = next((child for child in node.children if child.move == move), None)
-        if child is None:
+    for move, repeat in route:
+        if child := branches(node).get((move, repeat)):
+            node = child
+        elif restore:
+            node = repeat_of(game.add(node, move)) if repeat else game.add(node, move)
+        else:
             break
-        node = child
     return node
+
+
+def repeat_of(node: Node) -> Node:
+    """A variation that starts with the same move as this node, made if there is none."""
+    assert node.parent and node.move
+    if (node.move, 1) not in branches(node.parent):
+        node.parent.children.append(node.parent._after(node.move, node._reshuffle))
+    return branches(node.parent)[node.move, 1]
 
 
 def scores_along(game: AnnotatedGame, line: Sequence[Node]) -> list[tuple[float, ...]]:

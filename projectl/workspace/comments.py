@@ -92,6 +92,15 @@ class CommentStore:
         with connect(self._workspace.database, write=True) as database:
             database.executemany("UPDATE comments SET target = ?2 WHERE id = ?1", targets.items())
 
+    def retarget(self, targets: Mapping[str, str]) -> None:
+        """Keep comments with things that have new keys, such as the moves of a corrected game."""
+        with connect(self._workspace.database, write=True) as database:
+            for row in database.execute("SELECT id, target FROM comments").fetchall():
+                if (new := targets.get(row["target"], row["target"])) != row["target"]:
+                    database.execute(
+                        "UPDATE comments SET target = ? WHERE id = ?", (new, row["id"])
+                    )
+
     def follow_rename(self, run: str, new_name: str) -> None:
         """Keep comments, and the links back to them, with a run or study that was renamed."""
         with connect(self._workspace.database, write=True) as database:

@@ -1,9 +1,9 @@
 """The saved games of a workspace, and one viewer's hold on a game that others may be editing."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -12,7 +12,9 @@ from projectl.formats.game_files import MAX_BYTES
 from projectl.formats.game_files.headers import heading_in
 from projectl.formats.game_files.tokens import tokens_of
 from projectl.game.annotated import AnnotatedGame
+from projectl.game.game import Game
 from projectl.game.names import stored_names
+from projectl.game.stepping import Branch, route_to
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 from projectl.model.texts import decode, plain_lines
@@ -32,6 +34,8 @@ class Entry:
     players: str = ""
     comments: int = 0
     problem: str = ""
+    white: tuple[str, ...] = ()  # the order of that deck, to find a game's copy by
+    headers: Mapping[str, str] = field(default_factory=dict)
 
     def matches(self, search: str) -> bool:
         text = " ".join([self.name, self.title, self.players, *self.tags]).casefold()
@@ -44,12 +48,18 @@ def entries(workspace: Workspace) -> list[Entry]:
     return [_entry(name, path, stamp) for name, path in paths.items() if (stamp := _stamp(path))]
 
 
-def add_file(workspace: Workspace, file_name: str, content: bytes) -> str:
-    """Check an uploaded game and keep it. Returns its name in the library."""
+def headers_of(path: Path) -> Mapping[str, str]:
+    """A file's further headers, without playing its moves."""
+    stamp = _stamp(path)
+    return _entry(path.stem, path, stamp).headers if stamp else {}
+
+
+def add_file(workspace: Workspace, file_name: str, content: bytes) -> tuple[str, list[str]]:
+    """Check an uploaded game and keep it. Returns its name, and any guesses made in reading it."""
     game = AnnotatedGame.from_bytes(content, file_name)
     stem = file_name.rpartition(".")[0] or file_name
     game.title = game.title or stem
-    return workspace.games.add(stem, game.to_text())
+    return workspace.games.add(stem, game.to_text()), game.caveats
 
 
 class OpenGame:
@@ -58,7 +68,8 @@ class OpenGame:
     def __init__(self, workspace: Workspace, annotated: AnnotatedGame, name: str = "") -> None:
         self._workspace, self.annotated, self.name = workspace, annotated, name
         self._stamp: Stamp | None = None
-        self._copy_name = ""
+        self._copy_name = self._end_key = ""
+        self.original: list[Branch] = []  # the moves of a run's game
 
     @classmethod
     def saved(cls, workspace: Workspace, name: str) -> "OpenGame":
@@ -69,11 +80,13 @@ class OpenGame:
         return opened
 
     @classmethod
-    def of_run(cls, workspace: Workspace, run: str, number: int) -> "OpenGame":
+    def of_run(cls, workspace: Workspace, game: Game, run: str, number: int) -> "OpenGame":
         """With whatever has been written on it, if the library has it."""
-        opened = cls(workspace, AnnotatedGame(workspace.open_run(run).game(number)))
+        opened = cls(workspace, AnnotatedGame(game))
         opened.annotated.title = opened.annotated.title or f"Game {number} of {run}"
         opened._copy_name = safe_name(f"game {number} of {run}")
+        end = opened.annotated.main_line()[-1]
+        opened._end_key, opened.original = position_keys(opened.annotated)[end], route_to(end)
         opened.refresh()
         return opened
 
@@ -95,7 +108,7 @@ class OpenGame:
         """Yield the newest version while nobody else may change it, and then save it."""
         games = self._workspace.games
         if not self.name:
-            with self._workspace.lock(f"copy/{self._copy_name}"):
+            with self._workspace.lock(f"copy/{self._end_key}"):
                 self.name = self._find_copy() or games.add(
                     self._copy_name, self.annotated.to_text()
                 )
@@ -107,13 +120,14 @@ class OpenGame:
             self.annotated, self._stamp = newest, _stamp(path)
 
     def _find_copy(self) -> str:
-        """A copy whose main line has been changed is another game by now."""
-        for path in sorted(self._workspace.games.folder.glob("*.plg")):
-            if path.stem.startswith(self._copy_name):
-                with suppress(ProjectLError):
-                    copy = self._workspace.games.path(path.stem)
-                    if _last_key(copy, _stamp(copy)) == _end_key(self.annotated):
-                        return path.stem
+        """A saved game that holds all of its moves on some line, whatever it is called."""
+        white = tuple(filter(None, self.annotated.game().deal.white))
+        copies = [entry.name for entry in entries(self._workspace) if entry.white == white]
+        for name in sorted(copies, key=lambda name: (name != self._copy_name, len(name), name)):
+            with suppress(ProjectLError):
+                path = self._workspace.games.path(name)
+                if self._end_key in _keys_in(path, _stamp(path)):
+                    return name
         return ""
 
 
@@ -138,13 +152,9 @@ def _digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:16]
 
 
-def _end_key(game: AnnotatedGame) -> str:
-    return position_keys(game)[game.main_line()[-1]]
-
-
 @lru_cache(maxsize=64)
-def _last_key(path: Path, _: Stamp | None) -> str:
-    return _end_key(_read(path))
+def _keys_in(path: Path, _: Stamp | None) -> frozenset[str]:
+    return frozenset(position_keys(_read(path)).values())
 
 
 def _stamp(path: Path) -> Stamp | None:
@@ -180,4 +190,6 @@ def _entry(name: str, path: Path, stamp: Stamp) -> Entry:
         return Entry(name, changed, problem=str(error))
     players = next((header.text for header in headers if header.key == "players"), "")
     comments = sum(token.kind == "comment" for token in tokens)
-    return Entry(name, changed, heading.title, heading.tags, players, comments)
+    white = " ".join(header.text for header in headers if header.key == "white").replace("?", "")
+    facts = (heading.title, heading.tags, players, comments)
+    return Entry(name, changed, *facts, white=tuple(white.split()), headers=heading.others)

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 
 from projectl.bots.spec import spec_named
 from projectl.game.annotated import AnnotatedGame
+from projectl.game.corrections import Recorded, Recording
 from projectl.game.game import Game
 from projectl.game.snapshot import Snapshot
 from projectl.game.unnamed_cards import without_last_name
 from projectl.model.errors import ProjectLError
 
 PERSON = "person"
+WAITING = "waiting"  # headers that hold the later moves of a recording that is being corrected
+MOVES_PER_HEADER = 20
 
 
 @dataclass
@@ -22,6 +25,7 @@ class Sitting:
     recording: bool = False
     title: str = ""
     minutes: str = ""
+    waiting: tuple[Recorded, ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.seats) != self.game.players:
@@ -34,19 +38,36 @@ class Sitting:
         game.notes = None
         seats = headers["bots"].split(",") if "bots" in headers else [PERSON] * game.players
         recording = "playtest" in annotated.tags
-        return cls(game, tuple(seats), recording, annotated.title, headers.get("minutes", ""))
+        lists = (text for name, text in headers.items() if name.startswith(WAITING))
+        waiting = tuple(Recorded.parse(part) for text in lists for part in text.split(";"))
+        minutes = headers.get("minutes", "")
+        return cls(game, tuple(seats), recording, annotated.title, minutes, waiting)
 
-    def annotated(self, earlier: AnnotatedGame | None = None) -> AnnotatedGame:
-        """The game as a file holds it, with whatever was written on an `earlier` version."""
+    @property
+    def record(self) -> Recording:
+        return Recording(self.game, self.waiting)
+
+    @property
+    def finished(self) -> bool:
+        return self.game.over and not self.waiting
+
+    def with_record(self, record: Recording) -> "Sitting":
+        return replace(self, game=record.game, waiting=record.waiting)
+
+    def annotated(self) -> AnnotatedGame:
+        """The game as a file holds it."""
         game = self.game.copy()
-        game.notes = earlier
+        game.notes = None
         annotated = AnnotatedGame(game)
-        annotated.title = annotated.title or self.title or self.usual_title
-        annotated.tags = (*annotated.tags, "playtest" if self.recording else "played")
+        annotated.title = self.title or self.usual_title
+        annotated.tags = ("playtest" if self.recording else "played",)
         if set(self.seats) != {PERSON}:
             annotated.headers["bots"] = ", ".join(self.seats)
         if self.minutes:
             annotated.headers["minutes"] = self.minutes
+        for part, first in enumerate(range(0, len(self.waiting), MOVES_PER_HEADER), start=1):
+            moves = self.waiting[first : first + MOVES_PER_HEADER]
+            annotated.headers[f"{WAITING} {part}"] = "; ".join(map(str, moves))
         return annotated
 
     @property
@@ -74,6 +95,8 @@ class Sitting:
 
     def undone(self) -> Game | None:
         """The game before the last thing that a person did, if they have done anything."""
+        if self.waiting:
+            return None
         if self.recording and (unnamed := without_last_name(self.game)):
             return unnamed
         steps = [i for i, p in enumerate(self.game.history) if self.seats[p.seat] == PERSON]

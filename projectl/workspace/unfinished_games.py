@@ -1,36 +1,41 @@
 """Keeping a game under way on disk after every move, and moving it to the library at its end."""
 
+from contextlib import suppress
+from pathlib import Path
+
 from projectl.game.annotated import AnnotatedGame
 from projectl.model.errors import ProjectLError
 from projectl.model.storage import write_whole
-from projectl.workspace.folder import Shelf, Workspace
-from projectl.workspace.library import OpenGame
-from projectl.workspace.sitting import Sitting
+from projectl.workspace.bin import Bin
+from projectl.workspace.carrying import carry_notes
+from projectl.workspace.comments import CommentStore
+from projectl.workspace.folder import Workspace
+from projectl.workspace.library import OpenGame, headers_of, position_keys
+from projectl.workspace.sitting import WAITING, Sitting
 
 IN_LIBRARY = "library"  # the header by which an unfinished game knows its copy there
+MOVED_ON = "This game has moved on in another tab, so that was not played."
 
 
 class MovedOn(ProjectLError):
     """Another tab has played on in the same game."""
 
 
-def unfinished_games(workspace: Workspace) -> Shelf:
-    shelf = Shelf(workspace, "unfinished game", ".plg")
-    shelf.folder = workspace.root / "unfinished"
-    return shelf
-
-
 class Keeper:
     """One game's files: it is called `name` while unfinished, and `saved` in the library."""
 
     def __init__(self, workspace: Workspace, name: str = "", saved: str = "") -> None:
-        self._workspace, self._shelf = workspace, unfinished_games(workspace)
+        self._workspace, self._shelf = workspace, workspace.unfinished
         self.name, self.saved = name, saved
-        self._content = b""
+        self._content, self._last_saved = b"", dict[str, object]()
 
     def open(self) -> Sitting:
+        """A saved game that is already being corrected or recorded further is taken up there."""
+        self.name = self.name or self._under_way()
         if not self.name:
-            return Sitting.of(OpenGame.saved(self._workspace, self.saved).annotated)
+            annotated = OpenGame.saved(self._workspace, self.saved).annotated
+            self._last_saved = annotated.game().to_dict()
+            return Sitting.of(annotated)
         path = self._shelf.find(self.name)
         self._content = path.read_bytes()
         annotated = AnnotatedGame.from_bytes(self._content, path.name)
@@ -39,24 +44,40 @@ class Keeper:
 
     def keep(self, sitting: Sitting, in_library: bool = False) -> None:
         """A finished game is always put in the library."""
-        if not self.name and not sitting.game.over:
+        if in_library and sitting.waiting:
+            raise ProjectLError("Some moves no longer fit. Mend or delete them first.")
+        if not self.name:
+            self._check_saved()
+            if sitting.finished:
+                self._save(sitting)
+                return
             self._shelf.folder.mkdir(exist_ok=True)
             self._content = self._text(sitting)
             self.name = self._shelf.add(sitting.title or sitting.usual_title, self._content)
-        if not self.name:
-            self._save(sitting)
-            return
         with self._shelf.editing(self.name) as path:
             if not path.exists() or path.read_bytes() != self._content:
-                raise MovedOn("This game has moved on in another tab, so that was not played.")
-            if in_library or sitting.game.over:
+                raise MovedOn(MOVED_ON)
+            if in_library or sitting.finished:
                 self._save(sitting)
-            if sitting.game.over:
+            if sitting.finished:
                 path.unlink()
                 self.name = ""
             else:
                 write_whole(path, content := self._text(sitting))
                 self._content = content
+
+    def _under_way(self) -> str:
+        for name in self._shelf.names():
+            with suppress(ProjectLError):
+                if headers_of(self._shelf.path(name)).get(IN_LIBRARY) == self.saved:
+                    return name
+        return ""
+
+    def _check_saved(self) -> None:
+        if self.saved and self._workspace.games.path(self.saved).exists():
+            newest = OpenGame.saved(self._workspace, self.saved).annotated.game().to_dict()
+            if newest != self._last_saved or self._under_way():
+                raise MovedOn(MOVED_ON)
 
     def _text(self, sitting: Sitting) -> bytes:
         annotated = sitting.annotated()
@@ -65,25 +86,32 @@ class Keeper:
         return annotated.to_text().encode()
 
     def _save(self, sitting: Sitting) -> None:
-        games = self._workspace.games
+        games, annotated = self._workspace.games, sitting.annotated()
+        self._last_saved = annotated.game().to_dict()
         if self.saved:
             with games.editing(self.saved) as path:
-                if path.exists() and _goes_on(sitting, earlier := AnnotatedGame.read(path)):
-                    sitting.annotated(earlier).write(path)
+                if path.exists() and _replaces(sitting, earlier := AnnotatedGame.read(path)):
+                    self._carry_over(earlier, annotated, path)
                     return
-        annotated = sitting.annotated()
         self.saved = games.add(annotated.title, annotated.to_text())
 
+    def _carry_over(self, earlier: AnnotatedGame, annotated: AnnotatedGame, path: Path) -> None:
+        """The earlier version goes to the bin, unless the new one holds all of it."""
+        workspace, places = self._workspace, carry_notes(earlier, annotated)
+        if any(node not in places or places[node].move != node.move for node in earlier.nodes()):
+            note = "before it was corrected"
+            Bin(workspace).put_copy(workspace.games, self.saved, path.read_bytes(), note)
+        for header in [header for header in annotated.headers if header.startswith(WAITING)]:
+            del annotated.headers[header]
+        annotated.write(path)
+        old, new = position_keys(earlier), position_keys(annotated)
+        CommentStore(workspace).retarget({old[node]: new[places[node]] for node in places})
 
-def _goes_on(sitting: Sitting, earlier: AnnotatedGame) -> bool:
-    """Whether the game can replace an earlier version of it without losing anybody's notes."""
-    game, kept = sitting.game, sitting.annotated(earlier)
-    same_start = (
-        earlier.names == game.names and earlier.game().deal.white[:1] == game.deal.white[:1]
-    )
-    return same_start and _notes(earlier) <= _notes(kept)
 
-
-def _notes(game: AnnotatedGame) -> set[tuple[object, ...]]:
-    notes = ((n.step, n.move, n.comment, n.mark, n.cards, n.cells, n.depth) for n in game.nodes())
-    return {note[:-1] for note in notes if any(note[2:])}
+def _replaces(sitting: Sitting, earlier: AnnotatedGame) -> bool:
+    """A recording replaces its earlier self. Another game does unless notes would be misplaced."""
+    game, before = sitting.game, earlier.game()
+    if before.names != game.names or not {*before.deal.white[:4]} & {*game.deal.white[:4]}:
+        return False
+    notes = any(any((n.comment, n.mark, n.cards, n.cells, n.depth)) for n in earlier.nodes())
+    return sitting.recording or not notes or before.moves == game.moves[: len(before.moves)]

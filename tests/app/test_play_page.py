@@ -11,8 +11,10 @@ from projectl.game.unnamed_cards import unnamed_cards, unseen_cards, without_las
 from projectl.model.designs import Design
 from projectl.runs import import_run
 from projectl.widgets import Play
+from projectl.widgets.kit.feedback import toasts
 from projectl.workspace.designs import DesignStore
 from projectl.workspace.folder import Workspace
+from projectl.workspace.library import position_keys
 from tests.positions import card, game_with
 
 SHORT = Rules(black_cards=5, final_rounds=0, round_limit=2)
@@ -107,7 +109,11 @@ def test_undo_takes_back_the_bots_replies_and_a_hint_can_be_followed():
         table.let_bot_act()
     table.undo()
     assert table.sitting.game.moves == []
+    table.redo()
+    assert len(table.sitting.game.moves) > 1
+    table.undo()
     table.hint()
+    table.task.wait()
     assert "to win" in table.status.html
     table.status._on_click({"do": "hint"})
     assert table.sitting.game.moves
@@ -268,3 +274,47 @@ def test_a_position_is_set_up_by_clicks_and_played(workspace):
     assert (game.round, state["black_row"][0], state["seats"][1]["done"]) == (7, "B3", ["B4"])
     assert (game.seat, state["seats"][0]["supply"]["4T"]) == (1, 1)
     assert game.snapshot().seats[0].puzzles[0].pieces[0].cells == ("c3",)
+
+
+def test_a_discarded_game_can_be_brought_back(workspace):
+    started(workspace)
+    page = opened(workspace)
+    [name] = workspace.unfinished.names()
+    page.listing._on_click({"name": name, "discard": "1"})
+    assert name not in page.listing.html
+    toasts().undo()
+    assert name in page.listing.html
+
+
+def test_a_recording_is_taken_up_from_the_library_and_corrected_with_its_notes(workspace):
+    text = "tags: playtest\nplayers: Ada, Ben\nset: round_limit=1\nwhite: W1 W2 W3 W9 W5\n"
+    moves = "take W9; place W9 2 c3 c4 {Quick.}; gain 1\ngain 1 {Slow.}; pass; done; done"
+    workspace.games.add("friday", f"{text}black: B1 B2 B3 B4\n{moves}")
+    path = workspace.games.find("friday")
+    before = AnnotatedGame.read(path)
+    page, stale = (opened(workspace, finished="friday") for _ in "ab")
+    page.session.comments.add(position_keys(before)[before.node(4)], "Ada", "Why?")
+
+    page.room.table.story._on_click({"do": "rename", "value": "W9"})
+    page.room.table.name_cards("W20")
+    assert "Move 2, <b>place W20 2 c3 c4</b>, no longer fits" in page.room.table.status.html
+    assert AnnotatedGame.read(path).to_text() == before.to_text()
+    with pytest.raises(ProjectLError, match="Mend or delete"):
+        page.room.save()
+    with pytest.raises(ProjectLError, match="another tab"):
+        stale.room.table.undo()
+
+    table = opened(workspace, finished="friday").room.table  # as after a reload
+    assert len(table.sitting.waiting) == 6
+    table.play("exchange 1 2")
+    after = AnnotatedGame.read(path)
+    assert after.game().moves[2:] == before.game().moves[2:]
+    assert [node.comment for node in after.nodes()[1:5]] == ["", "Quick.", "", "Slow."]
+    assert page.session.comments.about(position_keys(after)[after.node(4)])
+    assert (workspace.games.names(), workspace.unfinished.names()) == (["friday"], [])
+    assert [item.note for item in page.session.bin.items()] == ["before it was corrected"]
+
+    table.undo()
+    assert len(table.sitting.waiting) == 6
+    table.redo()
+    assert table.sitting.finished

@@ -1,15 +1,17 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 import projectl
-from projectl import ProjectLError
+from projectl import Game, ProjectLError
 from projectl.app.pages.replay import ReplayPage
 from projectl.app.session import Params, Session
-from projectl.game import AnnotatedGame
+from projectl.game import AnnotatedGame, Position, SeatPosition
+from projectl.widgets.kit.feedback import toasts
 from projectl.workspace.folder import Workspace
-from projectl.workspace.library import OpenGame, entries
+from projectl.workspace.library import OpenGame, entries, position_keys
 from tests.tables import SHORT
 
 
@@ -110,9 +112,9 @@ def test_a_comment_lands_on_its_move_after_somebody_rearranged_or_deleted_it(wor
     assert saved(workspace).node("5-3.1").comment == "Back again."
 
 
-def test_writers_in_parallel_lose_nothing(workspace):
+def test_writers_in_parallel_lose_nothing(workspace, run):
     def annotate(step):
-        with OpenGame.of_run(workspace, "sample", 0).editing() as game:
+        with OpenGame.of_run(workspace, run.game(0), "sample", 0).editing() as game:
             game.node(step).comment = f"Note {step}"
 
     with ThreadPoolExecutor(6) as pool:
@@ -147,8 +149,6 @@ def test_titles_tags_search_and_deleting(workspace):
     ada, ben = (visit(workspace, saved="short").viewer.tools.choose("Save") for _ in "ab")
     ada.title.value, ada.tags.value = "A quick start", "opening"
     ben.tags.value = "teaching, "
-    ada.save()
-    ben.save()
     (entry,) = entries(workspace)
     assert (entry.title, entry.tags) == ("A quick start", ("teaching", "opening"))
     assert visit(workspace, view="library", search="QUICK ben").library.table.frame.height == 1
@@ -157,6 +157,8 @@ def test_titles_tags_search_and_deleting(workspace):
     assert workspace.games.names()
     ada.delete()
     assert not workspace.games.names()
+    toasts().undo()
+    assert saved(workspace).title == "A quick start"
 
 
 def test_uploads_are_checked_and_replace_nothing(workspace):
@@ -176,3 +178,81 @@ def test_a_read_only_page_offers_no_way_to_write(workspace):
     assert "Annotate" not in tabs and "Save" not in tabs
     with pytest.raises(ProjectLError, match="read-only"):
         page.viewer.edit(lambda game, node: None)
+
+
+def test_a_typed_comment_is_in_the_files_and_stays_on_its_move_during_autoplay(workspace):
+    page = visit(workspace, saved="short", step=1)
+    box = page.viewer.tools.choose("Annotate").comment
+    page.viewer.stepper.do("play")
+    first = box.subject
+    page.viewer.stepper._tick()
+    box._on_type(first, "H")  # a key that was on its way
+    assert not page.viewer.stepper.playing
+    box.type("On move two")
+    for download in page._actions.children[-2:]:
+        assert "On move two" in download.make()[1]
+    assert [node.comment for node in saved(workspace).main_line()[1:4]] == ["H", "On move two", ""]
+
+
+@pytest.mark.parametrize(("meanwhile", "kept"), [("", "Mine."), ("Ben's.", "Ben's.\n\nMine.")])
+def test_a_draft_from_before_a_reload_replaces_only_what_its_writer_saw(workspace, meanwhile, kept):
+    subject = write(visit(workspace, saved="short", step=2), "Mien.").comment.subject
+    if meanwhile:
+        write(visit(workspace, saved="short", step=2), meanwhile)
+    page = visit(workspace, saved="short", step=5)
+    box = page.viewer.tools.built("Annotate").comment
+    assert subject.startswith(box.recalled)
+    box._on_type(subject, "Mine.")
+    assert (saved(workspace).node(2).comment, page.viewer.step) == (kept, 5)
+
+
+def test_a_draft_brings_back_a_move_that_is_deleted_under_it(workspace):
+    ada, ben = (visit(workspace, saved="short", step=5) for _ in "ab")
+    ada.viewer.tools.choose("Annotate").comment.type("Still typing")
+    ben.viewer.tools.choose("Annotate").change_line("delete")
+    ada.refresh()
+    assert (ada.viewer.step, saved(workspace).node(5).comment) == (5, "Still typing")
+
+
+def test_a_runs_game_keeps_its_notes_and_links_after_promote_and_rename(workspace, run):
+    page = visit(workspace, game=1, step=4)
+    write(page, "Kept.")
+    page.session.comments.add(page.viewer.positions[page.viewer.node], "Ben", "Why this?")
+    page.viewer.edit(lambda game, _: game.promote(game.add(game.root, "pass")))
+    workspace.games.rename("game 1 of sample", "lesson")
+
+    again = visit(workspace, game=1, step=4)
+    assert again.viewer.position.moves == run.game(1).moves[:4]
+    assert again.viewer.node.comment == "Kept."
+    write(again, "Kept. And more.")
+    assert sorted(workspace.games.names()) == ["lesson", "short"]
+    linked = visit(workspace, saved="lesson", step=1, comment=1).viewer
+    assert linked.node.address == "4-1.1"
+    assert "Why this?" in linked.tools.current.thread._list.html
+
+
+def test_deleted_moves_come_back_by_undo_or_from_the_bin(workspace):
+    write(visit(workspace, saved="short", step=5), "Precious.")
+    before = saved(workspace).to_text()
+    page = visit(workspace, saved="short", step=3)
+    page.viewer.tools.choose("Annotate").change_line("delete")
+    assert len(saved(workspace).nodes()) == 3
+    toasts().undo()
+    assert saved(workspace).to_text() == before
+    [item] = page.session.bin.items()
+    assert saved(workspace, page.session.bin.restore(item.id)).to_text() == before
+
+
+def test_team_comments_of_the_first_release_still_find_their_moves():
+    samples = Path(__file__).parents[1] / "samples"
+    start = Position(round=3, seats=[SeatPosition(supply=["1"])])
+    games = [
+        AnnotatedGame(projectl.open_run(samples / "run-1").game(0)),
+        AnnotatedGame.read(samples / "game-1.plg"),
+        AnnotatedGame(Game(2, seed=1, position=start)),
+    ]
+    assert [position_keys(game)[game.main_line()[-1]] for game in games] == [
+        "move:55d0747cd8a600b3:ad2afee818a608cd",
+        "move:4d5b5a602fb01c54:b7b983ea357d1cb1",
+        "move:8b3f6e114e6e6e1e:",
+    ]

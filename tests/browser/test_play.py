@@ -6,7 +6,6 @@ from projectl import Game, Rules, bot
 from projectl.draw.scene import Target
 from projectl.model.designs import Design
 from projectl.workspace.designs import DesignStore
-from projectl.workspace.unfinished_games import unfinished_games
 from tests.clicking import clicks_for
 from tests.serving import follow, settle
 
@@ -39,7 +38,7 @@ def test_a_whole_game_by_clicks_then_its_review_and_another_move(visit, workspac
     tab.get_by_label("1st seat, who starts").fill("Zoë")
     tab.get_by_label("Played by").nth(1).select_option("Fair bot (quick)")
     press(tab, "Start")
-    path = unfinished_games(workspace).find("Zoë v quick")
+    path = workspace.unfinished.find("Zoë v quick")
     my_turn = tab.locator(".pl-heading").filter(has_text=re.compile("Zoë (to move|makes)"))
 
     press(tab, "Gain a 1")
@@ -88,3 +87,35 @@ def test_a_whole_game_by_clicks_then_its_review_and_another_move(visit, workspac
     recorded = Game.read(workspace.games.find("1st seat v Yan")).to_dict()
     assert recorded["moves"] == ["take W9", "place W9 2 c3 c4"]
     assert recorded["white"][:6] == ["W9", "W1", "W2", "W3", "W20", None]
+
+
+def test_a_recording_is_corrected_without_losing_a_later_move(visit, workspace):
+    start = "tags: playtest\nplayers: Ada, Ben\nwhite: W1 W2 W3 W20 W5 W6\nblack: B1 B2 B3 B4\n"
+    name = workspace.games.add("misnamed", f"{start}take W20; gain 1; gain 1; take W5; pass")
+    tab = visit("replay", saved=name)
+    press(tab, "Go on recording")
+    log, mending = tab.locator(".pl-log"), tab.locator(".pl-mending")
+    tab.get_by_role("button", name="Gain a 1").dblclick()
+    expect(log).to_contain_text("Move 6")
+    tab.get_by_placeholder("Or type a move").fill("pass")  # and no Enter
+
+    log.locator("a[data-value=W20]").click()
+    tab.locator(".pl-faces [data-card=W9]").dblclick()
+    expect(log).to_contain_text("takes W9")
+    log.get_by_text("Move 2", exact=True).press("Enter")
+    press(tab, "Delete this move")
+    expect(mending).to_contain_text("made by Ben, but now Ada is to move")
+    tab.reload()
+    settle(tab)
+    expect(log).to_contain_text("Move 5 waits: gain 1")
+    press(tab, "goes before it")
+    press(tab, "Pick up 2")
+    tab.locator(".pl-board [data-name=W9] [data-cell=c3]").click()
+    expect(log).to_contain_text("Move 6")
+    press(tab, "Undo")
+    expect(mending).to_be_visible()
+    press(tab, "Redo")
+    press(tab, "Save to library")
+    game = Game.read(workspace.games.find(name)).to_dict()
+    assert game["moves"] == ["take W9", "gain 1", "place W9 2 c3 c4", "take W5", "pass", "gain 1"]
+    assert game["white"][:7] == ["W1", "W2", "W3", "W9", "W5", "W6", None]

@@ -84,18 +84,25 @@ def test_upload_annotate_reload_and_export(visit, new_tab, tmp_path):
     press(tab, "Add")
     tab.wait_for_url(re.compile("step=3-3.1"))
 
+    tab.get_by_placeholder("Comment on this move").fill("Typed, and never saved")
     tab.reload()
     settle(tab)
+    expect(tab.locator(".pl-variation .pl-note")).to_have_text("Typed, and never saved")
     expect(tab.locator(".pl-variation.pl-current")).to_contain_text("take W12")
-    expect(tab.locator(".pl-note")).to_have_text(f"A quick start {SCRIPT}")
+    expect(tab.locator(".pl-note").first).to_have_text(f"A quick start {SCRIPT}")
     expect(tab.locator(".pl-note strong")).to_have_text("quick")
     expect(drawn(tab, "<img src=x>")).to_be_visible()
+    press(tab, "Annotate")
+    tab.get_by_role("button", name="Delete from here").dblclick()
+    press(tab, "Cancel")
+    tab.get_by_placeholder("Comment on this move").fill("Typed just now")
     for label, name in [("Download .plg", "game.plg"), ("Export HTML", "game.html")]:
         with tab.expect_download() as download:
             press(tab, label)
         download.value.save_as(tmp_path / name)
     game = AnnotatedGame.read(tmp_path / "game.plg")
     assert (game.node(2).mark, game.node(2).cells) == ("!", (("B4", "c3"),))
+    assert game.node("3-3.1").comment == "Typed just now"
     assert game.setup.rules == Rules.preset("revised")
     press(tab, "Library")
     expect(tab.get_by_role("row").filter(has_text=SCRIPT)).to_contain_text("<b>tag</b>")

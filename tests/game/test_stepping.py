@@ -22,7 +22,7 @@ def test_scores_follow_the_game_and_the_solo_opponent():
 def test_a_node_is_found_by_its_moves_after_lines_change_places():
     game = short_game()
     variation = game.add(game.node(2), "take W12")
-    moves = stepping.moves_to(game.node(5))
+    moves = stepping.route_to(game.node(5))
     game.promote(variation)
     assert stepping.follow(game, moves).address == "5-3.1"
     game.delete(game.node("4-3.1"))

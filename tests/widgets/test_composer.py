@@ -128,8 +128,10 @@ def test_a_click_that_does_nothing_says_why(clicks, reason):
 
 def test_a_typed_move_stays_in_the_box_until_it_is_legal():
     player = Player(Game(2, Rules(), seed=1))
-    player.composer.typed.value = "<b>gain 4T"
+    player.composer.typed.enter("<b>gain 4T")
     assert player.composer.typed.value
     assert "<b>" not in player.composer.notice.value
-    player.composer.typed.value = " GAIN 1 "
+    player.composer.typed.value = "gain 1"  # as on clicking elsewhere
+    assert not player.made
+    player.composer.typed.enter(" GAIN 1 ")
     assert (list(map(str, player.made)), player.composer.typed.value) == (["gain 1"], "")

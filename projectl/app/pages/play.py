@@ -9,7 +9,7 @@ from projectl.app.session import Params, Session
 from projectl.game.game import Game
 from projectl.model.errors import ProjectLError
 from projectl.text.markup import tag
-from projectl.widgets.kit.dialog import Dialog
+from projectl.widgets.kit.feedback import toast
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.layout import Stack, columns, panel
 from projectl.widgets.kit.text import Notice
@@ -19,29 +19,27 @@ from projectl.widgets.replay.viewer import node_at
 from projectl.workspace.designs import DesignStore
 from projectl.workspace.library import OpenGame
 from projectl.workspace.sitting import Sitting
-from projectl.workspace.unfinished_games import Keeper, MovedOn, unfinished_games
+from projectl.workspace.unfinished_games import Keeper, MovedOn
 
 LISTED = 30
 NONE_YET = "None. A game is kept after every move, and joins the library when it ends."
 
 
 class PlayPage(Page):
-    """Links: `unfinished=NAME` or `finished=NAME`; `game=N` or `saved=NAME`, with `step=K`, to play
-    on from there; `design=NAME` and `mode=record` to fill in the form.
+    """Links: `unfinished=NAME` or `finished=NAME` (a saved game to take up again); `game=N` or
+    `saved=NAME`, with `step=K`, to play on from there; `design=NAME` and `mode=record` to fill
+    in the form.
     """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._designs, self._shelf = (
-            DesignStore(session.workspace),
-            unfinished_games(session.workspace),
-        )
+        self._designs, self._shelf = DesignStore(session.workspace), session.workspace.unfinished
         self.keeper = Keeper(session.workspace)
         self.lobby = Lobby(self._start, self._designs.open)
-        self.listing, self.dialog, self.notice = ClickArea(on_click=self._pick), Dialog(), Notice()
+        self.listing, self.notice = ClickArea(on_click=self._pick), Notice()
         under_way = panel(self.listing, title="Games under way")
         both = columns(self.lobby.form, under_way, widths="minmax(0, 3fr) minmax(0, 2fr)")
-        self.lobby.home = Stack(self.notice, both, self.dialog, classes="pl-lobby")
+        self.lobby.home = Stack(self.notice, both, classes="pl-lobby")
 
     @cached_property
     def room(self) -> Room:
@@ -78,7 +76,8 @@ class PlayPage(Page):
         if "saved" in params:
             opened = OpenGame.saved(workspace, params["saved"])
         elif "game" in params:
-            opened = OpenGame.of_run(workspace, self.session.run_name, params.integer("game"))
+            number, name = params.integer("game"), self.session.run_name
+            opened = OpenGame.of_run(workspace, self.session.open_run().game(number), name, number)
         else:
             return None
         game = opened.annotated.game(node_at(opened.annotated, params.get("step", "end")))
@@ -104,11 +103,14 @@ class PlayPage(Page):
             try:
                 keeper.keep(sitting, in_library)
             except MovedOn:
-                self.session.go("play", unfinished=keeper.name)
+                self.session.go("play", **self._link())
                 raise
-            link = {"unfinished": keeper.name} if keeper.name else {"finished": keeper.saved}
-            self.session.remember(**{**dict.fromkeys(self.session.params), **link})
+            self.session.remember(**{**dict.fromkeys(self.session.params), **self._link()})
         self.room.show(sitting, keeper.saved)
+
+    def _link(self) -> dict[str, str]:
+        keeper = self.keeper
+        return {"unfinished": keeper.name} if keeper.name else {"finished": keeper.saved}
 
     def _list(self) -> None:
         rows = []
@@ -123,11 +125,14 @@ class PlayPage(Page):
         self.listing.html = table if rows else tag("div.pl-muted", NONE_YET)
 
     def _pick(self, data: dict[str, str]) -> None:
-        def discard(_: str) -> None:
-            self._shelf.delete(data["name"])
+        if "discard" not in data:
+            self.session.go("play", unfinished=data["name"])
+            return
+        binned = self.session.bin.put(self._shelf, data["name"])
+        self._list()
+
+        def restore() -> None:
+            self.session.bin.restore(binned.id)
             self._list()
 
-        if "discard" in data:
-            self.dialog.ask(f"Discard the game {data['name']}?", "Discard", discard)
-        else:
-            self.session.go("play", unfinished=data["name"])
+        toast(f"{data['name']} is in the bin.", undo=restore)

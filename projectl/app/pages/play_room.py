@@ -38,7 +38,7 @@ class Room(Stack):
         super().__init__(head, self.table)
 
     def show(self, sitting: Sitting, saved: str) -> None:
-        over, writable = sitting.game.over, not self._session.read_only
+        over, writable = sitting.finished, not self._session.read_only
         self._saved, self._minutes = saved, sitting.minutes
         self.minutes.value = sitting.minutes
         self.title.text = sitting.title or sitting.usual_title

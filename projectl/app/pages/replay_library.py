@@ -1,6 +1,5 @@
 """The list of saved games, with upload and search."""
 
-import ipywidgets as widgets
 import polars as pl
 from markupsafe import Markup
 
@@ -9,8 +8,9 @@ from projectl.app.session import Session
 from projectl.model.errors import ProjectLError
 from projectl.text.markup import tag
 from projectl.text.words import count
+from projectl.widgets.kit.feedback import Tone
 from projectl.widgets.kit.files import Upload
-from projectl.widgets.kit.layout import Stack, button, on_change, panel, toolbar, visible
+from projectl.widgets.kit.layout import Stack, button, on_change, panel, text_box, toolbar, visible
 from projectl.widgets.kit.table import Table
 from projectl.widgets.kit.text import Notice, Text
 from projectl.workspace import library
@@ -30,8 +30,9 @@ class LibraryView(Stack):
         self._session = session
         self._added: list[str] = []
         self._refused: list[str] = []
+        self._guesses: list[str] = []
         self.search = on_change(
-            widgets.Text(placeholder="Search titles, tags and players"), self._find
+            text_box(placeholder="Search titles, tags and players", live=True), self._find
         )
         self.notice = Notice()
         self.upload = Upload(
@@ -68,9 +69,11 @@ class LibraryView(Stack):
         visible(self._listed, bool(entries))
         rows = [
             {
-                **vars(entry),
+                **{
+                    name: getattr(entry, name)
+                    for name in ("name", "players", "comments", "changed")
+                },
                 "title": entry.title or entry.name,
-                "tags": None,
                 "badges": _badges(entry),
             }
             for entry in entries
@@ -80,17 +83,22 @@ class LibraryView(Stack):
 
     def _take(self, file_name: str, content: bytes) -> None:
         try:
-            self._added.append(library.add_file(self._session.workspace, file_name, content))
+            name, caveats = library.add_file(self._session.workspace, file_name, content)
         except ProjectLError as error:
             self._refused.append(str(error))
+        else:
+            self._added.append(name)
+            self._guesses += [f"{file_name}: {caveat}" for caveat in caveats]
 
     def _uploaded(self) -> None:
         added, refused, self._added, self._refused = self._added, self._refused, [], []
-        if len(added) == 1 and not refused:
+        guesses, self._guesses = self._guesses, []
+        if len(added) == 1 and not refused and not guesses:
             self._session.go("replay", saved=added[0])
             return
         summary = [f"Added {count(len(added), 'game')}."] if added else []
-        self.notice.show("\n".join(summary + refused), "error" if refused else "success")
+        tone: Tone = "error" if refused else "warning" if guesses else "success"
+        self.notice.show("\n".join(summary + refused + guesses), tone)
         self._list()
 
 

@@ -8,7 +8,7 @@ from projectl.game.game import Game
 from projectl.game.moves import IllegalMove, Move
 from projectl.model.shapes import orientations
 from projectl.widgets.kit.inputs import ClickArea, Keys
-from projectl.widgets.kit.layout import Stack, on_change, text_box, visible
+from projectl.widgets.kit.layout import Stack, text_box, visible
 from projectl.widgets.kit.styles import STATIC, use_styles
 from projectl.widgets.kit.text import Notice
 from projectl.widgets.play.draft import Draft
@@ -29,7 +29,9 @@ class Composer(Stack):
         self.draft: Draft | None = None
         self._pointed: Target | None = None
         self.panel = ClickArea(on_click=lambda data: self.do(data["do"], data["value"]))
-        self.typed = on_change(text_box(placeholder="Or type a move: take W12"), self._enter)
+        self.typed = text_box(
+            placeholder="Or type a move, then Enter: take W12", on_enter=self._enter
+        )
         self.notice = Notice()
         self.keyboard = Keys({key: partial(self.do, *do.split()) for key, do in KEYS.items()})
         super().__init__(

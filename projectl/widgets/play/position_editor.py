@@ -15,7 +15,16 @@ from projectl.text.markup import concat
 from projectl.text.words import seat_name
 from projectl.widgets.board import Board
 from projectl.widgets.kit.inputs import ClickArea, Keys
-from projectl.widgets.kit.layout import Stack, button, columns, dispose, field, on_change, toolbar
+from projectl.widgets.kit.layout import (
+    Stack,
+    button,
+    columns,
+    dispose,
+    field,
+    number_box,
+    on_change,
+    toolbar,
+)
 from projectl.widgets.kit.text import Notice
 from projectl.widgets.play.arrangement import Arrangement
 from projectl.widgets.play.card_picker import CardPicker
@@ -48,7 +57,7 @@ class PositionEditor(Stack):
         self._seat, self._place = 0, "puzzles"
         self._hand: Hand | None = None
         self._pointed: Target | None = None
-        self.numbers: dict[str, widgets.IntText] = {}
+        self.numbers: dict[str, widgets.Widget] = {}
         self._showing = False
         self.board = Board(self.click, self._hover, room=140)
         self.panel = ClickArea(on_click=lambda data: self.do(data["do"], data["value"]))
@@ -57,7 +66,9 @@ class PositionEditor(Stack):
         self.done_button = button(
             "Play from here", lambda: on_done(self.arrangement.game().dealt()), kind="primary"
         )
-        buttons = toolbar(self.done_button, button("Undo", self.undo), button("Cancel", on_cancel))
+        buttons = toolbar(
+            self.done_button, button("Undo", self.undo, repeats=True), button("Cancel", on_cancel)
+        )
         parts = (buttons, self.notice, self._numbers, self.panel, self.picker)
         keyboard = Keys({"r": partial(self.do, "turn"), "f": partial(self.do, "flip")})
         side = Stack(*parts, classes="pl-panel pl-play-side")
@@ -71,7 +82,7 @@ class PositionEditor(Stack):
         self._steps, self._seat, self._hand = [Arrangement.of(new_game)], 0, None
         dispose(*self.numbers.values())
         self.numbers = {
-            name: field(label, on_change(widgets.IntText(), partial(self._set, name)))
+            name: field(label, on_change(number_box(), partial(self._set, name)))
             for name, label, switch in (*TABLE_FIELDS, *SEAT_FIELDS)
             if not switch or getattr(new_game.rules, switch)
         }

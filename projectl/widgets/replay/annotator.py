@@ -2,19 +2,18 @@
 
 import re
 
-import ipywidgets as widgets
-
 from projectl.draw.scene import Target
-from projectl.game.stepping import moves_to
+from projectl.game.stepping import route_to
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 from projectl.text.markup import tag
 from projectl.text.words import count
 from projectl.widgets.kit.feedback import guarded, toast
 from projectl.widgets.kit.inputs import ClickArea
-from projectl.widgets.kit.layout import button, toolbar
+from projectl.widgets.kit.layout import button, text_box, toolbar
 from projectl.widgets.kit.text import Notice, muted
 from projectl.widgets.replay import edits
+from projectl.widgets.replay.comment_box import CommentBox
 from projectl.widgets.replay.tools import Tool
 from projectl.widgets.replay.viewer import Viewer
 
@@ -33,50 +32,34 @@ class Annotator(Tool):
 
     def __init__(self, viewer: Viewer) -> None:
         self._viewer = viewer
-        self._place: object = None
-        self._saved = ""
-        self.comment = widgets.Textarea(placeholder="Comment on this move, in Markdown…", rows=3)
-        self.move = widgets.Text(placeholder="Another move from here: gain 1")
+        self.comment = CommentBox(viewer)
+        self.notice = Notice()
+        add = guarded(self.add, self.notice.error)
+        self.move = text_box(placeholder="Another move from here: gain 1", on_enter=lambda _: add())
         self._marks = ClickArea(on_click=lambda data: self.set_mark(data["mark"]))
         self._line = ClickArea(on_click=lambda data: self.change_line(data["line"]))
-        self.notice = Notice()
         super().__init__(
             self.comment.add_class("pl-wide"),
             toolbar(
                 self._marks, button("Save comment", self.save, kind="primary").add_class("pl-push")
             ),
             muted("Click a card or one of its cells to highlight it."),
-            toolbar(
-                self.move.add_class("pl-grow"), button("Add", guarded(self.add, self.notice.error))
-            ),
+            toolbar(self.move.add_class("pl-grow"), button("Add", add)),
             self.notice,
             self._line,
         )
 
     def show(self) -> None:
         node = self._viewer.node
-        place = moves_to(node)
-        if place != self._place or not self._unsaved:
-            self.comment.value = self._saved = node.comment
-        self._place = place
+        self.comment.follow_viewer()
         self.notice.clear()
         self._marks.html = _marks_html(node)
         self._line.html = _line_html(node, confirming=False)
 
-    def leave(self) -> None:
-        if self._unsaved:
-            self.save()
-
     def save(self) -> None:
-        started_from, text = self._saved, self.comment.value
-        self._saved = text.strip()
-        try:
-            self._viewer.edit(edits.comment(started_from, text))
-        except ProjectLError:
-            self._saved = started_from
-            raise
-        if len(self._viewer.node.comment) > len(text):
-            toast("Somebody else wrote on this move at the same time. Both comments are kept.")
+        self.comment.save()
+
+    leave = save
 
     def set_mark(self, sign: str) -> None:
         self._viewer.edit(edits.mark("" if sign == self._viewer.node.mark else sign))
@@ -96,7 +79,7 @@ class Annotator(Tool):
         if how == "ask":
             self._line.html = _line_html(node, confirming=True)
         elif how == "delete":
-            self._viewer.edit(edits.delete(node))
+            self._delete(node)
         elif how in ("promote", "main"):
             self._viewer.edit(edits.promote if how == "promote" else edits.make_main)
         else:
@@ -112,9 +95,22 @@ class Annotator(Tool):
             )
             self._viewer.edit(edits.highlight(target, not on))
 
-    @property
-    def _unsaved(self) -> bool:
-        return self.comment.value.strip() != self._saved
+    def _delete(self, node: Node) -> None:
+        assert node.parent
+        viewer, moves = self._viewer, count(len(list(edits.moves_from(node))), "move")
+        text, game = viewer.annotated.to_text(), viewer.positions[viewer.annotated.root]
+        route, put_back = route_to(node.parent), edits.put_back(node)
+        viewer.edit(edits.delete(node))
+        viewer.on_delete(text, f"before deleting from move {node.step}")
+
+        def undo() -> None:
+            if viewer.positions[viewer.annotated.root] != game:
+                raise ProjectLError(
+                    "Another game is open now. The bin on the Runs page has that one."
+                )
+            viewer.edit(put_back, at=route)
+
+        toast(f"Deleted {moves}.", undo=undo)
 
 
 def _marks_html(node: Node) -> str:

@@ -3,10 +3,12 @@
 Each takes the game as it is now and a node of it, and may return the node to show next.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from projectl.draw.scene import Target
 from projectl.game.annotated import AnnotatedGame
+from projectl.game.moves import Move
+from projectl.game.stepping import branches, repeat_of
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 
@@ -18,7 +20,7 @@ def comment(started_from: str, text: str) -> Edit:
 
     def edit(_: AnnotatedGame, node: Node) -> None:
         theirs, ours = node.comment, text.strip()
-        if theirs in (started_from, ours):
+        if theirs == started_from or ours.startswith(theirs):
             node.comment = ours
         elif started_from and theirs.startswith(f"{started_from}\n"):
             node.comment = ours + theirs.removeprefix(started_from)
@@ -81,6 +83,33 @@ def delete(seen: Node) -> Edit:
     return edit
 
 
+def put_back(deleted: Node) -> Edit:
+    """Make this before deleting, and apply it at the move before to undo that."""
+    assert deleted.parent
+    place = deleted.parent.children.index(deleted)
+
+    def edit(_: AnnotatedGame, node: Node) -> Node:
+        deleted.parent = node
+        node.children.insert(place, deleted)
+        return deleted
+
+    return edit
+
+
+def explore(moves: Sequence[Move]) -> Edit:
+    """Add moves that nobody played. They never join the main line, unless it is empty."""
+
+    def edit(game: AnnotatedGame, node: Node) -> Node:
+        if not game.root.children and "playtest" in game.tags:
+            raise ProjectLError("No move has been recorded yet. Use Play from here instead.")
+        end = game.main_line()[-1]
+        for move in moves:
+            node = game.add(repeat_of(node) if node is end and node.parent else node, move)
+        return node
+
+    return edit
+
+
 def moves_from(node: Node) -> Iterator[Node]:
     """A node and all that follow it, in any variation."""
     waiting = [node]
@@ -95,10 +124,10 @@ def _has_more(now: Node, seen: Node) -> bool:
     pairs = [(now, seen)]
     while pairs:
         now, seen = pairs.pop()
-        known = {child.move: child for child in seen.children}
-        if _notes(now) != _notes(seen) or any(child.move not in known for child in now.children):
+        later, known = branches(now), branches(seen)
+        if _notes(now) != _notes(seen) or later.keys() - known.keys():
             return True
-        pairs += [(child, known[child.move]) for child in now.children]
+        pairs += [(child, known[branch]) for branch, child in later.items()]
     return False
 
 

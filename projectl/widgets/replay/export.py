@@ -7,6 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from projectl.analysis.reviewing.summary import GameReview
 from projectl.draw.scene import scene_of
 from projectl.draw.scene.marks import marks_at
 from projectl.draw.scene.palette import FONT, INK, LABEL_COLOURS, seat_colour
@@ -20,6 +21,7 @@ from projectl.plots.timeline import Series
 from projectl.text.markup import render, tag
 from projectl.widgets.kit.styles import STATIC
 from projectl.widgets.replay.markup import CONTROLS, controls_html, moves_html, story_html
+from projectl.widgets.replay.review_markup import review_html
 
 MAX_POSITIONS = 4_000
 
@@ -34,7 +36,7 @@ def game_html(game: Game | AnnotatedGame) -> str:
             "Share its .plg file instead."
         )
     start = scene_of(annotated.game(annotated.root).snapshot())
-    script = _static("export.js")
+    script, found = _static("export.js"), GameReview(annotated)
     facts = [", ".join(annotated.names), *annotated.tags]
     facts += [f"{key}: {value}" for key, value in annotated.headers.items()]
     return render(
@@ -48,6 +50,7 @@ def game_html(game: Game | AnnotatedGame) -> str:
         controls=controls_html(),
         chart=_chart(annotated),
         moves=moves_html(annotated),
+        review=review_html(found) if len(found.moves) else "",
         source=b64encode(annotated.to_text().encode()).decode(),
         data=Markup(
             json.dumps(_frames(annotated, nodes), separators=(",", ":")).replace("<", "\\u003c")

@@ -74,6 +74,7 @@ def _row(node: Node, address: str, depth: int, remarks: int) -> str:
         node.comment and tag("div.pl-note", markdown_html(node.comment)),
         style=depth > 0 and f"--depth:{min(depth, 8)}",
         data_node=address,
+        tabindex=0 if opens or not node.parent else None,  # the arrow keys reach the others
     )
 
 
@@ -112,4 +113,4 @@ def controls_html(playing: bool = False) -> str:
         picture = tag("svg", tag("path", d=icon), viewBox="0 0 16 16")
         tip = f"{name} ({_KEY_NAMES.get(key, key)})"
         buttons.append(tag("button", picture, data_do=command, aria_label=name, title=tip))
-    return tag("div.pl-controls", buttons)
+    return tag("div.pl-controls.pl-repeats", buttons)

@@ -50,7 +50,7 @@ class Stepper(widgets.HBox):
         self.keyboard = Keys({key: partial(self.do, command) for command, _, key, _ in CONTROLS})
         self.slider = Slider(on_step)
         self._buttons = ClickArea(controls_html(), lambda data: self.do(data["do"]))
-        self._speed = button("1×", self._change_speed, tooltip="Speed of autoplay")
+        self._speed = button("1×", self._change_speed, tooltip="Speed of autoplay", repeats=True)
         self._ticker = Ticker(SPEEDS["1×"], self._tick, running=False)
         super().__init__(
             [self._buttons, self._speed, self.slider.add_class("pl-grow"), self._ticker],

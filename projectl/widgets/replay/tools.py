@@ -17,7 +17,7 @@ class Tool(Stack):
         """Called on opening, and whenever the position or the game changes."""
 
     def leave(self) -> None:
-        """Called before the viewer moves on, and on closing."""
+        """Called before the viewer moves on or hands its game out, and when a tab is chosen."""
 
     def linked_to(self) -> None:
         """Called when a link asked for this tool."""
@@ -66,12 +66,21 @@ class Toolbox(Stack):
         self._counts[title] = number
         self._draw()
 
+    def built(self, title: str) -> Tool:
+        """A tool, whether or not it is open."""
+        if title not in self._built:
+            self._built[title] = self._builders[title]().add_class("pl-tool")
+        return self._built[title]
+
+    def leave(self) -> None:
+        for tool in self._built.values():
+            tool.leave()
+
     def choose(self, title: str) -> Tool | None:
         """Open a tool and return it. An empty title closes them all."""
-        if self.current:
-            self.current.leave()
-        if title and title not in self._built:
-            self._built[title] = self._builders[title]().add_class("pl-tool")
+        self.leave()
+        if title:
+            self.built(title)
         self._title = title
         self.children = (self._tabs, self.current) if self.current else (self._tabs,)
         self._draw()

@@ -1,6 +1,6 @@
 """A board, a move list and a chart that follow one position of a game."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 
 import ipywidgets as widgets
@@ -9,7 +9,7 @@ from projectl.draw.scene import Target
 from projectl.draw.scene.marks import marks_at
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.game import Game
-from projectl.game.stepping import follow, moves_to
+from projectl.game.stepping import Branch, follow, route_to
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
 from projectl.widgets.board import Board
@@ -20,6 +20,7 @@ from projectl.widgets.replay.move_list import MoveList
 from projectl.widgets.replay.stepper import Stepper
 from projectl.widgets.replay.timeline import Timeline
 from projectl.widgets.replay.tools import Toolbox
+from projectl.workspace.library import position_keys
 
 
 class Viewer(Stack):
@@ -27,6 +28,8 @@ class Viewer(Stack):
         self.on_step = on_step
         # The app replaces this, so that each edit goes to the newest version of a shared file.
         self.editing: Callable[[], AbstractContextManager[AnnotatedGame]] = self._in_memory
+        # The app puts the game's text, as it was before moves were deleted, in the bin.
+        self.on_delete: Callable[[str, str], object] = lambda text, note: None
         self.board = Board(self._board_clicked, self._board_hovered, room=236)
         self.stepper = Stepper(self._step_along)
         self.timeline = Timeline(self._step_along)
@@ -55,22 +58,24 @@ class Viewer(Stack):
 
     def update(self, annotated: AnnotatedGame) -> None:
         """Show a newer version of this game, as near to the same move as it goes."""
-        self._present(annotated, follow(annotated, moves_to(self.node)))
+        route, shown = route_to(self.node), self.annotated
+        if follow(annotated, route).step < self.step:
+            self.tools.leave()  # a comment that is being typed brings its move back
+        if self.annotated is shown:
+            self._present(annotated, follow(annotated, route))
 
-    def edit(self, change: Edit) -> None:
-        """Make a change at the move on show. If somebody has deleted that move, it comes back."""
-        moves = moves_to(self.node)
+    def edit(self, change: Edit, at: Sequence[Branch] | None = None) -> None:
+        """Make a change at the move on show, or `at` another. A deleted move comes back for it."""
+        route = route_to(self.node)
         with self.editing() as annotated:
-            known = follow(annotated, moves)
-            node = annotated.add_line(known, moves[known.step :])
-            following = change(annotated, node)
-        self._present(annotated, following or node)
+            node = follow(annotated, route if at is None else at, restore=True)
+            following = change(annotated, node) or (node if at is None else None)
+        self._present(annotated, following or follow(annotated, route))
 
     def leave(self) -> None:
-        """Stop autoplay, and let the open tool save what has been typed."""
+        """Stop autoplay, and let the tools save what has been typed."""
         self.stepper.play(False)
-        if self.tools.current:
-            self.tools.current.leave()
+        self.tools.leave()
 
     def show_remarks(self, counts: Mapping[Node, int]) -> None:
         """Note in the move list how many team comments each move has."""
@@ -87,6 +92,7 @@ class Viewer(Stack):
 
     def _present(self, annotated: AnnotatedGame, node: Node) -> None:
         self.annotated, self.moves.html = annotated, moves_html(annotated)
+        self.positions = position_keys(annotated)
         self.timeline.forget()
         self._draw(node)
 
@@ -97,13 +103,13 @@ class Viewer(Stack):
     def _visit(self, node: Node) -> None:
         if node is self.node:
             return
-        if self.tools.current:
-            moves = moves_to(node)
-            self.tools.current.leave()  # which may save, and so bring a newer version of the game
-            node = follow(self.annotated, moves)
-        self._draw(node)
+        route = route_to(node)
+        self.tools.leave()  # which may save, and so bring a newer version of the game
+        self._draw(follow(self.annotated, route))
 
     def _draw(self, node: Node) -> None:
+        if node not in self.positions:  # a notebook has added it
+            self.positions = position_keys(self.annotated)
         self.node, self.position = node, self.annotated.game(node)
         line = node.line()
         self._draw_tool_and_board()

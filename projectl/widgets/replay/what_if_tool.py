@@ -19,6 +19,7 @@ from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.play.composer import Composer
 from projectl.widgets.play.controls import group, key, seat_dot
+from projectl.widgets.replay import edits
 from projectl.widgets.replay.markup import brief
 from projectl.widgets.replay.tools import Tool
 from projectl.widgets.replay.viewer import Viewer
@@ -84,7 +85,7 @@ class WhatIfTool(Tool):
             self._add(_bot_moves(self._viewer.position, whole_game=data["do"] == "game"))
 
     def _add(self, moves: list[Move]) -> None:
-        self._viewer.edit(lambda game, node: game.add_line(node, moves))
+        self._viewer.edit(edits.explore(moves))
         self._node = None
         self.show()
         if self._viewer.node.depth and not self._viewer.position.over:
@@ -98,7 +99,10 @@ def _rivals(node: Node) -> tuple[Node, list[list[Move]]]:
     if not firsts or not (fork := firsts[-1].parent):
         return node, [[]]
     replaced = fork.children[0].line()[fork.step + 1 : node.step + 1]
-    return fork, [[n.move for n in nodes if n.move] for nodes in (replaced, line[fork.step + 1 :])]
+    ours = line[fork.step + 1 :]
+    if ours[0].move == replaced[0].move:  # it goes on from the end of that line
+        fork, replaced, ours = ours[0], replaced[1:], ours[1:]
+    return fork, [[n.move for n in nodes if n.move] for nodes in (replaced, ours)]
 
 
 def _bot_moves(position: Game, whole_game: bool) -> list[Move]:
@@ -120,10 +124,10 @@ def _outcomes_html(found: pl.DataFrame, lines: list[list[Move]], fork: Game) -> 
     rows = [concat(tag("th", heading) for heading in ("", "Wins", "Score"))]
     for index, (line, seats) in enumerate(zip(lines, found.iter_slices(fork.players), strict=True)):
         told = "; ".join(map(brief, line[:MOVES_SHOWN])) + "…" * (len(line) > MOVES_SHOWN)
-        title = f"{('Instead of', 'With')[index]}: {told}" if line else "From here"
+        title = f"{('Instead of', 'With')[index]}: {told}" if line else "As it stands"
         rows.append(tag("td", tag("b", title), colspan=3, title=title))
         for row in seats.to_dicts():
-            if not line or row["seat"] == fork.seat:
+            if len(lines) == 1 or row["seat"] == fork.seat:
                 wins = estimate(row["win"], row["low"], row["high"], ".0%")
                 score = estimate(row["score"], row["score_low"], row["score_high"], ".1f")
                 name = seat_dot(row["seat"]) + fork.names[row["seat"]]

@@ -59,11 +59,13 @@ function carryOut(command) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const { do: command, node } = target.closest("[data-do], [data-node]")?.dataset ?? {};
+  const { do: command, node, steps } = target.closest("[data-do], [data-node], [data-steps]")?.dataset ?? {};
+  if (steps) show(steps.split(" ").find((step) => step > frames[here].step) ?? steps.split(" ")[0]);
   if (command) carryOut(command);
   if (node) show(node);
 });
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("[data-node], [data-steps]")) event.target.click();
   if (!Object.hasOwn(keys, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   carryOut(keys[event.key]);

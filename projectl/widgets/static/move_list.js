@@ -30,6 +30,9 @@ function render({ model, el }) {
     if (link) Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
     else if (row) model.send({ event: "pick", address: row.dataset.node });
   });
+  el.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Enter" && target.dataset.node) target.click();
+  });
   const resizes = new ResizeObserver(point);
   resizes.observe(el);
   model.on("change:html", draw);
