@@ -50,6 +50,10 @@ def megabytes(processes):
     return sizes
 
 
+def cpu_seconds(processes):
+    return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+
 class Bench:
     def __init__(self, server, browser, games):
         self.server, self.browser, self.games = server, browser, games
@@ -120,16 +124,18 @@ class Bench:
         for tab in tabs:
             tab.goto(f"{self.server.url}?page=replay&run={RUN}", wait_until="commit")
         seconds = {"open a game": [], "step": [], "filter": []}
+        server_seconds = {what: [] for what in seconds}
         largest = 0
 
         def together(what, act):
             nonlocal largest
-            began = time.perf_counter()
+            began, used = time.perf_counter(), cpu_seconds(self.kernels())
             for number, tab in enumerate(tabs):
                 act(tab, number)
             for tab in tabs:
                 self.check(tab)
             seconds[what].append(time.perf_counter() - began)
+            server_seconds[what].append(cpu_seconds(self.kernels()) - used)
             largest = max(largest, *megabytes(self.kernels()))
 
         for tab in tabs:
@@ -157,7 +163,8 @@ class Bench:
         job = self.queue.get(job.id)
         print(f"{viewers} viewers, beside a job that is {job.state} at {job.done:,} games:")
         for what, times in seconds.items():
-            print(f"  all of them {what}: {statistics.median(times):.2f} s")
+            wall, cpu = statistics.median(times), statistics.median(server_seconds[what])
+            print(f"  all of them {what}: {wall:.2f} s, of which kernels used {cpu:.2f} CPU-s")
         print(f"  largest kernel: {largest:.0f} MB")
         self.queue.cancel(job.id)
         for tab in tabs:

@@ -1,6 +1,7 @@
 """The explorer's index must answer as plain Polars does on the run's own tables."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qsl, urlencode
 
 import polars as pl
@@ -286,3 +287,17 @@ def test_ranges_read_as_people_type_them(typed, words):
 def test_a_wrong_filter_is_named(wrong, message):
     with pytest.raises(ProjectLError, match=message):
         Filters(**wrong)
+
+
+def test_viewers_who_arrive_together_make_each_block_once(run, tmp_path, monkeypatch):
+    shutil.copytree(run.path, tmp_path / "run", ignore=shutil.ignore_patterns(".index"))
+    made, make = [], GameIndex._of_games
+    monkeypatch.setattr(
+        GameIndex, "_of_games", lambda self, span: made.append(span) or make(self, span)
+    )
+    with ThreadPoolExecutor(3) as viewers:
+        assert all(
+            viewers.map(GameIndex.build, [GameIndex(open_run(tmp_path / "run")) for _ in range(3)])
+        )
+    *stored, last = sorted(set(made), key=min)
+    assert stored and sorted(made, key=min) == [*stored, last, last, last]

@@ -1,22 +1,23 @@
 """The few facts that filters need, as small arrays, in blocks of games.
 
 Scanning the tables of a million games for each click takes over a second, and holding them takes
-more memory than a viewer has. So full blocks are kept as files in the run's `.index` folder, and
-read one at a time. They can always be made again.
+more memory than a viewer has. So full blocks are kept as files in the run's `.index` folder, which
+every viewer maps into memory one at a time. They are made once, and can always be made again.
 """
 
 import hashlib
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from math import inf
 from pathlib import Path
+from tokenize import TokenError
 from typing import TYPE_CHECKING
-from zipfile import BadZipFile
 
 import numpy as np
 import polars as pl
+from filelock import FileLock
 
 from projectl.analysis.explore.filters import GAME_RANGES, PLAYER_RANGES, Range
 from projectl.model.errors import ProjectLError
@@ -26,7 +27,7 @@ from projectl.runs.store.manifest import read_manifest
 if TYPE_CHECKING:
     from projectl.runs import Run
 
-FORMAT = 2
+FORMAT = 3
 FOLDER = ".index"
 BLOCK_GAMES = 50_000
 MOST_CHOICES = 40
@@ -38,8 +39,6 @@ LABELLED = ("bot", "opening")
 # What makes a game notable, and the share of games that lie below its bound.
 EXTREMES = {"comebacks": ("comeback", 0.9), "closest": ("margin", 0.1), "longest": ("rounds", 0.9)}
 
-Arrays = Mapping[str, np.ndarray]
-
 
 class Block:
     """`block[name]` has a figure per game, or per seat and game. NaN stands for none.
@@ -49,15 +48,11 @@ class Block:
     game is not `ordered`, its turn order was not logged, and its players are in any order.
     """
 
-    def __init__(self, games: range, read: Callable[[str], np.ndarray]) -> None:
-        self.games, self._read = games, read
-        self._arrays: dict[str, np.ndarray] = {}
+    def __init__(self, games: range, record: np.ndarray) -> None:
+        self.games, self._record = games, record
 
     def __getitem__(self, name: str) -> np.ndarray:
-        if name not in self._arrays:
-            array = self._read(name)
-            self._arrays[name] = array.astype(np.float32) if array.dtype == np.float16 else array
-        return self._arrays[name]
+        return self._record[name][0]
 
 
 class GameIndex:
@@ -68,7 +63,7 @@ class GameIndex:
         size = min(BLOCK_GAMES, BLOCK_BITS // (len(self.cards) * (2 * self.seats + 2)))
         self._size = size = max(size // run.games_per_deal, 1) * run.games_per_deal
         self._spans = [range(at, min(at + size, len(run))) for at in range(0, len(run), size)]
-        self._held: dict[range, Arrays] = {}
+        self._held: dict[range, np.ndarray] = {}
         self._verified = False
 
     @property
@@ -133,19 +128,17 @@ class GameIndex:
 
     def __iter__(self) -> Iterator[Block]:
         for span in self._spans:
-            yield Block(span, lambda name, span=span: self._read(span, name))  # type: ignore[misc]
+            record = self._read(span)
+            yield Block(span, self._make(span) if record is None else record)
 
     def _has(self, span: range) -> bool:
         return span in self._held or (span in self._files and self._files[span].exists())
 
-    def _read(self, span: range, name: str) -> np.ndarray:
+    def _read(self, span: range) -> np.ndarray | None:
         if span not in self._held and span in self._files:
-            with (
-                suppress(OSError, ValueError, EOFError, KeyError, BadZipFile),
-                self._files[span].open("rb") as file,
-            ):
-                return np.load(file)[name]
-        return (self._held.get(span) or self._make(span))[name]
+            with suppress(OSError, ValueError, EOFError, SyntaxError, TokenError):
+                return np.asarray(np.load(self._files[span], mmap_mode="r"))
+        return self._held.get(span)
 
     @cached_property
     def _files(self) -> dict[range, Path]:
@@ -156,21 +149,28 @@ class GameIndex:
         for span in self._spans[: len(self.run) // self._size]:
             sums = [s.crc32 for s in shards if s.first < span.stop and s.numbers.stop > span.start]
             key = hashlib.sha256(repr((FORMAT, span, sums)).encode()).hexdigest()[:16]
-            files[span] = self.run.path / FOLDER / f"{key}.npz"
+            files[span] = self.run.path / FOLDER / f"{key}.npy"
         return files
 
-    def _make(self, span: range) -> Arrays:
-        self.run.verify(changed_after=inf if self._verified else -1)
-        self._verified = True
-        arrays = self._of_games(span) | self._of_seats(span) | self._of_cards(span)
-        if path := self._files.get(span):
-            with suppress(OSError, ProjectLError):  # a read-only run is held in memory instead
-                path.parent.mkdir(exist_ok=True)
-                with replacing(path) as scratch, scratch.open("wb") as file:
-                    np.savez(file, allow_pickle=False, **arrays)
-                return arrays
-        self._held[span] = arrays
-        return arrays
+    def _make(self, span: range) -> np.ndarray:
+        """Viewers who arrive together take turns, so that each block is made only once."""
+        path = self._files.get(span)
+        with ExitStack() as turn:
+            if path:
+                with suppress(OSError):  # a read-only run is held in memory instead
+                    path.parent.mkdir(exist_ok=True)
+                    turn.enter_context(FileLock(path.with_name(".lock"), timeout=60))
+            if (record := self._read(span)) is not None:
+                return record
+            self.run.verify(changed_after=inf if self._verified else -1)
+            self._verified = True
+            record = _as_record(self._of_games(span) | self._of_seats(span) | self._of_cards(span))
+            if path:
+                with suppress(OSError, ProjectLError):
+                    with replacing(path) as scratch, scratch.open("wb") as file:
+                        np.save(file, record)
+                    return record
+            return self._held.setdefault(span, record)
 
     def _of_games(self, span: range) -> dict[str, np.ndarray]:
         games = self.run.table("games", span).select(pl.col(OF_GAMES).cast(pl.Float32)).collect()
@@ -219,6 +219,15 @@ class GameIndex:
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:
-    with np.errstate(over="ignore"):
-        narrow = values.astype(np.float16)
-    return narrow if np.array_equal(narrow, values, equal_nan=True) else values
+    with np.errstate(invalid="ignore"):
+        narrow = values.astype(np.int16)
+    return narrow if np.array_equal(narrow, values) else values
+
+
+def _as_record(arrays: Mapping[str, np.ndarray]) -> np.ndarray:
+    """All in one array, since that can be mapped from a file and an archive cannot."""
+    fields = [(name, array.dtype, array.shape) for name, array in arrays.items()]
+    record = np.zeros(1, np.dtype(fields, align=True))
+    for name, array in arrays.items():
+        record[name][0] = array
+    return record

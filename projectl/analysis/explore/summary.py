@@ -43,13 +43,13 @@ def summary(index: GameIndex, filters: Filters, counted: Iterable[str] = ()) -> 
     everybody = (0, 0)  # as a player count and seat
     for match in matches(index, filters):
         block, passing = match.block, match.players()
-        chosen, win = passing.any(axis=0), np.nan_to_num(block["win"])
+        chosen, win = passing.any(axis=0), np.fmax(block["win"], 0)
         games["chosen"] += np.count_nonzero(chosen)
         games["cut_short"] += np.count_nonzero(chosen & (block["cut_short"] > 0))
         decided = ~np.isnan(block["win"])  # a playtest may have stopped early
         if filters.about_a_player and not filters.result:
             wins[everybody] += _moments(
-                (win * passing).sum(0), (passing & decided).sum(0), per_deal
+                (win * passing).sum(0), (passing & decided).sum(0, np.uint8), per_deal
             )
         seated = match.players("seat", "winner", "result") & decided & block["ordered"]
         games["seats"] += np.count_nonzero(seated.any(axis=0))
@@ -60,9 +60,7 @@ def summary(index: GameIndex, filters: Filters, counted: Iterable[str] = ()) -> 
             known = match.players(name) & ~np.isnan(block[name])
             in_games = known.any(axis=0)
             games[name] += np.count_nonzero(in_games)
-            values = np.extract(in_games if name in GAME_RANGES else known, block[name])
-            found = (part.tolist() for part in np.unique(values, return_counts=True))
-            times_seen.update(dict(zip(*found, strict=True)))
+            times_seen.update(_histogram(block[name], in_games if name in GAME_RANGES else known))
     sums = {(*place, "win"): total for place, total in wins.items() if total[0]}
     shares = _shares(sums, {"players": pl.Int32, "seat": pl.Int32}, ["win"])
     shares = shares.select("players", "seat", **win_columns())
@@ -131,15 +129,27 @@ def card_shares(index: GameIndex, filters: Filters) -> pl.DataFrame:
     return shares.select("card", *with_interval(*names))
 
 
+def _histogram(values: np.ndarray, chosen: np.ndarray) -> dict[float, int]:
+    values = values.take(np.flatnonzero(chosen))
+    if values.dtype.kind == "i" and len(values):  # whole numbers need no sorting
+        least = int(values.min())
+        times = np.bincount(values.astype(np.intp) - least).tolist()
+        return {least + place: n for place, n in enumerate(times) if n}
+    return dict(
+        zip(*(part.tolist() for part in np.unique(values, return_counts=True)), strict=True)
+    )
+
+
 def _moments(top: np.ndarray, bottom: np.ndarray, per_deal: int) -> np.ndarray:
     """The `MOMENTS` of a ratio, from its two parts in each game."""
-    top, bottom = top.astype(float), bottom.astype(float)
     if per_deal > 1:
         starts = np.arange(0, len(top), per_deal)
-        top, bottom = np.add.reduceat(top, starts), np.add.reduceat(bottom, starts)
+        top, bottom = (np.add.reduceat(part, starts, dtype=float) for part in (top, bottom))
+    counted = np.flatnonzero(bottom > 0)
+    top, bottom = top.take(counted).astype(float), bottom.take(counted).astype(float)
     # Not `@`, which would wake the threads of the linear algebra library.
     products = (np.einsum("i,i", *pair) for pair in ((top, top), (top, bottom), (bottom, bottom)))
-    return np.array([np.count_nonzero(bottom > 0), top.sum(), bottom.sum(), *products])
+    return np.array([len(counted), top.sum(), bottom.sum(), *products])
 
 
 def _bit_moments(top: np.ndarray, bottom: np.ndarray, per_deal: int) -> Any:
