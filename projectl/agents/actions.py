@@ -43,7 +43,9 @@ _TWINS = {
     Step.DONE: Step.PASS,
 }
 ACTIONS = [
-    (kind, *arguments) for kind, sizes in _RANGES.items() for arguments in product(*map(range, sizes))
+    (kind, *arguments)
+    for kind, sizes in _RANGES.items()
+    for arguments in product(*map(range, sizes))
 ]
 _NUMBERS = {action: number for number, action in enumerate(ACTIONS)}
 

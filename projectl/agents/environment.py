@@ -69,7 +69,7 @@ class Environment(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """A seed starts at the first deal of a run with that seed; without one, the next is dealt."""
+        """With a seed, the first deal of a run with that seed; without one, the next deal."""
         self._seed, self._deal = (self._seed, self._deal + 1) if seed is None else (int(seed), 0)
         rules, deck = self.design.rules, self.design.deck
         self._start(Game(self.game.players, rules, deck, self._seed, deal=self._deal))

@@ -9,13 +9,16 @@ from numpy.typing import ArrayLike, NDArray
 from projectl.agents.actions import action_mask
 from projectl.game.action import Action
 from projectl.kernel.credits import current_tile
-from projectl.kernel.state import MAX_ROW, CompiledRules, Player, Stage, State
+from projectl.kernel.state import MAX_ROW, CompiledRules, Stage, State
 from projectl.model.cards import REWARDS
 from projectl.model.shapes import CELLS
 
 Observation = dict[str, NDArray[Any]]
 
-CARD_SIZE = 3 + CELLS + len(REWARDS)
+HOLDINGS = (
+    *("supply", "placed", "points", "n_completed", "touch_points"),
+    *("credits", "new_credits", "ambassadors", "new_ambassadors"),
+)
 CHOICES = (
     Stage.ACTING,
     Stage.TOUCHING,
@@ -46,27 +49,17 @@ def _parts(table: State, rules: CompiledRules, seat: int) -> Iterator[ArrayLike]
     yield table.reserve
     yield [table.side, current_tile(table, rules) + 1, table.bank]
     yield [*table.locks, table.lock_stock, table.opponent_points]
-    for row in range(rules.n_rows):
-        for card in table.rows[row * MAX_ROW :][: rules.row_size]:
-            yield _card(rules, card, rules.cards[card].area)
-    for offset in range(rules.players):
-        yield from _player(rules, table.players[(seat + offset) % rules.players])
+    offered = table.rows.reshape(-1, MAX_ROW)[: rules.n_rows, : rules.row_size].ravel()
+    yield _cards(rules, offered, rules.cards["area"][offered])
+    players = np.asarray(table.players)[(seat + np.arange(rules.players)) % rules.players]
+    yield np.column_stack([players[name] for name in HOLDINGS]).ravel()
+    yield _cards(rules, players["puzzles"]["card"].ravel(), players["puzzles"]["open"].ravel())
 
 
-def _player(rules: CompiledRules, player: Player) -> Iterator[ArrayLike]:
-    yield player.supply
-    yield player.placed
-    yield [player.points, player.n_completed, player.touch_points]
-    yield [player.credits, player.new_credits, player.ambassadors, player.new_ambassadors]
-    for puzzle in player.puzzles:
-        yield _card(rules, puzzle["card"], puzzle["open"])
-
-
-def _card(rules: CompiledRules, number: int, open_cells: int) -> NDArray[np.float32]:
-    values = np.zeros(CARD_SIZE, np.float32)
-    if 0 <= number < rules.n_cards:
-        card = rules.cards[number]
-        values[:3] = number + 1, card["colour"], card["points"]
-        values[3 : 3 + CELLS] = open_cells >> np.arange(CELLS) & 1
-        values[3 + CELLS + card["reward"]] = 1
-    return values
+def _cards(rules: CompiledRules, numbers: NDArray[Any], open_cells: NDArray[Any]) -> ArrayLike:
+    """A block of values for each card, which is all zeros for a gap."""
+    faces = np.asarray(rules.cards)[numbers]
+    cells = open_cells[:, None] >> np.arange(CELLS) & 1
+    rewards = faces["reward"][:, None] == np.arange(len(REWARDS))
+    values = np.column_stack([numbers + 1, faces["colour"], faces["points"], cells, rewards])
+    return (values * ((numbers >= 0) & (numbers < rules.n_cards))[:, None]).ravel()

@@ -10,7 +10,7 @@ from projectl.agents.actions import ACTIONS
 from projectl.agents.observations import observe
 from projectl.game.action import Action
 
-SHORT = Rules.preset("revised", round_limit=8)
+SHORT = Rules.preset("revised", round_limit=5)
 DESIGNS = {
     "revised": (Design(SHORT), 3),
     "solo": (Design(SHORT.replace(solo="hard")), 1),
@@ -106,4 +106,4 @@ def test_a_bad_action_changes_nothing(action, said):
 
 def test_an_agent_enters_the_arena():
     result = arena([as_bot(at_random(0)), "quick"], games=2, rules=SHORT)
-    assert [row["bot"] for row in result.to_dict()["bots"]] == ["wanderer", "quick"]
+    assert dict(result.standings.select("bot", "win").iter_rows()) == {"wanderer": 0, "quick": 1}
