@@ -132,7 +132,7 @@ def test_the_commands_simulate_and_export(tmp_path, cli):
     told = cli("simulate", "--games", 9, "--players", 3, *design, "--out", tmp_path, "--json").json
     assert (told["games"], told["bots"], told["finished"]) == (9, ["quick"] * 3, True)
     stored = json.loads((tmp_path / "run.json").read_text())
-    assert (stored["format"], stored["seed"], stored["progress"]["games"]) == (1, 4, 9)
+    assert (stored["format"], stored["seed"], stored["progress"]["games"]) == (2, 4, 9)
     game = Game.from_text(cli("export", tmp_path, "--game", 8).out)
     assert game.rules == Rules.preset("revised", seat_bonus=[0, 1.5])
     assert game.scores == open_run(tmp_path).seats.filter(game=8).collect()["score"].to_list()
