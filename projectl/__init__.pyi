@@ -27,3 +27,5 @@ from .runs import Run as Run
 from .runs import open_run as open_run
 from .runs import simulate as simulate
 from .runs.selected import selected_run as selected_run
+from .workspace.journal.journal import Journal as Journal
+from .workspace.journal.journal import journal as journal

@@ -1,10 +1,13 @@
 import json
 import logging
+import os
 from dataclasses import dataclass
 
 import pytest
 
 from projectl.cli import main
+
+os.environ["PROJECTL_JOURNAL"] = "off"  # or tests would fill a workspace that lies beside them
 
 
 @pytest.hookimpl(tryfirst=True)

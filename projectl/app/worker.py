@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from projectl.app.privacy import keep_private
 from projectl.app.warmup import warm_worker
+from projectl.jobs.filing import filing_in
 from projectl.jobs.job import GRACE_SECONDS, Job, JobContext, State
 from projectl.jobs.kinds import kind_named
 from projectl.model.errors import ProjectLError, hide_from_viewers
@@ -63,7 +64,10 @@ def _attempt(workspace: Workspace, job: Job, shutdown: threading.Event) -> tuple
     pulse = threading.Thread(target=heartbeat, daemon=True)
     pulse.start()
     try:
-        context.perform(lambda _: kind_named(job.kind).load()(context, workspace, **job.arguments))
+        with filing_in(workspace.root, job.author, job.id):
+            context.perform(
+                lambda _: kind_named(job.kind).load()(context, workspace, **job.arguments)
+            )
     finally:
         finished.set()
         pulse.join()

@@ -16,6 +16,8 @@ from projectl.cli.design_options import (
     altered,
     design_named,
 )
+from projectl.cli.playing import typed
+from projectl.jobs.filing import usual_author
 from projectl.model.designs import Design
 from projectl.model.rules import PRESETS
 from projectl.workspace.designs import DesignStore
@@ -26,6 +28,7 @@ command = typer.Typer(help="Save, list and tell apart named designs.")
 
 @command.command()
 def save(
+    context: typer.Context,
     name: Annotated[str, typer.Argument(metavar="NAME")],
     design: DesignOption = "classic",
     rules: PresetOption = None,
@@ -33,14 +36,19 @@ def save(
     deck: DeckOption = None,
     card: CardOption = None,
     note: Annotated[str, typer.Option(help="What the design is meant to do.")] = "",
+    revise: Annotated[
+        bool, typer.Option("--revise", help="Make it the next version of NAME, starting from that.")
+    ] = False,
     workspace: WorkspaceOption = WORKSPACE,
 ) -> None:
-    """Save rules and a deck under a new name."""
-    parent = design_named(design, workspace)
+    """Save rules and a deck under a new name, or as a saved design's next version."""
+    parent = design_named(name if revise and not typed(context, "design") else design, workspace)
     child = altered(parent, rules, settings, deck, card)
-    store = DesignStore(Workspace(workspace))
-    parent_name = parent.name if parent.name in store.names() else parent.parent
-    saved = store.save(child.replace(name=name, parent=parent_name, note=note or child.note))
+    store = DesignStore(Workspace(workspace), usual_author())
+    origin = parent.name if store.version_of(parent) else parent.parent
+    saved = store.save(
+        child.replace(name=name, parent=origin, note=note or child.note), revise=revise
+    )
     _print_changes(saved, store.parent_of(saved))
 
 
@@ -65,8 +73,11 @@ def diff(
 ) -> None:
     """Say how a design differs from its parent, or from another."""
     new = design_named(design, workspace)
-    known = new.parent in _names(workspace)
-    old = design_named(against or (new.parent if known else new.rules.as_settings()[0]), workspace)
+    if not against and (workspace / "designs").is_dir():
+        old = DesignStore(Workspace(workspace)).parent_of(new)
+    else:
+        preset = new.parent if new.parent in PRESETS else new.rules.as_settings()[0]
+        old = design_named(against or preset, workspace)
     if json:
         print_json({**_about(new), "against": old.name, "changes": new.changes_from(old)})
     else:

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from projectl.cli.common import check_writable, deck_from
+from projectl.jobs.filing import filing_in, usual_author
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import PRESETS, Rules
@@ -24,11 +25,25 @@ CardOption = Annotated[
     list[str] | None,
     typer.Option("--card", metavar="ID.FIELD=VALUE", help="Change a card, as in W9.points=0."),
 ]
-WorkspaceOption = Annotated[
-    Path, typer.Option("--workspace", metavar="DIR", help="The folder that holds saved designs.")
-]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 WORKSPACE = Path("workspace")
+
+
+def _file_results_in(context: typer.Context, workspace: Path) -> Path:
+    if workspace != WORKSPACE:  # otherwise only a workspace that exists is written to
+        context.with_resource(filing_in(workspace, usual_author()))
+    return workspace
+
+
+WorkspaceOption = Annotated[
+    Path,
+    typer.Option(
+        "--workspace",
+        metavar="DIR",
+        help="The folder that holds saved designs and their journal.",
+        callback=_file_results_in,
+    ),
+]
 
 
 def design_named(text: str, workspace: Path) -> Design:

@@ -28,6 +28,7 @@ COMMANDS = {
     "tune": "Search for the smallest change that meets targets.",
     "deck": "Check, export and print decks.",
     "design": "Save, list and tell apart named designs.",
+    "journal": "List the designs tried, with results and decisions.",
     "export": "Print one game of a run as a game file.",
     "replay": "Check and show a game file.",
     "review": "Annotate a game's mistakes and turning points.",

@@ -87,6 +87,33 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         )""",
         "CREATE INDEX versions_by_name ON versions (name)",
         "CREATE INDEX versions_by_content ON versions (content)",
+        """CREATE TABLE records (
+            id TEXT PRIMARY KEY,
+            kind TEXT NOT NULL,
+            content TEXT NOT NULL,
+            other TEXT NOT NULL,
+            title TEXT NOT NULL,
+            summary TEXT NOT NULL,
+            author TEXT NOT NULL,
+            created REAL NOT NULL,
+            complete INTEGER NOT NULL,
+            job INTEGER NOT NULL,
+            question TEXT NOT NULL,
+            result BLOB NOT NULL
+        )""",
+        """CREATE TABLE readings (
+            record TEXT NOT NULL,
+            content TEXT NOT NULL,
+            players INTEGER NOT NULL,
+            bots TEXT NOT NULL,
+            games INTEGER NOT NULL,
+            figures TEXT NOT NULL
+        )""",
+        "CREATE INDEX readings_by_record ON readings (record)",
+        # Old jobs drop off their list, so their results wait here until the journal is opened.
+        """CREATE TABLE unfiled AS
+            SELECT id, kind, arguments, author, created, state, result FROM jobs
+            WHERE kind IN ('compare', 'sweep', 'tune') AND result != 'null'""",
     ),
 )
 

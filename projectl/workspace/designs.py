@@ -11,7 +11,7 @@ from projectl.workspace.bin import Bin, Binned
 from projectl.workspace.contents import content_key, keep_content, kept_content
 from projectl.workspace.database import connect
 from projectl.workspace.folder import Workspace, check_name
-from projectl.workspace.versions import Version
+from projectl.workspace.versions import MAX_REMARK, Version
 
 RUN = "run: "  # names the design that a run was played with
 AS_IT_WAS = " (as it was)"
@@ -36,10 +36,12 @@ class DesignStore:
         if ref.startswith(RUN):
             run = self._workspace.open_run(self._workspace.runs.resolve(ref.removeprefix(RUN)))
             return Design(run.rules, run.deck, ref)
-        if ":" in ref and (version := self.version(ref)).standing != "current":
-            with connect(self._workspace.database) as database:
-                return versions.design_of(database, version)
-        return self._read(ref.partition(":")[0])
+        if ":" not in ref:
+            return self._read(ref)
+        if (version := self.version(ref)).standing == "current":
+            return self.open(version.name)
+        with connect(self._workspace.database) as database:
+            return versions.design_of(database, version)
 
     def ref(self, design: Design) -> str:
         """What opens these very rules and cards, whatever is renamed, revised or deleted."""
@@ -89,12 +91,14 @@ class DesignStore:
                 [parent] = versions.select_versions(database, "id = ?", version.parent)
             return self.open(parent.ref)
         with suppress(ProjectLError):
-            return self.open(design.parent or design.name)
+            return self.open(design.parent or design.name * design.name.startswith(RUN))
         return self.open(design.rules.as_settings()[0])
 
     def save(self, design: Design, *, revise: bool = False) -> Design:
         """With `revise`, it is the next version of the design that has its name."""
         name = check_name(design.name.strip())
+        if len(design.note) > MAX_REMARK:
+            raise ProjectLError(f"A design's intent may be up to {MAX_REMARK:,} characters long.")
         with self._workspace.lock("design"), self._shelf.editing(name) as path:
             self.take_stock()
             if revise:

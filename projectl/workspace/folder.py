@@ -68,11 +68,14 @@ class Shelf:
 
     def names(self) -> list[str]:
         """Most recently changed first."""
-        changed = {}
+        changed, linked = {}, self.folder.resolve() != self.folder
         for entry in self.folder.glob(f"*{self._suffix}"):
             name = entry.name.removesuffix(self._suffix)
             try:
-                changed[name] = self.path(name).stat().st_mtime
+                check_name(name)
+                if linked or entry.is_symlink():  # only then, as following links is slow
+                    self.path(name)
+                changed[name] = entry.stat().st_mtime
             except (ProjectLError, OSError):
                 continue  # hidden, linked elsewhere, or deleted just now
         return sorted(changed, key=lambda name: (-changed[name], name))

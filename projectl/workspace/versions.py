@@ -10,6 +10,8 @@ from projectl.model.designs import Design
 from projectl.model.rules import PRESETS
 from projectl.workspace.contents import content_key, keep_content, kept_content
 
+MAX_REMARK = 2_000  # characters in an intent or a reason
+
 Standing = Literal["current", "earlier", "deleted", "unsaved"]
 Decision = Literal["", "kept", "rejected"]
 
@@ -67,7 +69,10 @@ def version_with(database: Connection, name: str, content: str) -> Version | Non
 
 def version_named(database: Connection, name: str) -> Version | None:
     """By its ref, or the current one of a name."""
-    found = select_versions(database, "name IN (?, '')", name.partition(":")[0])
+    stem, _, number = name.partition(":")
+    if stem == "unsaved" and number.isdecimal():  # it may have been saved since
+        return next(iter(select_versions(database, "id = ?", number)), None)
+    found = select_versions(database, "name = ?", stem)
     return next((one for one in found if name in (one.label, one.ref)), None)
 
 
@@ -95,6 +100,22 @@ def enter(database: Connection, design: Design, created: float, stamp: str = "")
         (name, number, standing, stamp, design.author, created, design.note, version),
     )
     return version
+
+
+def note_tried(database: Connection, design: Design, author: str, moment: float) -> str:
+    """Make sure that some version has this content, and return its key."""
+    content = content_key(design)
+    if not select_versions(database, "content = ?", content):
+        parent = version_named(database, design.parent) or version_named(database, design.name)
+        called = (
+            ""
+            if design.name in ("", "draft", "A", "B") or "(changed)" in design.name
+            else design.name
+        )
+        intent = design.note or (called and f"Tried as {called}.")
+        unsaved = design.replace(name="", author=author, note=intent)
+        give_parent(database, enter(database, unsaved, moment), design, parent, {})
+    return content
 
 
 def give_parent(

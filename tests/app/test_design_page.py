@@ -2,11 +2,13 @@ import pytest
 
 from projectl import Deck, Design, Rules, simulate
 from projectl.app.pages.design import DesignPage
+from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Params, Session
 from projectl.app.worker import drain
 from projectl.formats.deck_files import deck_bytes, read_deck
 from projectl.model.errors import ProjectLError
 from projectl.widgets import DesignLab, RulesEditor
+from projectl.widgets.kit.feedback import toasts
 from projectl.workspace.designs import DesignStore
 from projectl.workspace.drafts import DraftStore
 from projectl.workspace.folder import Workspace
@@ -31,6 +33,15 @@ def finish(page, panel):
     drain(page.session.workspace)
     panel.runner.refresh()
     assert not panel.runner.notice.message
+
+
+def save(page, name):
+    page.save_button.click()
+    page.saving.name.enter(name)
+
+
+def give_points(page, card, points):
+    page.lab.editor.edit(page.lab.design.changed({card: points}))
 
 
 def test_cards_are_edited_added_removed_and_brought_back():
@@ -104,11 +115,9 @@ def test_a_draft_and_its_comparison_come_back_from_the_link(workspace):
 def test_a_saved_design_is_shared_and_never_replaced(workspace):
     page = visit(workspace, design="revised")
     page.lab.editor.rules.controls["row_size"].value = "5"
-    page.save_button.click()
-    page.dialog.answer("wide")
-    page.save_button.click()
-    page.dialog.answer("Wide")
-    assert "already a design" in page.dialog.error
+    save(page, "wide")
+    save(page, "Wide")
+    assert "already a design" in page.saving.problem.message
 
     other = visit(workspace)
     other.menu.value = "wide"
@@ -141,8 +150,18 @@ def test_a_swept_value_and_a_tuned_change_go_into_the_design(workspace):
     reopened = visit(workspace, job=tune.runner.job.id).lab.panel("tune")
     reopened.start.click()
     assert reopened.order == tune.order  # so pressing Tune there carries on
+    assert not sweep.pane.stale
     tune.adopt.click()
     assert (page.lab.design.rules.final_rounds, page.lab.design.deck["B3"].points) == (2, 9)
+    assert (sweep.pane.stale, tune.pane.stale) == (True, False)
+
+    page.lab.undo.click()
+    give_points(page, "B3", 7)
+    page.lab.editor.cards.copy_card()
+    edits = page.lab.design.changes_from(Design())
+    assert "B3: points 5 → 9" in tune.pane.notice.message
+    tune.adopt.click()
+    assert page.lab.design.changes_from(Design()) == ["final_rounds: 1 → 2", *edits]
 
 
 def test_names_and_links_stay_inside_the_workspace(workspace):
@@ -163,3 +182,78 @@ def test_a_read_only_dashboard_edits_in_memory_only(tmp_path):
     assert page.lab.design.deck["W1"].points == 7
     assert page.lab.panel("compare").start.disabled
     assert set(tmp_path.rglob("*")) == before
+
+
+def test_a_copied_link_keeps_its_draft_whatever_happens_next(workspace):
+    store = DesignStore(workspace)
+    store.save(Design.preset().changed({"W1": 8}, "w"))
+    simulate(1, rules=Rules(row_size=5), out=workspace.runs.path("wide"))
+    pages = [visit(workspace, design="w"), visit(workspace, design="run: wide")]
+    for page in pages:
+        page.against.value = page.menu.value
+        give_points(page, "W2", 4)
+    links = [dict(page.session.params) for page in pages]
+    for page in pages:
+        give_points(page, "W2", 5)
+    store.delete("w")
+    store.save(Design.preset().changed({"W1": 3}, "w"))
+    RunKeeper(pages[1].session).rename("wide", "other")
+
+    again = [visit(workspace, **link).lab.editor for link in links]
+    assert [one.design.deck["W2"].points for one in again] == [4, 4]
+    assert (again[0].baseline.name, again[0].baseline.deck["W1"].points) == ("w:v1", 8)
+    assert again[1].baseline.rules.row_size == 5
+
+
+def test_a_draft_link_of_the_first_release_opens_without_its_baseline(workspace):
+    (workspace.private / "drafts").mkdir()
+    Design().changed({"W2": 4}).write(workspace.private / "drafts" / "0123456789abcdef.json")
+    editor = visit(workspace, draft="0123456789abcdef", against="gone").lab.editor
+    assert (editor.design.deck["W2"].points, editor.baseline.name) == (4, "classic")
+
+
+def test_drafts_stay_in_the_menu_until_they_are_saved_or_undone(workspace):
+    def drafts(page):
+        return [option for option in page.menu.options if option.startswith("draft")]
+
+    page = visit(workspace)
+    for points in (4, 5):
+        give_points(page, "W9", points)
+    page.menu.value = "revised"
+    give_points(page, "W9", 7)
+    page.lab.undo.click()
+    page = visit(workspace)
+    assert drafts(page) == ["draft: W9: points 1 → 5, from classic"]
+    page.menu.value = drafts(page)[0]
+    save(page, "five")
+    assert (page.lab.design.deck["W9"].points, drafts(page)) == (5, [])
+
+
+def test_revising_keeps_the_version_that_a_teammate_is_editing(workspace):
+    DesignStore(workspace).save(Design.preset().changed({"W1": 8}, "w"))
+    ada, ben = visit(workspace, design="w"), visit(workspace, design="w")
+    ben.against.value = "w"
+    give_points(ben, "W2", 4)
+    give_points(ada, "W1", 6)
+    ada.save_button.click()
+    ada.saving.intent.type("Less than 8.")
+    ada.saving.revise.click()
+    ben._follow_team()
+    assert (ben.against.value, ben.lab.design.deck["W1"].points) == ("w:v1", 8)
+    save(ben, "mine")
+    store = DesignStore(workspace)
+    assert (store.open("w").deck["W1"].points, store.open("w").note) == (6, "Less than 8.")
+    assert [store.parent_of(store.open(name)).name for name in ("w", "mine")] == ["w:v1"] * 2
+
+    ada._delete.click()
+    ada.dialog.answer()
+    assert "w" not in store.names()
+    toasts().undo()
+    assert (ada.menu.value, store.version("w").ref) == ("w", "w:v2")
+
+
+def test_the_print_sheet_holds_every_card_that_is_not_the_printed_one():
+    parent = Design.preset().changed({"W1": 8}, "parent")
+    editor = DesignLab(parent.changed({"W2": 4}), parent).editor
+    assert all(f"{card}: points" in editor.sheet()[1] for card in ("W1", "W2"))
+    assert "W1: points" not in editor.sheet(since=parent)[1]

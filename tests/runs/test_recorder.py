@@ -46,7 +46,8 @@ class Story:
         return Counter(state.supply) + placed
 
     def score(self, step, seat):
-        return self.at[step].seats[seat].score
+        now = self.at[step]
+        return now.seats[seat].score + (now.phase != "over") * self.game.rules.bonus_of(seat)
 
     def lead(self, step, seat, figure=None):
         opponent = self.at[step].opponent

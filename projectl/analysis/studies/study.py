@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from projectl.analysis.studies.plan import FORMAT, Part, StudyPlan, plan_study, size_factor
+from projectl.jobs.filing import filed
 from projectl.jobs.progress import Progress, ProgressOption, reporting
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError, plain_problems
@@ -41,6 +42,7 @@ class Study:
     def unfinished(self) -> list[Part]:
         return [part for part in self.plan.runs if self.played(part) < part.games]
 
+    @filed("run")
     def play(
         self,
         workers: int | None = None,

@@ -13,6 +13,7 @@ TITLES = {
     "replay": "Replay",
     "play": "Play",
     "design": "Design",
+    "journal": "Journal",
     "runs": "Runs",
     "team": "Team",
 }

@@ -1,24 +1,23 @@
 """The Design page: the lab, with the team's saved designs and its experiments run as jobs.
 
-A link has `design` (a name or a ref) or `draft`, and may add `against`, `card` and `job`.
+A link has `design` (a name or a ref) or `draft`, and may add `against`, `card`, and
+either `job` or, from the journal, `result`.
 """
-
-from collections.abc import Callable
-from textwrap import shorten
 
 import ipywidgets as widgets
 
 from projectl.app.pages import Page
+from projectl.app.pages.design_jobs import SharedJobView, linked_experiment
+from projectl.app.pages.design_save import SaveForm
 from projectl.app.session import Params, Session
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import PRESETS
-from projectl.widgets.design.experiment import Order
-from projectl.widgets.design.lab import KINDS, DesignLab
+from projectl.widgets.design.experiment import in_brief
+from projectl.widgets.design.lab import DesignLab
 from projectl.widgets.kit.dialog import Dialog
 from projectl.widgets.kit.feedback import toast
 from projectl.widgets.kit.inputs import Ticker
-from projectl.widgets.kit.job_view import JobView, OnResult
 from projectl.widgets.kit.layout import button, offer, on_change, toolbar, visible
 from projectl.widgets.kit.text import muted
 from projectl.workspace.contents import content_key
@@ -29,23 +28,6 @@ from projectl.workspace.versions import Version
 DRAFT = "draft: "  # no saved name can hold a colon
 
 
-class _SharedJobView(JobView):
-    """An experiment on this page goes into the link and into the team's list of jobs."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session.jobs)
-        self._session = session
-
-    def run(self, kind: str, title: str, arguments: Order, show: OnResult) -> None:
-        session, earlier = self._session, self.job
-        reuse = {"baseline": session.run_name} if kind == "compare" else {}
-        job = session.jobs.submit(kind, title, link={"page": "design"}, **arguments, **reuse)
-        if reuse and earlier and earlier.id != job.id and earlier.author == session.name:
-            self.stop()  # it is out of date, and would halve the new one's speed
-        session.remember(job=job.id)
-        self.follow(job, show, show)
-
-
 class DesignPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -54,18 +36,19 @@ class DesignPage(Page):
         self._made_here: set[str] = set()
         self._offered: dict[str, Draft] = {}
         self._version: Version | None = None
-        self.lab = DesignLab(runner=lambda: _SharedJobView(session), on_change=self._changed)
+        self.lab = DesignLab(runner=lambda: SharedJobView(session), on_change=self._changed)
         self.menu = on_change(widgets.Dropdown(description="Design"), self._choose)
         self.against = on_change(widgets.Dropdown(description="against"), self._choose_baseline)
         self._about, self.dialog = muted(), Dialog()
-        self.save_button = button("Save as…", self._ask_name, tooltip="Share it with the team")
+        self.saving = SaveForm(session, self.lab.editor)
+        self.save_button = button("Save…", self.saving.ask, tooltip="Share it with the team")
         self._delete = button("Delete", self._ask_delete, kind="danger")
         simulate = button(
             "Simulate a run", self._simulate, tooltip="For Overview, Cards and Explore"
         )
         writers = [self.save_button, self._delete, simulate] * (not session.read_only)
         bar = toolbar(self.menu, self.against, self._about.add_class("pl-grow"), *writers)
-        self.children = [bar, self.lab, self.dialog, Ticker(5, self._follow_team)]
+        self.children = [bar, self.saving, self.lab, self.dialog, Ticker(5, self._follow_team)]
 
     @property
     def _store(self) -> DesignStore:
@@ -78,28 +61,29 @@ class DesignPage(Page):
     def show(self, params: Params) -> None:
         editor = self.lab.editor
         self.lab.close_deal()
-        job = self.session.jobs.get(params.integer("job")) if "job" in params else None
-        if job and job.kind not in KINDS:
-            raise ProjectLError(f"Job {job.id} is not a comparison, a sweep or a tuning.")
+        linked = linked_experiment(self.session, params)
         design = baseline = None
         if "draft" in params:
             design = self._drafts.open(params["draft"])
         elif "design" in params:
             design = self._store.open(params["design"])
-        elif job:
-            design = self._as_sent(job.arguments["design"])
-            if "against" in job.arguments:
-                baseline = self._as_sent(job.arguments["against"])
+        elif linked:
+            design = self._as_sent(linked.order["design"])
+            if isinstance(linked.order.get("against"), dict):
+                baseline = self._as_sent(linked.order["against"])
         elif self._fresh or ("card" in params and editor.design.name):
             design = baseline = self._design_of_selected_run()
         if design:
             self._open(design, self._baseline(params.get("against", "")) or baseline)
         self._fresh = False
-        if job:
-            panel = self.lab.panel(job.kind)
-            panel.restore(job.arguments)
-            panel.runner.follow(job, panel.show, panel.show)
-            panel.follow_design()
+        if linked:
+            panel = self.lab.panel(linked.kind)
+            panel.restore(linked.order)
+            if linked.job:
+                panel.runner.follow(linked.job, panel.show, panel.show)
+            elif linked.result:
+                panel.runner.forget()
+                panel.show(linked.result)
         if card := params.get("card"):
             editor.tabs.selected_index = 0
             if card in editor.design.deck:
@@ -112,6 +96,8 @@ class DesignPage(Page):
     def _open(self, design: Design, baseline: Design | None = None) -> None:
         """The draft that is left stays in the menu, or with Undo where drafts cannot be kept."""
         editor, self._draft = self.lab.editor, ""
+        if design.name.startswith("unsaved:"):
+            design = design.replace(name="", note="", author="")
         keep_history = design == editor.design or (self.session.read_only and not self._fresh)
         opening = editor.load if keep_history else editor.start_on
         opening(design, baseline or self._store.parent_of(design))
@@ -126,7 +112,10 @@ class DesignPage(Page):
     def _as_sent(self, stored: object) -> Design:
         """Under the name that those rules and cards have now, if any."""
         design = Design.from_dict(stored)
-        if version := self._store.version_of(design) or self._saved_as(design):
+        self._store.take_stock()
+        if version := self._store.version_of(design) or self._store.by_content().get(
+            content_key(design)
+        ):
             return self._store.open(version.ref)
         return design if design.name.startswith(RUN) else design.replace(name="")
 
@@ -148,13 +137,14 @@ class DesignPage(Page):
         against, left, self._draft = self._store.ref(baseline), self._draft, ""
         self._made_here.discard(left)
         if not design.name and not self.session.read_only:
-            self._draft = self._drafts.keep(design, against, _in_brief(design, baseline), left)
+            self._draft = self._drafts.keep(design, against, in_brief(design, baseline), left)
             self._made_here.add(self._draft)
         elif left:
             self._drafts.unlist(left)
         ref = design.name and self._store.ref(design)
         self.session.remember(design=ref, draft=self._draft, against=against, card=None)
         self._version = self._store.version_of(design)
+        self.saving.follow_design()
         self._draw()
 
     def _follow_team(self) -> None:
@@ -204,19 +194,6 @@ class DesignPage(Page):
         if not self._showing and not name.startswith(DRAFT):
             self.lab.editor.load(self.lab.design, self._store.open(name))
 
-    def _ask_name(self, then: Callable[[], object] = lambda: None) -> None:
-        changes = self.lab.design.changes_from(self.lab.editor.baseline)
-        first = changes[0].split()[0].rstrip(":") if changes else "my design"
-        wanted = self.session.workspace.designs.free_name(first + " change" * bool(changes))
-
-        def save(name: str) -> None:
-            design = self.lab.design.changed({}, name).replace(author=self.session.name)
-            self.lab.editor.start_on(self._store.save(design))
-            toast(f"Saved {name}.", "success")
-            then()
-
-        self.dialog.ask("Save this design for the team as", "Save", save, wanted)
-
     def _ask_delete(self) -> None:
         design = self.lab.design
 
@@ -224,25 +201,24 @@ class DesignPage(Page):
             version = self._store.version_of(design)
             if not version or version.standing != "current":
                 raise ProjectLError(f"Somebody has just revised or deleted {design.name}.")
-            self._store.delete(design.name)
+            binned = self._store.delete(design.name)
             self._open(design.replace(name="", author=""))
-            toast(f"Moved {design.name} to the bin.")  # UNDO
+            toast(f"Moved {design.name} to the bin.", undo=lambda: restore(binned.id))
+
+        def restore(item: int) -> None:
+            restored = self._store.open(self.session.bin.restore(item))
+            if content_key(self.lab.design) == content_key(restored):
+                self.lab.editor.start_on(restored)
 
         question = f"Move {design.name} to the bin, for everyone? You keep it as a draft."
         self.dialog.ask(question, "Delete", delete)
 
     def _simulate(self) -> None:
         """A run is made from a saved design, so that the team can tell what it is."""
-        if self._version:
+        if self._version and self._version.name:
             self.session.go("runs", design=self._version.ref)
         else:
-            self._ask_name(then=self._simulate)
-
-
-def _in_brief(design: Design, baseline: Design) -> str:
-    first, *others = design.changes_from(baseline) or ["no changes"]
-    more = f" and {len(others)} more" * bool(others)
-    return f"{shorten(first, 40, placeholder='…')}{more}, from {baseline.name or 'a draft'}"
+            self.saving.ask(then=self._simulate)
 
 
 def _about(design: Design, baseline: Design, version: Version | None) -> str:

@@ -167,7 +167,7 @@ class RunsPage(Page):
             case "open_comment":
                 self._open_comment(int(data["comment"]))
             case "open_design":
-                session.go("design", design=data["design"])
+                session.go("journal", version=data["design"])
             case "whole_bin":
                 self._whole_bin = True
             case "restore":
@@ -220,8 +220,8 @@ class RunsPage(Page):
         self.dialog.ask(question, verb, confirm, text)
 
     def _delete(self, run: str, _: str) -> None:
-        self._keeper.delete(run)
-        toast(f"Moved {run} to the bin.")  # UNDO
+        binned = self._keeper.delete(run)
+        toast(f"Moved {run} to the bin.", undo=lambda: self._restore(binned.id))
 
     def _restore(self, item: int) -> None:
         toast(f"Restored {self.session.bin.restore(item)}.", "success")

@@ -22,6 +22,7 @@ from projectl.widgets.kit.layout import (
     button,
     columns,
     field,
+    number_box,
     offer,
     on_change,
     panel,
@@ -58,12 +59,12 @@ class RunForm(Stack):
         self.players = field(
             "Players", widgets.Dropdown(options=range(1, MAX_PLAYERS + 1), value=2)
         )
-        self.games = field("Games", widgets.IntText(100_000, step=10_000))
+        self.games = field("Games", number_box(100_000, step=10_000))
         self.size = field("Size", widgets.Dropdown(options=list(SIZES), value="normal"))
         self.bots = field("Bots", widgets.Dropdown(options=BOTS))
         self.lineup = field("One bot, or one for each seat", text_box("search:16, quick"))
         self.rotate = widgets.Checkbox(True, description="Play each deal from every seat")
-        self.seed = field("Seed", widgets.IntText(0))
+        self.seed = field("Seed", number_box(0))
         self.name = field("Name", text_box(placeholder="optional"))
         self.estimate, self.problem = muted(), Notice()
         self.start = button("Start", self._start, kind="primary")

@@ -1,10 +1,9 @@
 """The list of options that a bot chooses from."""
 
 from projectl.bots.scratch import N_FEATURES, BotConfig, Option, Scratch
-from projectl.kernel.credits import current_tile, event_credits
+from projectl.kernel.credits import current_tile, event_credits, turn_end_credits
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import NONE, CompiledRules, State
-from projectl.model.abilities.terms import Moment
+from projectl.kernel.state import NONE, CompiledRules, State, TileKind
 
 
 @compiled
@@ -25,13 +24,14 @@ def add_option(scratch: Scratch, family: int, action_class: int, step: int) -> O
 @compiled
 def trade_pay(table: State, rules: CompiledRules, given: int, taken: int) -> int:
     """What a trade adds to this round's Credits, as an event or at the end of the turn."""
-    if current_tile(table, rules) == NONE:
+    number = current_tile(table, rules)
+    if number == NONE:
         return 0
     player = table.players[table.seat]
-    before = event_credits(table, rules, Moment.TURN_END, NONE)
+    before = turn_end_credits(rules.tiles[number], player)
     player.supply[max(given, 0)] -= given != NONE
     player.supply[taken] += 1
-    after = event_credits(table, rules, Moment.TURN_END, NONE)
+    after = turn_end_credits(rules.tiles[number], player)
     player.supply[max(given, 0)] += given != NONE
     player.supply[taken] -= 1
-    return after - before + event_credits(table, rules, Moment.UPGRADE, NONE)
+    return after - before + event_credits(table, rules, TileKind.UPGRADE, NONE)

@@ -29,8 +29,6 @@ def position_lines(position: Position) -> Iterator[str]:
             "done": " ".join(things.done),
             "credits": things.credits,
             "ambassadors": things.ambassadors,
-            "extra_points": things.extra_points,
-            "extra_slots": things.extra_slots,
         }
         yield f"seat {seat} supply: {' '.join(things.supply) or 'none'}"
         yield from (f"seat {seat} {name}: {text}" for name, text in texts.items() if text)
@@ -56,7 +54,7 @@ def position_in(headers: Sequence[Token]) -> Position | None:
 
 
 def _seat_value(name: str, text: str) -> Any:
-    if name in ("credits", "ambassadors", "extra_points", "extra_slots"):
+    if name in ("credits", "ambassadors"):
         return text
     text = "" if text == "none" else text
     if name != "puzzles":

@@ -13,11 +13,11 @@ from typing import Any
 import polars as pl
 
 from projectl.bots import BotError
+from projectl.jobs.filing import filed
 from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.deck import Deck
 from projectl.model.rules import Rules
 from projectl.model.storage import write_whole
-from projectl.runs.simulation.compiling import share_compiling
 from projectl.runs.simulation.executors import ShardExecutor, Threads, in_order, usable_cores
 from projectl.runs.simulation.plan import MAX_GAMES, Bots, Plan, whole_number
 from projectl.runs.simulation.resuming import plan_to_resume
@@ -31,6 +31,7 @@ MAX_WORKERS = 1024
 FAILED_GAME = "failed-game.plg"
 
 
+@filed("run")
 def simulate(
     games: int | None = None,
     bots: Bots | None = None,
@@ -157,10 +158,7 @@ class _Work:
 
     def _executor(self, plan: Plan, tables: Sequence[str] | None) -> ShardExecutor:
         if self.scheduler is None:
-            workers = self.workers or usable_cores()
-            if workers > 1:
-                share_compiling()
-            return Threads(plan, tables, workers, self.stop)
+            return Threads(plan, tables, self.workers or usable_cores(), self.stop)
         from projectl.runs.simulation.cluster import Cluster
 
         return Cluster(plan, tables, self.scheduler)

@@ -1,6 +1,7 @@
 """Comparing the design with its baseline, at one click."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as widgets
@@ -8,19 +9,24 @@ import ipywidgets as widgets
 from projectl.analysis.experiments.compare_result import Comparison
 from projectl.analysis.experiments.divergence import Divergence
 from projectl.formats.spreadsheets.writing import sheet_bytes
+from projectl.model.designs import Design
 from projectl.widgets.design.editor import DesignEditor
-from projectl.widgets.design.experiment import Experiment, Order, choose, sent, title_of
+from projectl.widgets.design.experiment import Experiment, Order, choose, described, sent, title_of
 from projectl.widgets.design.verdict import Verdict
 from projectl.widgets.kit.files import Download
 from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import field, visible
-from projectl.widgets.kit.text import Notice, muted
+from projectl.workspace.contents import content_key
 
 THRESHOLDS = {"any size": 0.0, "small": 0.5, "usual": 1.0, "large": 2.0, "very large": 5.0}
 
 
 class ComparePanel(Experiment):
     kind = "compare"
+    about = (
+        "Change a card or a rule, then compare. Both designs are played on the same deals, "
+        "and the intervals narrow as the games come in."
+    )
 
     def __init__(
         self,
@@ -29,17 +35,12 @@ class ComparePanel(Experiment):
         on_deal: Callable[[Comparison, Divergence], object],
     ) -> None:
         super().__init__(editor, runner, games=20_000, most_games=500_000)
-        self.order: Order = {}
         self.threshold = field("Least change", widgets.Dropdown(options=THRESHOLDS, value=1.0))
         self.download = visible(Download("Download", self.result_file), False)
-        self._advice = muted(
-            "Change a card or a rule, then compare. Both designs are played on the same deals, "
-            "and the intervals narrow as the games come in."
-        )
-        self._stale = Notice()
         self.verdict = Verdict(on_deal=on_deal)
+        self.pane.body.children = [self.verdict]
         controls = self.controls(self.threshold, self.download.add_class("pl-push"))
-        self.children = [controls, self.runner, self._advice, self._stale, self.verdict]
+        self.children = [controls, self.runner, self.advice, self.pane]
 
     def begin(self) -> None:
         design, baseline = self.editor.design, self.editor.baseline
@@ -56,22 +57,30 @@ class ComparePanel(Experiment):
 
     def expect(self, order: Order) -> None:
         super().expect(order)
-        self._stale.clear()
-        self.verdict.area.html = ""
         visible(self.download, False)
 
-    def show(self, result: dict[str, Any]) -> None:
+    def draw(self, result: dict[str, Any]) -> None:
         comparison = Comparison.from_dict(result)
         self.verdict.show(comparison)
-        visible(self._advice, False)
         visible(self.download, comparison.state != "playing")
 
+    def answered(self) -> tuple[object, str]:
+        assert self.verdict.comparison
+        baseline, design = self.verdict.comparison.designs
+        keys = content_key(design), content_key(baseline)
+        return keys, f"{described(design)} against {described(baseline)}"
+
+    def question(self, design: Design) -> object:
+        return content_key(design), content_key(self.editor.baseline)
+
     def follow_design(self) -> None:
-        now = {"design": self.editor.design.to_dict(), "against": self.editor.baseline.to_dict()}
-        stale = self.order and any(
-            self.order[side][part] != now[side][part] for side in now for part in ("rules", "deck")
-        )
-        self._stale.show("These figures are from before your last change." * bool(stale))
+        super().follow_design()
+        shown, designs = self.verdict.comparison, [self.editor.baseline, self.editor.design]
+        if shown and self.pane.inputs == self.question(designs[1]):
+            # A draft that has been saved since it was compared goes by its name now.
+            named = [one.replace(name=title_of(one)) for one in designs]
+            if [one.name for one in named] != shown.names:
+                self.verdict.show(replace(shown, designs=named))
 
     def result_file(self) -> tuple[str, bytes]:
         """A row for each metric, each saying what was compared, so that files can be stacked."""

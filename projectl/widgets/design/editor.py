@@ -6,12 +6,13 @@ import ipywidgets as widgets
 
 from projectl.draw.printing import CELL_MM, print_sheet
 from projectl.formats.deck_files import deck_bytes, deck_summary, open_deck_file
+from projectl.model.deck import Deck
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.widgets.design.card_editor import CardEditor
 from projectl.widgets.kit.feedback import guarded
 from projectl.widgets.kit.files import Download, Upload
-from projectl.widgets.kit.layout import Stack, field, toolbar
+from projectl.widgets.kit.layout import Stack, field, number_box, toolbar, visible
 from projectl.widgets.kit.text import Notice, heading, muted
 from projectl.widgets.rules_editor import RulesEditor
 
@@ -33,6 +34,7 @@ class DesignEditor(Stack):
         self._earlier: list[Design] = []
         self.cards = CardEditor(lambda deck: self.edit(self.design.replace(deck=deck)), on_select)
         self._rules: RulesEditor | None = None
+        self._since: Download | None = None
         self.upload = Upload("Upload deck", self.take_file, accept=".csv,.tsv,.txt,.xlsx,.json")
         self.notice = Notice()
         self.tabs = widgets.Tab([self.cards, Stack(), Stack()], titles=_TABS)
@@ -98,8 +100,15 @@ class DesignEditor(Stack):
 
     def _draw(self) -> None:
         self.cards.show(self.design, self.baseline)
+        self._draw_printing()
         if self._rules:
             self._rules.show(self.design.rules, self.baseline.rules)
+
+    def _draw_printing(self) -> None:
+        """For those who have already printed the baseline's cards."""
+        if self._since:
+            self._since.label = f"Cards changed since {self.baseline.name or 'the start'}"
+            visible(self._since, self.baseline.deck != Deck.base())
 
     def _fill(self, index: int) -> None:
         tab = self.tabs.children[index]
@@ -108,9 +117,10 @@ class DesignEditor(Stack):
 
     def _downloads(self) -> list[widgets.Widget]:
         cell = field(
-            "Side of your 1 piece, in mm",
-            widgets.BoundedFloatText(CELL_MM, min=5, max=30, step=0.1),
+            "Side of your 1 piece, in mm", number_box(CELL_MM, 5, 30, whole=False, step=0.1)
         )
+        self._since = Download("", lambda: self.sheet(cell.value, since=self.baseline))
+        self._draw_printing()
         return [
             heading("The deck as a spreadsheet"),
             muted("A row for each card or Finesse tile. Edit it anywhere, and upload it again."),
@@ -127,7 +137,8 @@ class DesignEditor(Stack):
             muted("A page of cards at true size. Open it and print at 100%."),
             toolbar(
                 cell,
-                Download("Changed cards", lambda: self.sheet(cell.value)),
+                Download("Cards unlike the printed ones", lambda: self.sheet(cell.value)),
+                self._since,
                 Download("All cards", lambda: self.sheet(cell.value, everything=True)),
             ),
         ]
@@ -140,8 +151,11 @@ class DesignEditor(Stack):
         name = self._stem + ending
         return name, deck_bytes(self.design.deck, name)
 
-    def sheet(self, cell_mm: float = CELL_MM, everything: bool = False) -> tuple[str, str]:
-        design, baseline = self.design, self.baseline
+    def sheet(
+        self, cell_mm: float = CELL_MM, everything: bool = False, since: Design | None = None
+    ) -> tuple[str, str]:
+        """The cards that differ from those of `since`, by default the printed ones."""
+        design, baseline = self.design, since or Design.preset(self.design.rules.as_settings()[0])
         cards = design.deck if everything else design.cards_changed_from(baseline)
         page = print_sheet(cards, design.name, design.changes_from(baseline), cell_mm)
         return f"{self._stem}-cards.html", page

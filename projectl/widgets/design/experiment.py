@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from textwrap import shorten
 from typing import Any, ClassVar
 
 import ipywidgets as widgets
@@ -11,7 +12,10 @@ from projectl.model.designs import Design
 from projectl.model.rules import MAX_PLAYERS
 from projectl.widgets.design.editor import DesignEditor
 from projectl.widgets.kit.job_view import JobView
-from projectl.widgets.kit.layout import Stack, button, field, on_change, toolbar
+from projectl.widgets.kit.layout import Stack, button, field, on_change, toolbar, visible
+from projectl.widgets.kit.result import ResultPane
+from projectl.widgets.kit.text import muted
+from projectl.workspace.contents import content_key
 
 Order = dict[str, Any]
 
@@ -30,12 +34,17 @@ GAMES = (100, 500, 2_000, 5_000, 20_000, 50_000, 100_000, 500_000)
 
 class Experiment(Stack):
     kind: ClassVar[str]
+    about: ClassVar[str] = ""
 
     def __init__(
         self, editor: DesignEditor, runner: Callable[[], JobView], games: int, most_games: int
     ) -> None:
         super().__init__()
         self.editor, self.runner = editor, runner()
+        self.order: Order = {}
+        self.asked_of = editor.design
+        self.advice = muted(self.about)
+        self.pane = ResultPane(advice=f"Press {self.kind.title()} to update it.")
         self.start = button(
             self.kind.title(), self.begin, kind="primary", disabled=not self.runner.available
         )
@@ -74,7 +83,8 @@ class Experiment(Stack):
 
     def expect(self, order: Order) -> None:
         """Get ready for the results of `order`."""
-        self.order = order
+        self.order, self.asked_of = order, Design.from_dict(order["design"])
+        self.pane.clear()
 
     def restore(self, order: Order) -> None:
         """Set the controls as they were for an earlier `order`, so that it can be given again."""
@@ -84,10 +94,25 @@ class Experiment(Stack):
         self.expect(order)
 
     def show(self, result: dict[str, Any]) -> None:
+        self.draw(result)
+        visible(self.advice, False)
+        self.pane.computed_from(*self.answered())
+        self.follow_design()
+
+    def draw(self, result: dict[str, Any]) -> None:
         raise NotImplementedError
+
+    def answered(self) -> tuple[object, str]:
+        """What the result holds for, as `question` gives it, and that in words."""
+        return self.question(self.asked_of), described(self.asked_of)
+
+    def question(self, design: Design) -> object:
+        """The part of a design on which the result depends."""
+        return content_key(design)
 
     def follow_design(self) -> None:
         """Called after each edit."""
+        self.pane.now(self.question(self.editor.design))
 
 
 def choose(menu: widgets.Dropdown, value: object) -> None:
@@ -98,6 +123,21 @@ def choose(menu: widgets.Dropdown, value: object) -> None:
 
 def title_of(design: Design) -> str:
     return design.name or "draft"
+
+
+def in_brief(design: Design, baseline: Design) -> str:
+    """`W9: points 1 → 5 and 2 more, from classic`"""
+    first, *others = design.changes_from(baseline) or ["no changes"]
+    more = f" and {len(others)} more" * bool(others)
+    return f"{shorten(first, 40, placeholder='…')}{more}, from {baseline.name or 'a draft'}"
+
+
+def described(design: Design) -> str:
+    """By its content too, as its name may by now mean something else."""
+    preset = Design.preset(design.rules.as_settings()[0])
+    if not design.changes_from(preset):
+        return preset.name
+    return f"{title_of(design)} ({in_brief(design, preset)})"
 
 
 def sent(design: Design) -> dict[str, Any]:

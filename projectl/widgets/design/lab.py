@@ -83,6 +83,7 @@ class DesignLab(Stack):
 
     def _changed(self) -> None:
         self._draw()
+        self._tell_panels()
         self._report()
 
     def _tell_panels(self) -> None:

@@ -1,11 +1,13 @@
 """Sweeping one or two settings, and trying the value that looks best."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
 from projectl.formats.spreadsheets.writing import sheet_bytes
+from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.knobs import knob_of
 from projectl.model.rules import MAX_PLAYERS, Rules
@@ -71,6 +73,10 @@ class _Axis(Stack):
 
 class SweepPanel(Experiment):
     kind = "sweep"
+    about = (
+        "Play the design at each value, to see how the game responds. "
+        "One setting gives a curve, and two a heat map."
+    )
 
     def __init__(self, editor: DesignEditor, runner: Callable[[], JobView]) -> None:
         super().__init__(editor, runner, games=5_000, most_games=100_000)
@@ -78,31 +84,38 @@ class SweepPanel(Experiment):
         self._names: dict[str, str] = {}
         self.axes = (_Axis(editor, "Vary", False), _Axis(editor, "And also", True))
         self.metric = on_change(field("Show", widgets.Dropdown()), lambda _: self._draw())
-        self.chart, self._warnings = Chart(on_click=self._try_point), widgets.HTML()
+        self.chart, self._warnings = (
+            Chart(on_click=self._try_point, only_keyed=True),
+            widgets.HTML(),
+        )
         self._result = Stack(
             self.chart,
             toolbar(
                 muted("Click a point to put its values into the design."),
                 Download("Download", self.result_file).add_class("pl-push"),
             ),
-            self._warnings,
         )
-        self._advice = muted(
-            "Play the design at each value, to see how the game responds. "
-            "One setting gives a curve, and two a heat map."
-        )
+        self.pane.body.children = [self._result, self._warnings]
         self.children = [
             columns(*self.axes, least=260),
             self.controls(visible(self.metric.add_class("pl-grow"), False)),
             self.runner,
-            self._advice,
-            visible(self._result, False),
+            self.advice,
+            self.pane,
         ]
         self.follow_design()
 
     def follow_design(self) -> None:
+        super().follow_design()
         for axis in self.axes:
             axis.follow(self.editor.cards.card_id, keep=axis is self.axes[1])
+
+    def question(self, design: Design) -> object:
+        """A sweep still holds after a click on one of its points."""
+        with suppress(ProjectLError):  # such as a swept card that is gone
+            swept = self.sweep.settings if self.sweep else []
+            design = design.changed(dict(map(self.asked_of.setting, swept)))
+        return super().question(design)
 
     def begin(self) -> None:
         design, vary = self.editor.design, [text for axis in self.axes for text in axis.vary]
@@ -110,7 +123,8 @@ class SweepPanel(Experiment):
         self.launch(f"Sweep {names} in {title_of(design)}", vary=vary, bots=self.bot.value)
 
     def restore(self, order: Order) -> None:
-        for axis, text in zip(self.axes, [*order["vary"], NOTHING], strict=False):
+        vary = [order["vary"]] if isinstance(order["vary"], str) else order["vary"]
+        for axis, text in zip(self.axes, [*vary, NOTHING], strict=False):
             name, _, values = text.partition("=")
             card = name.partition(".")[0]
             if card in self.editor.design.deck:
@@ -118,17 +132,16 @@ class SweepPanel(Experiment):
                 if axis is self.axes[0]:
                     self.editor.cards.select(card)
             choose(axis.setting, name)
-            axis.values.value = values
+            axis.values.value = values or axis.values.value
         super().restore(order)
 
-    def show(self, result: dict[str, Any]) -> None:
+    def draw(self, result: dict[str, Any]) -> None:
         from projectl.analysis.experiments.sweep import Sweep
 
         self.sweep = Sweep.from_dict(result)
         self._names = {label: name for name, label in self.sweep.labels.items()}
         offer(self.metric, list(self._names))
         self._warnings.value = notices_html(self.sweep.warnings[:8])
-        visible(self._advice, False)
         for part in (self._result, self.metric):
             visible(part, bool(self._names))
         self._draw()

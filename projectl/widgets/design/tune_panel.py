@@ -9,13 +9,16 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from projectl.analysis.experiments.tune_result import Tuning
+from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.text.markup import concat, tag
 from projectl.widgets.design.editor import DesignEditor
 from projectl.widgets.design.experiment import Experiment, Order, choose, title_of
+from projectl.widgets.design.merging import carry_over
 from projectl.widgets.kit.job_view import JobView
-from projectl.widgets.kit.layout import button, field, text_box, toolbar, visible
+from projectl.widgets.kit.layout import button, field, number_box, text_box, toolbar, visible
 from projectl.widgets.kit.text import muted
+from projectl.workspace.contents import content_key
 
 _TONES = {"met": "success", "unclear": "info", "missed": "error"}
 _OUTCOME_TONES = {"confirmed": "success", "unconfirmed": "warning", "unreachable": "warning"}
@@ -35,10 +38,10 @@ class TunePanel(Experiment):
         )
         self.want_fair = widgets.Checkbox(False, description="Every seat within")
         self.want_rounds = widgets.Checkbox(False, description="Games last")
-        self.effect = widgets.BoundedFloatText(2, min=0.5, max=50, step=0.5, tooltip="Card effect")
-        self.fair = widgets.BoundedFloatText(1, min=0.1, max=50, step=0.1, tooltip="Seat fairness")
+        self.effect = number_box(2, 0.5, 50, whole=False, step=0.5, tooltip="Card effect")
+        self.fair = number_box(1, 0.1, 50, whole=False, step=0.1, tooltip="Seat fairness")
         self.rounds = [
-            widgets.BoundedFloatText(n, max=1000, step=0.5, tooltip="Rounds") for n in (10, 12)
+            number_box(n, 0, 1000, whole=False, step=0.5, tooltip="Rounds") for n in (10, 12)
         ]
         placeholder = (
             "Default: points of flagged cards, seat bonuses or black_cards, to suit the targets"
@@ -50,6 +53,7 @@ class TunePanel(Experiment):
         self.trials = field("Trials", widgets.Dropdown(options=(10, 20, 40, 100, 300), value=40))
         self.adopt = visible(button("Use this change", self._adopt, kind="primary"), False)
         self._report = widgets.HTML()
+        self.pane.body.children = [self._report]
         targets = (
             toolbar(self.want_cards, self.effect, muted("points,"), self.printed_too),
             toolbar(self.want_fair, self.fair, muted("points of a fair share")),
@@ -66,7 +70,7 @@ class TunePanel(Experiment):
             self.vary,
             self.controls(self.trials, self.adopt.add_class("pl-push")),
             self.runner,
-            self._report,
+            self.pane,
         ]
 
     def begin(self) -> None:
@@ -91,18 +95,29 @@ class TunePanel(Experiment):
     def restore(self, order: Order) -> None:
         from projectl.analysis.experiments.targets import Targets
 
-        targets = Targets(**order["targets"])
+        targets = Targets(**order.get("targets") or {})
         self.want_cards.value, self.printed_too.value = targets.no_flagged, targets.printed_too
         self.want_fair.value = targets.fair_within is not None
         self.want_rounds.value = targets.rounds is not None
         numbers = (targets.card_effect, targets.fair_within, *(targets.rounds or ()))
         for box, number in zip((self.effect, self.fair, *self.rounds), numbers, strict=False):
             box.value = box.value if number is None else number
-        self.vary.value = "; ".join(order.get("vary", ()))
+        vary = order.get("vary", ())
+        self.vary.value = vary if isinstance(vary, str) else "; ".join(vary)
         choose(self.trials, order.get("trials"))
         super().restore(order)
 
-    def show(self, result: dict[str, Any]) -> None:
+    def expect(self, order: Order) -> None:
+        super().expect(order)
+        self.tuning = None
+        visible(self.adopt, False)
+
+    def question(self, design: Design) -> object:
+        """A tuning still holds after its change has been used."""
+        used = self.tuning and content_key(design) == content_key(self.tuning.design)
+        return content_key(self.asked_of if used else design)
+
+    def draw(self, result: dict[str, Any]) -> None:
         self.tuning = tuning = Tuning.from_dict(result)
         self._report.value = tuning_html(tuning)
         visible(self.adopt, bool(tuning.changes) and tuning.outcome != "searching")
@@ -110,7 +125,7 @@ class TunePanel(Experiment):
 
     def _adopt(self) -> None:
         if self.tuning:
-            self.editor.edit(self.tuning.design)
+            self.editor.edit(carry_over(self.asked_of, self.tuning.design, self.editor.design))
 
 
 def tuning_html(tuning: Tuning) -> Markup:

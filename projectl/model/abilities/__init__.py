@@ -1,1 +1,0 @@
-"""The small language in which cards' abilities and house rules are written."""

@@ -1,0 +1,101 @@
+"""Runs in the journal. A run holds its own rules and cards, so its design is found by content."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from time import monotonic
+
+from projectl.model.designs import Design
+from projectl.model.errors import ProjectLError
+from projectl.text.words import count
+from projectl.workspace import versions
+from projectl.workspace.database import connect
+from projectl.workspace.folder import Workspace
+from projectl.workspace.job_queue import JobQueue
+from projectl.workspace.journal import records
+from projectl.workspace.journal.records import Basis, Figure, Reading, Record
+
+KINDS = ("run", "study")
+
+
+def follow_runs(workspace: Workspace, seconds: float | None = None) -> bool:
+    """File the runs that have come, gone or changed. Says whether `seconds` were enough."""
+    began, queue = monotonic(), JobQueue(workspace)
+    with connect(workspace.database) as database:
+        known = {one.id: one for one in records.select_records(database, "id GLOB 'run-*'")}
+    present = {f"run-{workspace.runs.id_of(name)}": name for name in workspace.run_names()}
+    if gone := known.keys() - present.keys():
+        with connect(workspace.database, write=True) as database:
+            for record_id in gone:
+                records.drop_record(database, record_id)
+    busy = {job.arguments["run"] for job in queue.active() if job.writes_run}
+    authors = queue.run_authors()
+    for record_id, name in present.items():
+        folder, record = workspace.runs.folder / name, known.get(record_id)
+        try:
+            if name in busy or (
+                record and record.question == {"run": name, "stamp": _stamp(folder)}
+            ):
+                continue
+            if seconds is not None and monotonic() - began > seconds:
+                return False
+            file_run(workspace, folder, record.author if record else authors.get(name, ""))
+        except (ProjectLError, OSError):
+            continue  # the Runs page says what is wrong with it
+    return True
+
+
+def file_run(workspace: Workspace, folder: Path, author: str) -> None:
+    """A run or study, in the workspace or anywhere else."""
+    from projectl.analysis.studies.study import open_main_run  # most openings need no engine
+    from projectl.workspace.run_summary import summarise
+
+    folder = folder.resolve()
+    if folder.parent == workspace.runs.folder:
+        record_id = f"run-{workspace.runs.id_of(folder.name)}"
+        place = {"run": folder.name, "stamp": _stamp(folder)}
+    else:
+        record_id, place = sha256(bytes(folder)).hexdigest()[:12], {"folder": str(folder)}
+    run, summary = open_main_run(folder), summarise(folder.name, folder)
+    readings = list(_readings(folder, summary.design))
+    kind = "study" if summary.kind == "study" else "run"
+    about = f"{count(summary.games, 'game')} · {summary.about}"
+    with connect(workspace.database, write=True) as database:
+        content = versions.note_tried(
+            database, Design(run.rules, run.deck), author, summary.created
+        )
+        facts = (f"{kind.title()} {folder.name}", about, author, summary.created, summary.finished)
+        records.put_record(
+            database, Record(record_id, kind, content, "", *facts, 0, place), None, readings
+        )
+
+
+def _readings(folder: Path, content: str) -> Iterator[Reading]:
+    import polars as pl
+
+    from projectl.analysis.studies.study import is_study, open_main_run, open_study
+    from projectl.analysis.topics.catalogue import measures_for
+    from projectl.analysis.topics.topic import Scope
+
+    others = open_study(folder).runs("players").values() if is_study(folder) else []
+    for run in (open_main_run(folder), *others):
+        who = ", ".join(dict.fromkeys(run.bots)) if run.source == "simulated" else "people"
+        for players, games in run.games.group_by("players").len().collect().sort("players").rows():
+            measures = measures_for(Scope([players], [run.rules]))
+            means = pl.collect_all(
+                run.table(one.table).filter(players=players).select(one.values.mean())
+                for one in measures
+            )
+            figures = {
+                one.name: Figure(one.label, one.share, mean.item())
+                for one, mean in zip(measures, means, strict=True)
+                if mean.item() is not None
+            }
+            yield Reading(content, Basis(players, who), games, figures)
+
+
+def _stamp(folder: Path) -> str:
+    manifests = (
+        [folder / "run.json"] if (folder / "run.json").exists() else folder.glob("*/run.json")
+    )
+    return max(map(versions.stamp_of, manifests), default="")
