@@ -1,9 +1,12 @@
 """The rules written a second time, slowly and plainly, to hold the kernel to.
 
-It works on sets of cells and bags of pieces, and shares no code or table with the kernel.
+It works on sets of cells and bags of pieces, reads sentences from their text, and shares no code or
+table with the kernel.
 """
 
 import copy
+import operator
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
@@ -63,12 +66,44 @@ def splits(shape):
     return [bag for bag in bags if sum(map(level, bag)) == 5 and tile_exactly(bag, area)]
 
 
+def clauses(text):
+    """The (moment, tests, outcomes) of a sentence that is written in the usual way."""
+    found = re.findall(r"(on take|on complete|each turn|at scoring)(?: if ([^:]+))?: ([^;]+)", text)
+    return [
+        (moment, tests.split(" and ") if tests else [], outcomes.split(", "))
+        for moment, tests, outcomes in found
+    ]
+
+
+def keeps_to(text, pieces):
+    """Whether a card with this sentence may hold these (shape, cells)."""
+    shapes = [shape for shape, _ in pieces]
+    for limit in text.split("; "):
+        words = limit.split()
+        if limit.startswith("no level") and int(words[2]) in map(level, shapes):
+            return False
+        if limit.startswith("no ") and words[1] in shapes:
+            return False
+        if limit.startswith("at most") and len(shapes) > int(words[2]):
+            return False
+        if limit == "all different" and len(set(shapes)) < len(shapes):
+            return False
+        if " needs " in limit and any(
+            words[0] in named(cells).split() and shape not in words[2:] for shape, cells in pieces
+        ):
+            return False
+    return True
+
+
 @dataclass
 class Player:
     supply: Counter
+    slots: int
     puzzles: dict = field(default_factory=dict)  # card -> [(shape, cells)]
     pile: list = field(default_factory=list)
     noted: list = field(default_factory=list)  # white cards that went back into the deck
+    earned: int = 0  # from abilities
+    earned_at_scoring: int = 0
     touches: int = 0
     paid: int = 0
     credits: int = 0
@@ -87,12 +122,15 @@ class Reference:
         self.cards = {card.id: card for card in cards}
         self.reshuffles = []  # the test supplies the order of each new white deck
         self.reserve = Counter({shape: rules.stock_of(shape) for shape in SHAPES})
-        self.players = [Player(Counter(hand)) for hand in rules.hands(players)]
+        self.players = [Player(Counter(hand), rules.puzzle_slots) for hand in rules.hands(players)]
         for player in self.players:
             self.reserve.subtract(player.supply)
         self.phase, self.round, self.seat = "play", 1, 0
         self.triggered_in, self.cut_short = None, False
-        self.bank = 35
+        self.bank, self.first_seat = 35, 0
+        self.agenda = []  # (seat, moment, card, pieces used, tests, outcomes) still to be played
+        self.offer, self.resume = [], None  # a choice that is a move, and what follows the agenda
+        self.wishes = None  # the choices that the move under way names
         self.markers, self.side, self.arrived = [0, {5: 2, 6: 3}.get(players)], 0, set()
         if rules.solo:
             self.decks, self.rows = {"solo": [*white, *black]}, {("solo", 0): [None] * 9}
@@ -141,7 +179,7 @@ class Reference:
     def may_take(self, card):
         limit = None if self.rules.solo else self.rules.endgame_black_limit
         limited = self.triggered_in and limit is not None and self.cards[card].deck == "black"
-        return len(self.me.puzzles) < self.rules.puzzle_slots and not (
+        return len(self.me.puzzles) < self.me.slots and not (
             limited and self.late_black_takes >= limit
         )
 
@@ -151,6 +189,7 @@ class Reference:
             for card in self.me.puzzles
             for shape in +self.me.supply
             for cells in fits(shape, self.open_cells(card))
+            if keeps_to(self.cards[card].ability, [*self.me.puzzles[card], (shape, cells)])
         ]
 
     def actions(self):
@@ -178,6 +217,8 @@ class Reference:
         """The text of every legal move, with one piece at most and no choice of reward."""
         if self.phase == "over":
             return set()
+        if self.offer:
+            return {f"gain {shape}" for shape in self.offer}
         if self.phase == "touches":
             return {"done", *(f"touch {placement}" for placement in self.placements())}
         moves = set(self.actions()) if self.actions_left else set()
@@ -204,13 +245,22 @@ class Reference:
             require(any(text.startswith(kind) for text in legal) and move.placements)
         else:
             require(" ".join(words) in legal)
-        getattr(self, f"do_{kind}")(move)
-        if kind in ("pass", "insert", "touch", "done"):
-            return
-        self.actions_left -= 1
+        if self.offer:
+            self.trade([], move.shapes)
+            self.offer = []
+            self.carry_on(self.resume)
+        elif kind in ("pass", "insert", "touch", "done"):
+            getattr(self, f"do_{kind}")(move)
+        else:
+            self.actions_left, self.acted = self.actions_left - 1, self.acted + 1
+            getattr(self, f"do_{kind}")(move)
+            self.carry_on("end_action")
+
+    def end_action(self):
+        self.actions_left = max(0, self.actions_left)
         if self.rules.endless_white and not self.decks["white"]:
             self.reshuffle()
-        if not self.actions_left and self.me.credits < 2:
+        if self.acted == 40 or (not self.actions_left and self.me.credits < 2):
             self.end_turn()
 
     def do_take(self, move):
@@ -222,11 +272,12 @@ class Reference:
             self.stock += 1
         row[row.index(card)] = None
         self.fill_gaps()
+        self.fire_with_choices("on take", card, 0, list(move.choices))
 
     def do_draw(self, move):
         deck = "solo" if self.rules.solo else move.colour
         self.start_puzzle(self.decks[deck][0])
-        self.draw(deck)
+        self.queue(self.seat, "on take", self.draw(deck))
 
     def do_recycle(self, move):
         deck = self.cards[move.cards[0]].deck
@@ -253,9 +304,11 @@ class Reference:
             if self.open_cells(piece.card):
                 require(not piece.substitute and not piece.level_ups)
             else:
+                used, wishes = len(self.me.puzzles[piece.card]), list(piece.choices)
                 self.complete(piece.card)
                 self.earn("complete")
-                self.reward(piece)
+                self.reward(piece, wishes)
+                self.fire_with_choices("on complete", piece.card, used, wishes)
 
     def do_master(self, move):
         self.masters += 1
@@ -297,9 +350,110 @@ class Reference:
             self.complete(card)
         self.me.done = True
         if self.seat == len(self.players) - 1:
-            self.phase = "over"
+            for seat in range(len(self.players)):
+                self.queue(seat, "at scoring")
+            self.carry_on("end_game")
         else:
             self.seat += 1
+
+    def end_game(self):
+        self.phase, self.seat = "over", len(self.players) - 1
+
+    def queue(self, seat, moment, card=None, used=0):
+        cards = [card] if card else self.players[seat].pile
+        for text in [*(self.cards[one].ability for one in cards), self.rules.house_rules]:
+            for when, tests, outcomes in clauses(text):
+                if when == moment:
+                    self.agenda.append((seat, moment, card, used, tests, outcomes))
+
+    def fire_with_choices(self, moment, card, used, wishes):
+        self.queue(self.seat, moment, card, used)
+        self.wishes = wishes
+        self.carry_on(None)
+        require(not self.wishes)
+        self.wishes = None
+
+    def carry_on(self, resume):
+        """Play the agenda, and then `resume`, unless a choice has to wait for the next move."""
+        self.resume = resume
+        while self.agenda and not self.offer:
+            self.seat, moment, card, used, tests, outcomes = self.agenda.pop(0)
+            if outcomes and all(self.holds(test, card, used) for test in tests):
+                self.agenda.insert(0, (self.seat, moment, card, used, [], outcomes[1:]))
+                self.bring_about(outcomes[0], moment, card, used)
+        if resume and not self.offer:
+            getattr(self, resume)()
+
+    def count(self, what, card, used):
+        me, owned = self.me, self.me.owned()
+        points = [self.points(one.pile + one.noted) + one.earned for one in self.players]
+        best = max([*points, self.points(self.taken)] if self.rules.solo else points)
+        colours = [self.cards[one].deck for one in me.pile]
+        counts = {
+            "card": len(me.pile),
+            "white card": colours.count("white"),
+            "black card": colours.count("black"),
+            "unfinished card": len(me.puzzles),
+            "piece": owned.total(),
+            "different shape": len(owned),
+            "piece used": used,
+            "point": points[self.seat],
+            "point behind": best - points[self.seat],
+            "round": self.round,
+            "first seat": self.seat == 0,
+            "later seat": self.seat != 0,
+            "last seat": self.seat == len(self.players) - 1,
+            "white": bool(card) and self.cards[card].deck == "white",
+            "black": bool(card) and self.cards[card].deck == "black",
+            **{shape: owned[shape] for shape in SHAPES},
+        }
+        for size in range(1, 6):
+            counts[f"level {size} piece"] = sum(owned[s] for s in SHAPES if level(s) == size)
+        return counts[what.replace("points", "point")]
+
+    def holds(self, test, card, used):
+        what, sign, number = re.fullmatch(r"(.+?)(?: ([<>]?=) (-?\d+))?", test).groups()
+        compare = {"=": operator.eq, "<=": operator.le}.get(sign, operator.ge)
+        return compare(self.count(what, card, used), int(number or 1))
+
+    def bring_about(self, outcome, moment, card, used):
+        words, me = outcome.split(), self.me
+        if words[0] == "gain":
+            self.gain_one_of(words[1::2])
+            return
+        amount = 1 if words[0] == "end" else int(words[0])
+        if " per " in outcome:
+            amount = max(-999, min(amount * self.count(" ".join(words[3:]), card, used), 999))
+        what = words[1].removesuffix("s")
+        if moment == "at scoring":
+            me.earned_at_scoring += amount * (what == "point")
+        elif what == "point":
+            me.earned += amount
+        elif what == "action":
+            self.actions_left += amount
+        elif what == "master":
+            self.masters -= amount
+        elif what == "slot":
+            me.slots = max(1, min(me.slots + amount, 8))
+        else:
+            self.triggered_in = self.triggered_in or self.round
+
+    def gain_one_of(self, shapes):
+        offer = [shape for shape in shapes if self.reserve[shape] > 0]
+        if self.wishes is not None and len(shapes) > 1:
+            self.choose(offer, self.wishes)
+        elif len(offer) > 1:
+            self.offer = offer
+        else:
+            self.trade([], offer)
+
+    def choose(self, offer, wishes):
+        """A move has to name its choice only if there are two shapes or more."""
+        if wishes and wishes[0] in offer:
+            self.trade([], [wishes.pop(0)])
+        else:
+            require(len(offer) < 2)
+            self.trade([], offer)
 
     def draw(self, deck):
         card = self.decks[deck].pop(0)
@@ -332,20 +486,20 @@ class Reference:
             require(cells in fits(piece.shape, self.open_cells(piece.card)))
             self.me.supply[piece.shape] -= 1
             self.me.puzzles[piece.card].append((piece.shape, cells))
+            require(keeps_to(self.cards[piece.card].ability, self.me.puzzles[piece.card]))
 
     def complete(self, card):
         self.me.supply.update(shape for shape, _ in self.me.puzzles.pop(card))
         self.me.pile.append(card)
 
-    def reward(self, piece):
+    def reward(self, piece, wishes):
         reward = self.cards[piece.card].reward
         missing = reward in SHAPES and not self.reserve[reward]
         offer = self.substitutes(reward) if missing else []
         arrows = {"up1": 1, "up2": 2}.get(reward, 0)
-        require(piece.substitute in offer if piece.substitute else len(offer) < 2)
         require(len(piece.level_ups) <= arrows)
         if offer:
-            self.trade([], [piece.substitute or offer[0]])
+            self.choose(offer, wishes)
         elif reward in SHAPES and not missing:
             self.trade([], [reward])
         self.me.waiting_ambassadors += reward == "ambassador"
@@ -387,7 +541,12 @@ class Reference:
 
     def start_turn(self):
         self.actions_left = self.rules.actions_per_turn
-        self.masters = self.late_black_takes = 0
+        self.acted = self.masters = self.late_black_takes = 0
+        self.queue(self.seat, "each turn")
+        self.carry_on("begin_acting")
+
+    def begin_acting(self):
+        self.actions_left = max(1, self.actions_left)
 
     def end_turn(self):
         me, owned = self.me, self.me.owned()
@@ -420,7 +579,9 @@ class Reference:
             ended = len(self.arrived) == 2
         else:
             self.seat = (self.seat + 1) % count
-            round_over = self.seat == 0
+            round_over = self.seat == self.first_seat
+            if round_over and rules.rotate_first_player:
+                self.seat = self.first_seat = (self.first_seat + 1) % count
             ended = round_over and self.triggered_in == self.round - rules.final_rounds
         ended = ended or (round_over and rules.finesse and self.round == 10)
         self.cut_short = not ended and round_over and self.round == rules.round_limit
@@ -453,9 +614,11 @@ class Reference:
     def score(self, seat):
         player = self.players[seat]
         score = self.points(player.pile + player.noted) - player.paid
+        score += player.earned + player.earned_at_scoring
         if player.done:
             score += self.rules.bonus_of(seat)
-            score -= self.points(player.puzzles) * self.rules.unfinished_penalty
+            owed = sum(max(0, self.cards[card].points) for card in player.puzzles)
+            score -= owed * self.rules.unfinished_penalty
         return score
 
     def winners(self):

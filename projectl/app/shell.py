@@ -7,6 +7,7 @@ import ipywidgets as widgets
 from IPython import get_ipython
 
 from projectl.app.pages import TITLES, Page, page_class
+from projectl.app.parts.first_run import first_run
 from projectl.app.privacy import keep_private
 from projectl.app.session import Params, Session
 from projectl.app.top_bar import STATIC, TopBar
@@ -19,12 +20,6 @@ from projectl.widgets.kit.layout import Stack, button, dispose
 from projectl.widgets.kit.styles import use_styles
 from projectl.widgets.kit.text import empty_state
 from projectl.workspace.folder import Workspace
-
-MOST_THREADS = 4
-FIRST_RUN_ADVICE = (
-    "Bots are playing games for you to look at. The very first time, the engine is also "
-    "compiled for this computer, which takes a minute or two; after that it starts in seconds."
-)
 
 
 class Shell(Stack):
@@ -106,7 +101,7 @@ class Shell(Stack):
             )
         progress = JobView(self.session.jobs)
         progress.follow(jobs[0], on_done=lambda _: self._arrive())
-        return empty_state("Simulating your first run", FIRST_RUN_ADVICE, progress)
+        return first_run(progress)
 
     def _start_afresh(self) -> None:
         session = self.session
@@ -173,9 +168,6 @@ class Shell(Stack):
 
 def open_dashboard() -> Shell:
     """The dashboard for the workspace that the server names in the environment."""
-    # Each thread has buffers of its own, so a viewer would cost more on a larger server.
-    os.environ.setdefault("POLARS_MAX_THREADS", str(min(os.cpu_count() or 1, MOST_THREADS)))
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     workspace = Workspace(
         os.environ.get("PROJECTL_WORKSPACE", "workspace"),
         read_only=os.environ.get("PROJECTL_READ_ONLY") == "1",

@@ -53,7 +53,7 @@ def _step_through_a_game() -> None:
 def _simulate() -> Game:
     from projectl import simulate
 
-    return simulate(games=2, workers=1, progress=False).game(0)
+    return simulate(games=2, progress=False).game(0)
 
 
 def _judge(game: Game) -> None:

@@ -13,8 +13,9 @@ from projectl.bots.touches import next_touch
 from projectl.kernel.credits import INSERT_COST, event_credits
 from projectl.kernel.jit import compiled
 from projectl.kernel.refusals import may_master
-from projectl.kernel.state import BLACK, MAX_ROW, NONE, CompiledRules, Stage, State, TileKind
+from projectl.kernel.state import BLACK, MAX_ROW, NONE, CompiledRules, Stage, State
 from projectl.kernel.steps import Step, parts_of, step_of
+from projectl.model.abilities.terms import Moment
 
 NEAR_TIE = 0.1  # the usual noise on scores, which are in log-odds
 SHUNNED = -1000.0
@@ -74,7 +75,7 @@ def list_options(scratch: Scratch, table: State, rules: CompiledRules, config: B
         if player.credits >= INSERT_COST and allows(config, ActionClass.INSERT):
             features = add_option(scratch, Family.OTHER, ActionClass.INSERT, Step.INSERT).features
             features[18] = 1
-            features[19] = event_credits(table, rules, TileKind.INSERT, NONE)
+            features[19] = event_credits(table, rules, Moment.INSERT, NONE)
     else:
         if acting:
             _list_master(scratch, table, rules, config)
@@ -107,7 +108,7 @@ def _list_master(scratch: Scratch, table: State, rules: CompiledRules, config: B
         return
     scratch.master = scratch.n_options - 1
     option.features[0] = 1
-    option.features[2] = event_credits(table, rules, TileKind.MASTER, NONE)
+    option.features[2] = event_credits(table, rules, Moment.MASTER, NONE)
     option.features[3] = scratch.options[0].slot == scratch.options[scratch.n_placings - 1].slot
 
 

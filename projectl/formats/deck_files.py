@@ -13,6 +13,7 @@ from projectl.formats.spreadsheets.reading import Row, Sheet, read_sheet
 from projectl.formats.spreadsheets.tables import heading_key
 from projectl.formats.spreadsheets.values import flag_in, tidy, whole_number_in
 from projectl.formats.spreadsheets.writing import sheet_bytes
+from projectl.model.abilities.hints import fault_in
 from projectl.model.cards import COLOURS, Card, Component, Tile
 from projectl.model.deck import MAX_TILES, Deck
 from projectl.model.errors import DeckError, ProjectLError, plain_problems
@@ -23,15 +24,23 @@ from projectl.text.words import count
 
 COLUMNS = ("id", "deck", "points", "reward", "shape")
 # The columns that may be left out, and what an empty cell means there.
-OPTIONAL: dict[str, object] = {"copies": 1, "expansion": "base", "unofficial": "no"}
+OPTIONAL: dict[str, object] = {
+    "copies": 1,
+    "expansion": "base",
+    "unofficial": "no",
+    "ability": "",
+    "every_game": "no",
+}
 ALIASES = {
     "id": ("card id", "card"),
     "deck": ("colour", "color"),
     "points": ("pts", "vp"),
     "copies": ("qty", "quantity", "count", "number of copies", "no of copies", "amount"),
+    "every_game": ("in every game",),
 }
 
 _EXPANSIONS = {"": "base", "base game": "base", "core": "base", "ghost piece": "ghost"}
+_NO_ABILITY = ("-", "–", "—", "none", "n/a")
 _TOTAL = r"(sub|grand )?(totals?|sum|average|mean)( \w+)?"
 
 # For each field of a card or tile: the column that holds it, and how to read the cell.
@@ -88,7 +97,7 @@ def write_deck(deck: Deck, path: str | PathLike[str]) -> None:
 
 def deck_bytes(deck: Deck, file_name: str) -> bytes:
     """The content of a deck file called `file_name`, which ends in `.csv` or `.xlsx`."""
-    components: list[Card | Tile] = [*deck.cards, *deck.tiles]
+    components: list[Card | Tile] = [*map(_without_ability_note, deck.cards), *deck.tiles]
     rows = [_cells(component) for component in components]
     notes = [_numbered_notes(component) for component in components]
     others = list(dict.fromkeys(heading for note in notes for heading in note))
@@ -106,10 +115,27 @@ def deck_bytes(deck: Deck, file_name: str) -> bytes:
     )
 
 
+def _is_ability(heading: str) -> bool:
+    return heading_key(heading) == "ability"
+
+
+def _without_ability_note(card: Card) -> Card:
+    """The first release stored that column as a note. It must not come back as a sentence."""
+    if not any(_is_ability(heading) for heading, _ in card.notes):
+        return card
+    others = [note for note in card.notes if not _is_ability(note[0])]
+    texts = [text for heading, text in card.notes if _is_ability(heading) and text]
+    if len(texts) == 1 and not card.ability and fault_in(texts[0]):
+        return card.replace(notes=others, ability=texts[0])
+    return card.replace(notes=[*others, *(("ability text", text) for text in texts)])
+
+
 def _cells(component: Card | Tile) -> dict[str, Any]:
     cells = {**OPTIONAL, **dict(component), "unofficial": "yes" if component.unofficial else "no"}
+    cells["every_game"] = "yes" if cells["every_game"] is True else "no"
     if isinstance(component, Tile):
         cells |= {
+            "ability": next((text for name, text in component.notes if _is_ability(name)), ""),
             "deck": f"tile {component.group}",
             "points": component.pays,
             "reward": component.kind,
@@ -125,7 +151,8 @@ def _numbered_notes(component: Component) -> dict[tuple[str, int], str]:
     notes = {}
     for heading, text in component.notes:
         seen[heading] += 1
-        notes[heading, seen[heading]] = text
+        if not _is_ability(heading):
+            notes[heading, seen[heading]] = text
     return notes
 
 
@@ -177,7 +204,8 @@ def _is_remark(row: Row) -> bool:
 
 
 def _component(sheet: Sheet, row: Row, model: type[Component], fields: Fields) -> Component | None:
-    values: dict[str, object] = {"notes": row.others}
+    on_tile = [("ability", row["ability"])] if model is Tile and row["ability"] else []
+    values: dict[str, object] = {"notes": [*row.others, *on_tile]}
     causes: dict[str, str] = {}
     for name, (column, read) in fields.items():
         try:
@@ -262,6 +290,8 @@ _CARD_FIELDS: Fields = {
     "copies": ("copies", lambda text: whole_number_in(tidy(text) or "1")),
     "expansion": ("expansion", lambda text: _EXPANSIONS.get(_word(text), _word(text))),
     "unofficial": ("unofficial", flag_in),
+    "ability": ("ability", lambda text: "" if _word(text) in _NO_ABILITY else text),
+    "every_game": ("every_game", flag_in),
 }
 _TILE_FIELDS: Fields = {
     "id": ("id", _id),

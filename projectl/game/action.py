@@ -1,15 +1,15 @@
 """One action tried on a copy of the table: from a `Move` to kernel steps, and back."""
 
+from collections import Counter
 from dataclasses import replace
 
 from projectl.game.moves import KINDS, IllegalMove, Move, Placement
-from projectl.game.reasons import card_names, or_none, reason, shapes_in
+from projectl.game.reasons import card_names, choice_words, or_none, reason, shapes_in
 from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.geometry import CELLS_OF, PLACEMENT_NUMBERS, SHAPE_OF, SPLITS
 from projectl.kernel.legal import refusal
-from projectl.kernel.play import apply
+from projectl.kernel.play import apply, between_actions
 from projectl.kernel.refusals import Refusal
-from projectl.kernel.reserve import substitute_offer
 from projectl.kernel.state import MAX_ROW, NONE, UNKNOWN, Stage, State, copy_of
 from projectl.kernel.steps import Step, parts_of, step_of
 from projectl.model.cards import COLOURS
@@ -18,7 +18,7 @@ from projectl.model.setup import Setup
 from projectl.model.shapes import SHAPES
 from projectl.text.words import count
 
-UNDER_WAY = (Stage.PLACING, Stage.RETURNING, Stage.REWARD, Stage.LEVEL_UP)
+UNDER_WAY = (Stage.PLACING, Stage.RETURNING, Stage.LEVEL_UP)
 
 
 def placement_of(table: State, setup: Setup, slot: int, number: int) -> Placement:
@@ -29,6 +29,8 @@ def placement_of(table: State, setup: Setup, slot: int, number: int) -> Placemen
 def move_with(move: Move | None, table: State, setup: Setup, step: int) -> Move:
     """The move so far, once `step` is added to it. The table is the one before that step."""
     kind, first, second = parts_of(step)
+    if move is None and kind == Step.REWARD:
+        return Move("gain", shapes=(SHAPES[first],))
     if move is None:
         move = Move(KINDS[kind])
     match kind:
@@ -45,11 +47,13 @@ def move_with(move: Move | None, table: State, setup: Setup, step: int) -> Move:
             return replace(move, shapes=tuple(SHAPES[shape] for shape in (given, *taken)))
         case Step.PLACE | Step.TOUCH | Step.ADD:
             return move.plus(placement_of(table, setup, first, second))
+        case Step.REWARD if move.kind == "take":
+            return replace(move, choices=(*move.choices, SHAPES[first]))
         case Step.REWARD | Step.LEVEL_UP:
             pieces = list(move.placements)
             index = table.n_resolved - 1
             if kind == Step.REWARD:
-                pieces[index] = replace(pieces[index], substitute=SHAPES[first])
+                pieces[index] = pieces[index].choosing(*pieces[index].choices, SHAPES[first])
             else:
                 arrows = (*pieces[index].level_ups, (SHAPES[first], SHAPES[second]))
                 pieces[index] = replace(pieces[index], level_ups=arrows)
@@ -79,6 +83,8 @@ class Action:
 
     @property
     def complete(self) -> bool:
+        if self.stage == Stage.REWARD:
+            return bool(self.steps) and between_actions(self.table)
         return bool(self.steps) and self.stage not in UNDER_WAY
 
     def push(self, step: int) -> None:
@@ -94,11 +100,11 @@ class Action:
         self.lay_pieces()
         self.make_choices()
         if not self.complete:
-            card = self.setup.cards[self.table.rewarding]
-            offer = self._substitutes()
+            offer, part = shapes_in(self.table.offer), self._chooser(self.move)
             raise self._error(
-                f"{card.id}'s reward, {card.reward}, is out of stock. Choose one of "
-                f"{or_none(offer)} by ending its placement like this: > {offer[0]}"
+                f"{choice_words(self.table, self.setup)}. Choose one of {or_none(offer)} by ending "
+                f"{'its placement' if self.move.placements else 'the move'} like this: "
+                f"> {' '.join([*part.choices, offer[0]])}"
             )
         return self
 
@@ -107,7 +113,11 @@ class Action:
         move = self._asked
         assert move is not None
         kind = KINDS.index(move.kind)
-        if self.stage != Stage.ACTING and kind not in (Step.TOUCH, Step.DONE):
+        if self.stage == Stage.REWARD and kind == Step.GAIN:
+            self._push(Step.REWARD, SHAPES.index(move.shapes[0]))
+            return
+        scoring = self.stage != Stage.REWARD and kind in (Step.TOUCH, Step.DONE)
+        if self.stage != Stage.ACTING and not scoring:
             self._push(Step.PASS)  # refused for the stage, before any card is looked for
         match kind:
             case Step.TAKE:
@@ -126,34 +136,49 @@ class Action:
                     self._place(Step.ADD, placement)
 
     def make_choices(self, pause_at_arrows_of: str | None = None) -> None:
-        """Resolve rewards as the move says. Stops early at a substitute that it does not name."""
-        assert self._asked is not None
-        wishes = self._asked.placements
+        """Resolve rewards as the move says. Stops early at a choice that it does not name."""
+        asked = self._asked
+        assert asked is not None
         if self.stage == Stage.PLACING:
             self._push(Step.FINISH)
+        named: Counter[Move | Placement] = Counter()  # how many of each one's choices are used up
         while not self.complete:
-            index = self.table.n_resolved - 1
-            wish, made = wishes[index], self.move.placements[index]
+            wish, made = self._chooser(asked), self._chooser(self.move)
             if self.stage == Stage.REWARD:
-                offer = [wish.substitute] if wish.substitute else self._substitutes()
-                if len(offer) > 1:
+                offer, wanted = shapes_in(self.table.offer), wish.choices[named[wish] :][:1]
+                if len(offer) > 1 and not wanted:
                     return
-                self._push(Step.REWARD, SHAPES.index(offer[0]))
-            elif len(made.level_ups) < len(wish.level_ups):
+                shape = wanted[0] if len(offer) > 1 else offer[0]  # the only one may be left out
+                named[wish] += wanted == (shape,)
+                self._push(Step.REWARD, SHAPES.index(shape))
+                continue
+            assert isinstance(wish, Placement) and isinstance(made, Placement)
+            if len(made.level_ups) < len(wish.level_ups):
                 self._push(Step.LEVEL_UP, *map(SHAPES.index, wish.level_ups[len(made.level_ups)]))
             elif wish.card == pause_at_arrows_of:
                 return
             else:
                 self._push(Step.FINISH)
-        for wish, made in zip(wishes, self.move.placements, strict=True):
-            if wish.substitute not in (None, made.substitute):
-                raise self._error(
-                    f"{wish.card} gives no substitute here. One is chosen only when a puzzle is "
-                    "completed and its reward is out of stock."
-                )
+        if asked.choices[named[asked] :]:
+            raise self._unasked_for(asked.cards[0], self.move.choices)
+        for wish, made in zip(asked.placements, self.move.placements, strict=True):
+            if wish.choices[named[wish] :]:
+                raise self._unasked_for(wish.card, made.choices)
             if wish.level_ups != made.level_ups:
                 arrows = count(len(made.level_ups), "Level Up arrow")
                 raise self._error(f"{wish.card} gives {arrows} here.")
+
+    def _chooser(self, move: Move) -> Move | Placement:
+        """The part of a move that the choice at hand is written on."""
+        return move.placements[self.table["n_resolved"] - 1] if move.placements else move
+
+    def _unasked_for(self, card: str, made: tuple[str, ...]) -> IllegalMove:
+        if made:
+            return self._error(f"here {card} gives only: {', '.join(made)}.")
+        return self._error(
+            f"{card} gives no substitute here. A piece is chosen only when a completed puzzle's "
+            "reward is out of stock, or when an ability offers a choice."
+        )
 
     def _push(self, kind: int, first: int = 0, second: int = 0) -> None:
         self.push(step_of(int(kind), int(first), int(second)))
@@ -211,7 +236,3 @@ class Action:
                 "that tile its shape exactly."
             )
         return SPLITS.index(split)
-
-    def _substitutes(self) -> list[str]:
-        reward = int(self.compiled_rules.cards[self.table.rewarding].reward)
-        return shapes_in(substitute_offer(self.table, self.compiled_rules, reward))

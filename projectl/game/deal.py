@@ -43,10 +43,14 @@ class Deal:
 
 def shuffled(setup: Setup, seed: int, number: int) -> Deal:
     """Deal `number` of a seed, as a run would deal it, but with no card left out."""
-    compiled_rules, table = copy_of(compile_rules(setup)), new(STATE)
-    compiled_rules.dealt[:] = [setup.available(colour) for colour in COLOURS]
-    shuffle(table, compiled_rules, key_of(seed), number)
-    white, black = (deck_order(table, setup, colour) for colour in range(2))
+    compiled_rules, table = compile_rules(setup), new(STATE)
+    whole_decks = copy_of(compiled_rules)
+    whole_decks.dealt[:] = [setup.available(colour) for colour in COLOURS]
+    orders: list[Order] = [(), ()]
+    for rules in [compiled_rules] * bool(compiled_rules.has_certain) + [whole_decks]:
+        shuffle(table, rules, key_of(seed), number)
+        orders = [order + deck_order(table, setup, colour) for colour, order in enumerate(orders)]
+    white, black = (tuple(dict.fromkeys(order)) for order in orders)
     return Deal(white, black, tuple(setup.tiles[tile].id for tile in table.tiles if tile != NONE))
 
 
@@ -158,6 +162,9 @@ def guessed(deal: Deal, table: State, setup: Setup, used: set[str], seed: int | 
     def filled(order: Order, candidates: Iterable[str]) -> Order:
         pool = [card for card in candidates if card not in order]
         rng.shuffle(pool)
+        if len(pool) > order.count(None) and any(setup.card(card).every_game for card in pool):
+            pool.sort(key=lambda card: not setup.card(card).every_game)
+            pool = rng.sample(pool[: order.count(None)], order.count(None))
         return tuple(card or (pool.pop() if pool else None) for card in order)
 
     white, black = (

@@ -23,8 +23,8 @@ from projectl.game.view import View
 from projectl.kernel.chance import key_of
 from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.hidden import conceal
-from projectl.kernel.play import apply, is_automatic, proceed
-from projectl.kernel.start import lay_out
+from projectl.kernel.play import apply, is_automatic, play_goes_on, proceed
+from projectl.kernel.start import lay_out, set_table
 from projectl.kernel.state import IN_PLAY, STATE, UNKNOWN, WHITE, Stage, State, from_bytes, new
 from projectl.model.cards import Colour
 from projectl.model.deck import Deck
@@ -261,9 +261,7 @@ class Game:
 
     def _commit(self, action: Action) -> None:
         seat, number = self.seat, self.round
-        turn = int(self._table["turns_played"]) + seat * (
-            int(self._table["stage"]) == Stage.TOUCHING
-        )
+        turn = int(self._table["turns_played"]) + seat * (not play_goes_on(self._table))
         self._table = action.table
         self._settle()
         events = happenings(self._table, self.setup)
@@ -287,9 +285,11 @@ class Game:
         self._reshuffles = 0
         self._table = new(STATE)
         deals.load(self._table, self.setup, deal)
-        lay_out(self._table, compile_rules(self.setup))
         if self.position:
+            set_table(self._table, compile_rules(self.setup))
             arrange(self._table, self.setup, self.position)
+        else:
+            lay_out(self._table, compile_rules(self.setup))
 
     def _retraced(self, deal: Deal, moves: int) -> "Game":
         """Quickly, for a deal under which these moves are known to play as they did."""

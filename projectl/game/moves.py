@@ -43,16 +43,23 @@ class Placement:
     card: str
     shape: str
     mask: int
-    substitute: str | None = None  # taken because the reward was out of stock: `> 4T`
+    substitute: str | None = None  # for a reward that was out of stock, or an ability: `> 4T`
     level_ups: tuple[tuple[str, str], ...] = ()  # (given, taken) for each arrow: `> 3L:4T`
+    further: tuple[str, ...] = ()  # the shapes chosen after the first: `> 4T 2`
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return (self.substitute, *self.further) if self.substitute else ()
+
+    def choosing(self, *shapes: str) -> "Placement":
+        return replace(self, substitute=shapes[0] if shapes else None, further=shapes[1:])
 
     @property
     def cells(self) -> tuple[str, ...]:
         return cell_names(self.mask)
 
     def __str__(self) -> str:
-        choices = [self.substitute] if self.substitute else []
-        choices += [f"{given}:{taken}" for given, taken in self.level_ups]
+        choices = [*(f"{given}:{taken}" for given, taken in self.level_ups), *self.choices]
         return " ".join([self.card, self.shape, *self.cells, *([">", *choices] if choices else [])])
 
     def __repr__(self) -> str:
@@ -68,6 +75,7 @@ class Move:
     colour: str | None = None  # draw
     shapes: tuple[str, ...] = ()  # gain; exchange: given, taken; ghost: given, then those taken
     placements: tuple[Placement, ...] = ()
+    choices: tuple[str, ...] = ()  # take: the shapes chosen for abilities, as in `take X1 > 4T`
 
     def plus(self, placement: Placement) -> "Move":
         """This Master, Ambassador or Ghost action with one more piece."""
@@ -76,7 +84,7 @@ class Move:
     def __str__(self) -> str:
         head = " ".join([self.kind, *self.cards, *filter(None, [self.colour]), *self.shapes])
         if not self.placements:
-            return head
+            return " ".join([head, *[">"] * bool(self.choices), *self.choices])
         return head + (", " if self.shapes else " ") + ", ".join(map(str, self.placements))
 
     def __repr__(self) -> str:
@@ -107,7 +115,10 @@ def _read(kind: str, text: str) -> Move:
         _expect(words, 0, "nothing more")
         return Move(kind)
     if kind == "take":
-        return Move(kind, cards=_expect(words, 1, "one card"))
+        card, arrow, chosen = " ".join(words).partition(">")
+        choices = _expect(chosen.split(), max(len(chosen.split()), bool(arrow)), "a shape after >")
+        cards = _expect(card.split(), 1, "one card")
+        return Move(kind, cards=cards, choices=tuple(map(shape_named, choices)))
     if kind == "recycle":
         return Move(kind, cards=_expect(words, max(len(words), 1), "the cards of a row"))
     if kind == "draw":
@@ -148,8 +159,8 @@ def _placement(text: str) -> Placement:
     if not arrow:
         return placement
     choices = [word.split(":") for word in re.sub(r"\s*:\s*", ":", choice).split()]
-    if len(choices) == 1 and len(choices[0]) == 1:
-        return replace(placement, substitute=shape_named(choices[0][0]))
-    if not choices or any(len(pair) != 2 for pair in choices):
-        raise ProjectLError("After > comes a substitute such as 4T, or arrows such as 3L:4T.")
-    return replace(placement, level_ups=tuple((shape_named(a), shape_named(b)) for a, b in choices))
+    if not choices or any(len(pair) > 2 for pair in choices):
+        raise ProjectLError("After > comes a shape such as 4T, or arrows such as 3L:4T.")
+    arrows = tuple((shape_named(one[0]), shape_named(one[1])) for one in choices if one[1:])
+    shapes = (shape_named(one[0]) for one in choices if not one[1:])
+    return replace(placement, level_ups=arrows).choosing(*shapes)

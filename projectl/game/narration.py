@@ -1,13 +1,15 @@
 """Moves, and what they caused, told in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Protocol
 
 from projectl.game.game import Game
-from projectl.game.history import Happening, Played
+from projectl.game.history import Happening, Played, happenings
 from projectl.game.moves import Move
 from projectl.kernel.credits import INSERT_COST
+from projectl.kernel.state import MAX_TURN_ACTIONS
+from projectl.kernel.steps import Step, parts_of
 from projectl.model.cards import Card
 from projectl.model.setup import Setup
 from projectl.text.words import count, listed, plural
@@ -18,6 +20,11 @@ _REWARDS = {
     "up1": "one Level Up arrow",
     "up2": "two Level Up arrows",
 }
+_TOLD = (
+    *("completed", "revealed", "triggered", "reshuffled", "opponent_took", "unlocked"),
+    *("fired", "stopped", "penalised"),
+)
+_THINGS = {"actions": "action", "masters": "Master", "slots": "slot", "points": "point"}
 
 
 class Seated(Protocol):
@@ -36,22 +43,32 @@ def narrate(played: Played, game: Seated) -> str:
     sentences = [f"{game.names[played.seat]} {_action(played, setup)}."]
     # The card that a blind Take reveals is told as part of the action.
     blind = next((e for e in events if e.kind == "revealed" and played.move.kind == "draw"), None)
-    told = ("completed", "revealed", "triggered", "reshuffled", "opponent_took", "unlocked")
-    effects = [event for event in events if event.kind in told and event is not blind]
-    for kind, group in groupby(effects, key=lambda event: event.kind):
-        sentences += _effects(kind, list(group), played, setup)
+    # A move that only chooses a piece has said what the first of its events would.
+    effects = [e for e in events[_only_chooses(played) :] if e.kind in _TOLD and e is not blind]
+    effects = [e for e in effects if not (e.kind == "triggered" and e.clause)]  # told as it fires
+    early = [event for event in effects if event.moment != "turn"]
+    for kind, group in groupby(early, key=lambda event: event.kind):
+        if kind == "fired":
+            sentences += _firings(list(group), game)
+        else:
+            sentences += _effects(kind, list(group), played, setup)
     if earned := sum(event.amount for event in events if event.kind == "credited"):
         sentences.append(f"{game.names[played.seat]} earns {count(earned, 'Credit')}.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *_firings([e for e in effects if e.moment == "turn"], game)])
 
 
 def outcome(game: Game) -> str:
     """Who has won, or whose move it is."""
     now, name = game.snapshot(), game.names[game.seat]
+    opening = [] if game.history else _firings(happenings(game._table, game.setup), game)
+    if now.choice:
+        choice = f"{name} chooses a {listed(now.choice, 'or')}, as {now.choice_reason}."
+        return " ".join([*opening, choice])
     if now.phase == "touches":
         return f"Play is over; {name} makes finishing touches."
     if now.phase == "play":
-        return f"Round {now.round}, {name} to move, {count(now.actions_left, 'action')} left."
+        left = count(now.actions_left, "action")
+        return " ".join([*opening, f"Round {now.round}, {name} to move, {left} left."])
     scores = sorted(game.scores, reverse=True)
     winners = listed([game.names[seat] for seat in now.winners])
     if now.opponent and winners:
@@ -68,7 +85,8 @@ def outcome(game: Game) -> str:
 
 def _face(card: Card) -> str:
     reward = _REWARDS.get(card.reward, f"reward {card.reward}")
-    return f"{card.id} ({count(card.points, 'point')}, {reward})"
+    ability = f", “{card.sentence}”" * bool(card.sentence)
+    return f"{card.id} ({count(card.points, 'point')}, {reward}{ability})"
 
 
 def _pieces(move: Move) -> str:
@@ -84,6 +102,8 @@ def _action(played: Played, setup: Setup) -> str:
             card = next(event.card for event in played.events if event.kind == "taken")
             face = _face(setup.card(card)) if card else "a card not yet named"
             return f"draws blind from the {move.colour} deck and gets {face}"
+        case "gain" if _only_chooses(played):
+            return f"chooses a {move.shapes[0]}, at no cost in actions"
         case "gain":
             return f"gains a {move.shapes[0]}"
         case "exchange":
@@ -102,9 +122,12 @@ def _action(played: Played, setup: Setup) -> str:
         case "insert":
             return f"pays {INSERT_COST} Credits for another action"
         case "touch":
-            return f"makes a finishing touch: {_pieces(move)}"
+            cost = f", for {count(setup.rules.touch_cost, 'point')}" * bool(setup.rules.touch_cost)
+            spent = any(event.kind == "spent" for event in played.events)
+            return f"makes a finishing touch: {_pieces(move)}{', for a Credit' if spent else cost}"
         case "done":
-            return "is done"
+            bonus = setup.rules.bonus_of(played.seat)
+            return "is done" + f", with a seat bonus of {count(bonus, 'point')}" * bool(bonus)
     return "passes"
 
 
@@ -121,12 +144,40 @@ def _effects(kind: str, events: list[Happening], played: Played, setup: Setup) -
     elif kind == "opponent_took":
         cards = [f"{card.id} ({count(card.points, 'point')})" for card in named]
         yield f"The opponent takes {listed(cards + ['an unnamed card'] * unnamed)}."
+    elif kind == "penalised":
+        lost = count(sum(event.amount for event in events), "point")
+        yield f"Leaving {listed(card.id for card in named)} unfinished costs {lost}."
+    elif kind == "stopped":
+        yield f"The turn is stopped after {MAX_TURN_ACTIONS} actions, as it might never end."
     elif kind == "unlocked":
         yield "Every column is locked, so the opponent takes no card and each loses a lock."
     elif kind == "reshuffled":
         yield f"The completed white cards make a new deck of {events[0].amount}."
     else:
         yield f"The {'' if setup.rules.solo else 'black '}deck is empty, which triggers the end."
+
+
+def _only_chooses(played: Played) -> bool:
+    return parts_of(played.steps[0])[0] == Step.REWARD
+
+
+def _firings(events: Sequence[Happening], game: Seated) -> list[str]:
+    """A sentence for each clause that did something, which it quotes."""
+    fired = (event for event in events if event.kind == "fired")
+    return [
+        f"{card or 'The house rule'} (“{clause}”) "
+        f"{listed(_gift(event, game.names[seat]) for event in group)}."
+        for (seat, card, clause), group in groupby(fired, key=lambda e: (e.seat, e.card, e.clause))
+    ]
+
+
+def _gift(event: Happening, name: str) -> str:
+    if event.effect == "end":
+        return "triggers the end"
+    if event.effect == "gain":
+        return f"gives {name} a {event.shape}" if event.shape else "finds no such piece in stock"
+    things = count(abs(event.amount), _THINGS[event.effect])
+    return f"{'gives' if event.amount > 0 else 'costs'} {name} {things}"
 
 
 def _reward(card: Card, played: Played) -> str:

@@ -1,6 +1,8 @@
 """What the mover may do, as lists of moves."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from projectl.kernel.legal import MAX_STEPS, legal_steps
 from projectl.kernel.state import MAX_ROW, NONE, UNKNOWN, Stage, State
 from projectl.kernel.steps import Step, parts_of
 from projectl.model.setup import Setup
+
+MOST_CHOICES_LISTED = 200  # for one card: abilities can ask for many choices in a row
 
 
 def _steps(table: State, setup: Setup) -> list[int]:
@@ -29,6 +33,8 @@ def legal_moves(table: State, setup: Setup) -> list[Move]:
             moves += [Move("place").plus(piece) for piece in pieces]
         elif kind in (Step.MASTER, Step.AMBASSADOR):
             moves += [Move(KINDS[kind]).plus(piece) for piece in single_pieces]
+        elif kind == Step.TAKE and setup.has_abilities:
+            moves += _with_choices(table, setup, move_with(None, table, setup, step))
         elif kind == Step.RECYCLE:
             row = [card for card in table.rows[first * MAX_ROW :][:MAX_ROW] if card != NONE]
             if UNKNOWN not in row:
@@ -55,17 +61,19 @@ def reward_choices(table: State, setup: Setup, move: Move) -> list[Move]:
     # Arrows are offered from the last puzzle that already uses one, so choices only move forward.
     started = max((i for i, piece in enumerate(move.placements) if piece.level_ups), default=0)
     choices: dict[Move, None] = {}
-    for piece in move.placements[started:]:
+    for card in [*(piece.card for piece in move.placements[started:]), None]:
         action = Action(table, setup, move)
         action.lay_pieces()
-        action.make_choices(pause_at_arrows_of=piece.card)
+        action.make_choices(pause_at_arrows_of=card)
         if not action.complete:
             index = action.table.n_resolved - 1
             for step in _steps(action.table, setup):
-                if parts_of(step)[0] != Step.FINISH:
+                if move.kind == "take":
+                    choices[move_with(action.move, action.table, setup, step)] = None
+                elif parts_of(step)[0] != Step.FINISH:
                     chosen = move_with(action.move, action.table, setup, step).placements[index]
                     # This choice changes the reserve, so later substitutes are chosen afresh.
-                    later = [replace(p, substitute=None) for p in move.placements[index + 1 :]]
+                    later = [piece.choosing() for piece in move.placements[index + 1 :]]
                     pieces = (*move.placements[:index], chosen, *later)
                     choices[replace(move, placements=pieces)] = None
     return list(choices)
@@ -74,16 +82,24 @@ def reward_choices(table: State, setup: Setup, move: Move) -> list[Move]:
 def _with_substitutes(
     table: State, setup: Setup, move: Move, placing: State, slot: int, number: int
 ) -> list[Placement]:
-    """A placement that may follow `move`: once for each substitute, if it calls for one."""
+    """A placement that may follow `move`: once for each choice of pieces that it calls for."""
     piece = placement_of(placing, setup, slot, number)
     if piece.mask != placing.players[placing.seat].puzzles[slot].open:
         return [piece]
-    action = Action(table, setup, move.plus(piece))
-    action.lay_pieces()
-    action.make_choices()
-    if action.complete or action.table.n_resolved <= len(move.placements):
-        return [action.move.placements[-1]]
-    return [
-        move_with(action.move, action.table, setup, step).placements[-1]
-        for step in _steps(action.table, setup)
-    ]
+    return [chosen.placements[-1] for chosen in _with_choices(table, setup, move.plus(piece))]
+
+
+def _with_choices(table: State, setup: Setup, move: Move) -> list[Move]:
+    """The move with each way to make the choices that its last card calls for."""
+
+    def ways(so_far: Move) -> Iterator[Move]:
+        action = Action(table, setup, so_far)
+        action.lay_pieces()
+        action.make_choices()
+        if action.complete or action.table.n_resolved < len(move.placements):
+            yield action.move
+        else:
+            for step in _steps(action.table, setup):
+                yield from ways(move_with(action.move, action.table, setup, step))
+
+    return list(islice(ways(move), MOST_CHOICES_LISTED))

@@ -8,9 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from projectl.game.moves import Move, Placement
 from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.geometry import CELLS_OF, PLACEMENT_NUMBERS
-from projectl.kernel.puzzles import place_piece, start_puzzle
+from projectl.kernel.puzzles import add_to_pile, place_piece, start_puzzle
+from projectl.kernel.refusals import limit_refusal
 from projectl.kernel.state import BLACK, FINESSE_ROUNDS, IN_PLAY, WHITE, Stage, State
-from projectl.kernel.turns import begin_turn, turn_order
+from projectl.kernel.turns import begin_turn, open_turn, turn_order
 from projectl.model.cards import Colour
 from projectl.model.errors import ProjectLError, plain_problems
 from projectl.model.setup import Setup
@@ -40,6 +41,9 @@ class SeatPosition(_Checked):
     done: tuple[str, ...] = ()
     credits: Count = 0
     ambassadors: Count = 0
+    # What abilities have given so far. The first release had neither, and keys comments by `repr`.
+    extra_points: int = Field(0, ge=-10_000, le=10_000, repr=False)
+    extra_slots: int = Field(0, ge=-7, le=7, repr=False)
 
     @field_validator("supply")
     @classmethod
@@ -101,7 +105,7 @@ class Position(_Checked):
 
 
 def arrange(table: State, setup: Setup, position: Position) -> None:
-    """Turn a table that has just been laid out into the position."""
+    """Turn a table that has just been set into the position."""
     if max(len(position.seats), position.seat + 1) > setup.players:
         raise ProjectLError(f"The position names more seats than the {setup.players} who play.")
     for seat, things in enumerate(position.seats):
@@ -120,13 +124,17 @@ def arrange(table: State, setup: Setup, position: Position) -> None:
         table.locks[:] = position.locks
     if position.lock_stock is not None:
         table.lock_stock = position.lock_stock
-    table.opponent_points = position.opponent_points
+    table.opponent_points, table.n_events = position.opponent_points, 0
+    open_turn(table, compile_rules(setup))
 
 
 def _give(table: State, setup: Setup, things: SeatPosition) -> None:
     compiled_rules, player = compile_rules(setup), table.players[table.seat]
-    if len(things.puzzles) > setup.rules.puzzle_slots:
-        raise ProjectLError(f"A player has at most {setup.rules.puzzle_slots} unfinished puzzles.")
+    player.slots += things.extra_slots
+    if not 1 <= player.slots <= setup.most_slots:
+        raise ProjectLError(f"In this game a player has from 1 to {setup.most_slots} slots.")
+    if len(things.puzzles) > player.slots:
+        raise ProjectLError(f"A player has at most {player.slots} unfinished puzzles.")
     table.reserve[:] += player.supply
     player.supply[:] = 0
     for shape in things.supply:
@@ -138,6 +146,9 @@ def _give(table: State, setup: Setup, things: SeatPosition) -> None:
             number = PLACEMENT_NUMBERS[piece.mask]
             if CELLS_OF[number] & ~player.puzzles[slot].open:
                 raise ProjectLError(f"{piece} does not lie on open cells.")
+            limited = compiled_rules.cards[setup.number_of(card)].limited
+            if limited and limit_refusal(compiled_rules, player.puzzles[slot], number):
+                raise ProjectLError(f"{piece} is not allowed by “{setup.card(card).ability}”.")
             player.supply[SHAPES.index(piece.shape)] += 1
             table.n_events = 0
             place_piece(table, slot, number)
@@ -145,9 +156,8 @@ def _give(table: State, setup: Setup, things: SeatPosition) -> None:
             raise ProjectLError(f"{card} is full, so list it as done.")
     table.reserve[:] -= player.supply + player.placed
     for card in things.done:
-        table.whereabouts[setup.number_of(card)] = table.seat
-        player.points += setup.card(card).points
-    player.n_completed = len(things.done)
+        add_to_pile(table, compiled_rules, setup.number_of(card))
+    player.points += things.extra_points
     player.credits, player.ambassadors = things.credits, things.ambassadors
     table.bank -= things.credits
 
@@ -167,6 +177,8 @@ def _set_turn(table: State, setup: Setup, position: Position) -> None:
         table.turns_played += 1
     begin_turn(table, compiled_rules)
     table.actions_left = position.actions_left or rules.actions_per_turn
+    if position.actions_left:  # the turn is under way, so its abilities have fired
+        table.stage = Stage.ACTING
     table.masters_used = position.masters_used
     table.triggered = table.deck_size[BLACK] == 0
     if position.last_round and not (table.triggered and position.last_round >= position.round):

@@ -3,14 +3,22 @@
 from projectl.kernel import reserve
 from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.decks import colour_for_row
-from projectl.kernel.geometry import CELLS_OF, GHOST_LEVEL, SHAPE_OF, SPLITS, TOP_LEVEL
-from projectl.kernel.refusals import Refusal
-from projectl.kernel.state import NONE, UNKNOWN, Stage, State
+from projectl.kernel.geometry import (
+    CELLS_OF,
+    GHOST_LEVEL,
+    PLACEMENT_NUMBERS,
+    SHAPE_OF,
+    SPLITS,
+    TOP_LEVEL,
+)
+from projectl.kernel.phrases import phrasebook_of
+from projectl.kernel.refusals import Refusal, limit_refusal
+from projectl.kernel.state import HOUSE, NONE, UNKNOWN, Stage, State
 from projectl.kernel.steps import Step, parts_of
 from projectl.model.cards import COLOURS
 from projectl.model.setup import Setup
 from projectl.model.shapes import SHAPES, cell_names, placements
-from projectl.text.words import count
+from projectl.text.words import count, listed
 
 _FIXED = {
     Refusal.GAME_OVER: "the game is over.",
@@ -43,6 +51,15 @@ def card_names(setup: Setup, numbers: list[int]) -> str:
     return or_none([setup.cards[card].id for card in numbers if card not in (NONE, UNKNOWN)])
 
 
+def choice_words(table: State, setup: Setup) -> str:
+    """Why the mover has a piece to choose."""
+    if table.choosing == NONE:
+        card = setup.cards[table.rewarding]
+        return f"{card.id}'s reward, {card.reward}, is out of stock"
+    source = "a house rule" if table.source == HOUSE else setup.cards[table.source].id
+    return f"{source} says “{phrasebook_of(setup).phrases[table.choosing].part}”"
+
+
 def reason(refusal: Refusal, table: State, setup: Setup, step: int) -> str:
     """The end of a sentence that starts "Cannot …: "."""
     if refusal in _FIXED:
@@ -50,6 +67,11 @@ def reason(refusal: Refusal, table: State, setup: Setup, step: int) -> str:
     rules, player = setup.rules, table.players[table.seat]
     kind, first, second = parts_of(step)
     match refusal:
+        case Refusal.WRONG_STAGE if table.stage == Stage.REWARD:
+            moves = listed((f"gain {shape}" for shape in shapes_in(table.offer)), "or")
+            return f"{choice_words(table, setup)}. That comes first, and costs no action: {moves}."
+        case Refusal.BARRED_SHAPE | Refusal.TOO_MANY_PIECES | Refusal.SHAPE_USED:
+            return _broken_limit(refusal, table, setup, first, second)
         case Refusal.WRONG_STAGE if table.stage == Stage.TOUCHING:
             return "the last round is over. Only touch and done are left."
         case Refusal.WRONG_STAGE:
@@ -79,7 +101,7 @@ def reason(refusal: Refusal, table: State, setup: Setup, step: int) -> str:
         case Refusal.NOT_IN_SUPPLY:
             return _missing_piece(table, kind, first, second)
         case Refusal.DOES_NOT_FIT:
-            return _misfit(table, first, second)
+            return _misfit(table, setup, first, second)
         case _:
             return _not_on_offer(table, setup, kind, first)
 
@@ -99,19 +121,41 @@ def _missing_piece(table: State, kind: int, first: int, second: int) -> str:
     return f"you have no {SHAPES[shape]} in your supply. It holds: {or_none(held)}."
 
 
-def _misfit(table: State, slot: int, placement: int) -> str:
-    player = table.players[table.seat]
-    area = int(player.puzzles[slot].open)
-    fitting = [
-        shape
-        for shape, pieces in zip(SHAPES, player.supply, strict=True)
-        if pieces and any(not cells & ~area for cells in placements(shape))
-    ]
+def _fitting(table: State, setup: Setup, slot: int) -> str:
+    player, compiled_rules = table.players[table.seat], compile_rules(setup)
+    puzzle = player.puzzles[slot]
+
+    def fits(cells: int) -> bool:
+        return not cells & ~int(puzzle.open) and (
+            not compiled_rules.cards[puzzle.card].limited
+            or limit_refusal(compiled_rules, puzzle, PLACEMENT_NUMBERS[cells]) == Refusal.LEGAL
+        )
+
+    held = (shape for shape, pieces in zip(SHAPES, player.supply, strict=True) if pieces)
+    fitting = [shape for shape in held if any(map(fits, placements(shape)))]
+    return f"Pieces in your supply that fit: {or_none(fitting)}."
+
+
+def _broken_limit(refusal: Refusal, table: State, setup: Setup, slot: int, placement: int) -> str:
+    card = setup.cards[table.players[table.seat].puzzles[slot].card]
+    shape, sentence = SHAPES[SHAPE_OF[placement]], card.sentence
+    if refusal == Refusal.BARRED_SHAPE:
+        cells = int(CELLS_OF[placement])
+        says = f"“{next(one for one in sentence.limits if one.barred_cells(shape) & cells)}”"
+    elif refusal == Refusal.SHAPE_USED:
+        says = f"“all different”, and it already has a {shape}"
+    else:
+        says = f"“at most {count(sentence.most_pieces, 'piece')}”, and it has that many"
+    return f"{card.id} says {says}. {_fitting(table, setup, slot)}"
+
+
+def _misfit(table: State, setup: Setup, slot: int, placement: int) -> str:
+    area = int(table.players[table.seat].puzzles[slot].open)
     return (
         "a piece must lie on open cells, and these are not open: "
         f"{' '.join(cell_names(int(CELLS_OF[placement]) & ~area))}. "
         f"Open cells: {' '.join(cell_names(area)) or 'none'}. "
-        f"Pieces in your supply that fit: {or_none(fitting)}."
+        f"{_fitting(table, setup, slot)}"
     )
 
 
@@ -123,9 +167,11 @@ def _not_on_offer(table: State, setup: Setup, kind: int, first: int) -> str:
             return "the reserve has no piece that Gain can give."
         return f"Gain gives a piece of the lowest level in stock. On offer: {or_none(offer)}."
     if kind == Step.REWARD:
-        reward = compiled_rules.cards[table.rewarding].reward
-        offer = shapes_in(reserve.substitute_offer(table, compiled_rules, int(reward)))
-        return f"that cannot replace the missing {SHAPES[reward]}. On offer: {or_none(offer)}."
+        offer = or_none(shapes_in(table.offer))
+        if table.choosing != NONE:
+            return f"{choice_words(table, setup)}. On offer: {offer}."
+        missing = setup.cards[table.rewarding].reward
+        return f"that cannot replace the missing {missing}. On offer: {offer}."
     ceiling = GHOST_LEVEL if kind == Step.LEVEL_UP else TOP_LEVEL
     offer = shapes_in(reserve.exchange_offer(table, compiled_rules, first, ceiling))
     return f"with these rules and this reserve, a {SHAPES[first]} can become: {or_none(offer)}."

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from projectl.game.history import Played
 from projectl.game.moves import Placement
 from projectl.game.position import Position
+from projectl.game.reasons import choice_words, shapes_in
 from projectl.kernel import scoring
 from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.credits import FACE_DOWN_TILES
 from projectl.kernel.geometry import CELLS_OF, SHAPE_OF
+from projectl.kernel.play import play_goes_on
 from projectl.kernel.state import BLACK, MAX_ROW, NONE, UNKNOWN, WHITE, Stage, State
 from projectl.kernel.turns import turn_order
 from projectl.model.cards import COLOURS, Card, Colour, Tile
@@ -53,6 +55,7 @@ class SeatState:
     new_credits: int
     ambassadors: int
     new_ambassadors: int
+    slots: int = 0  # room for unfinished puzzles, which abilities may have changed
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,8 @@ class Snapshot:
     opponent: SoloOpponent | None
     tiles: tuple[Tile | None, ...]  # Finesse: one per round, None if face down
     bank: int
+    choice: tuple[str, ...] = ()  # if the mover must first gain one of these shapes, for an ability
+    choice_reason: str = ""
 
     def face_up(self, colour: Colour) -> list[str | None]:
         """The ids on offer in one colour, without gaps; None for an unnamed card."""
@@ -109,7 +114,7 @@ def winners_of(table: State, setup: Setup) -> tuple[int, ...]:
 def snapshot_of(
     table: State, setup: Setup, names: Sequence[str], history: Sequence[Played], start: Position
 ) -> Snapshot:
-    rules = setup.rules
+    rules, choosing = setup.rules, table.stage == Stage.REWARD
     cards: dict[tuple[str, int], list[str]] = {}  # by event kind and seat, in order
     for seat, things in enumerate(start.seats):
         cards["taken", seat] = [setup.card(card).id for card in things.puzzles]
@@ -126,11 +131,11 @@ def snapshot_of(
     )
     return Snapshot(
         setup=setup,
-        phase={Stage.TOUCHING: "touches", Stage.OVER: "over"}.get(table.stage, "play"),
+        phase="over" if table.stage == Stage.OVER else "play" if play_goes_on(table) else "touches",
         round=int(table.round_number),
         seat=int(table.seat),
         side=int(table.side),
-        actions_left=int(table.actions_left),
+        actions_left=max(0, int(table.actions_left)),
         masters_left=max(0, rules.masters_per_turn - int(table.masters_used)),
         triggered=bool(table.triggered),
         last_round=int(table.last_round) if table.triggered and not rules.line_clear else None,
@@ -147,6 +152,8 @@ def snapshot_of(
             for index, tile in enumerate(table.tiles.tolist() if rules.finesse else ())
         ),
         bank=int(table.bank),
+        choice=tuple(shapes_in(table.offer)) if choosing else (),
+        choice_reason=choice_words(table, setup) if choosing else "",
     )
 
 
@@ -194,6 +201,7 @@ def _seat(
         new_credits=int(player.new_credits),
         ambassadors=int(player.ambassadors),
         new_ambassadors=int(player.new_ambassadors),
+        slots=int(player.slots),
     )
 
 

@@ -31,6 +31,10 @@ def summary_of(now: Snapshot, deal: Deal, moves: Sequence[Move]) -> dict[str, An
         "seats": list(map(_seat, now.seats, stored_names(state.name for state in now.seats))),
         "unofficial": setup.unofficial,
     }
+    if now.choice:
+        summary["choice"] = list(now.choice)
+    if setup.caveats:
+        summary["warnings"] = list(setup.caveats)
     if now.opponent:
         summary["grid"] = [[spot.card and spot.card.id for spot in row.spots] for row in now.rows]
         summary["opponent"] = {

@@ -1,16 +1,13 @@
 """Finesse: what the round's tile pays, and the bank."""
 
-from typing import Any
-
-from projectl.kernel.geometry import LEVEL, N_SHAPES
+from projectl.kernel.counts import count_for, passes
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import NONE, CompiledRules, Event, Player, State, TileKind
+from projectl.kernel.state import NONE, TEST, CompiledRules, Event, State
 from projectl.kernel.steps import note
 
 BANK = 35
 INSERT_COST = 2
 FACE_DOWN_TILES = 2
-LEVELS_1_TO_4 = 0b11110
 
 
 @compiled
@@ -21,50 +18,32 @@ def current_tile(table: State, rules: CompiledRules) -> int:
 
 
 @compiled
-def event_credits(table: State, rules: CompiledRules, kind: int, shape: int) -> int:
-    """What the round's tile pays if it names this event (and this shape, unless NONE)."""
+def event_credits(table: State, rules: CompiledRules, moment: int, shape: int) -> int:
+    """What the round's tile pays the mover at a moment. `shape` is the piece placed, if any."""
     number = current_tile(table, rules)
-    if number != NONE:
-        tile = rules.tiles[number]
-        if tile.kind == kind and (shape == NONE or tile.shapes >> shape & 1):
-            return tile.pays
+    if number == NONE or not rules.tiles[number].ability.moments >> moment & 1:
+        return 0
+    return _tile_pays(table, rules, number, shape)
+
+
+@compiled
+def _tile_pays(table: State, rules: CompiledRules, number: int, shape: int) -> int:
+    """A tile is one clause, whose only outcome is Credits."""
+    ability = rules.tiles[number].ability
+    for index in range(ability.first, ability.end):
+        phrase = rules.phrases[index]
+        count = count_for(table, rules, table.seat, phrase, shape, 0)
+        if phrase.effect != TEST:
+            return int(phrase.amount) * count
+        if not passes(phrase, count):
+            break
     return 0
 
 
 @compiled
-def earn_for_event(table: State, rules: CompiledRules, kind: int, shape: int) -> None:
-    pay_credits(table, rules, event_credits(table, rules, kind, shape))
-
-
-@compiled
-def turn_end_credits(tile: Any, player: Player) -> int:
-    """What a tile would pay this player at the end of a turn."""
-    pieces = different = levels = 0
-    twins = False
-    for shape in range(N_SHAPES):
-        owned = player.supply[shape] + player.placed[shape]
-        if owned:
-            levels |= 1 << LEVEL[shape]
-            twins |= owned > 1
-            if tile.shapes >> shape & 1:
-                pieces += owned
-                different += 1
-    times = 0
-    if tile.kind == TileKind.OWN:
-        times = pieces
-    elif tile.kind == TileKind.OWN_DIFFERENT:
-        times = different
-    elif tile.kind == TileKind.OWN_NONE:
-        times = pieces == 0
-    elif tile.kind == TileKind.PUZZLES:
-        times = player.n_puzzles
-    elif tile.kind == TileKind.NO_PUZZLES:
-        times = player.n_puzzles == 0
-    elif tile.kind == TileKind.ALL_LEVELS:
-        times = levels & LEVELS_1_TO_4 == LEVELS_1_TO_4
-    elif tile.kind == TileKind.NO_TWINS:
-        times = not twins
-    return times * tile.pays
+def earn_for_event(table: State, rules: CompiledRules, moment: int, shape: int) -> None:
+    if rules.finesse:
+        pay_credits(table, rules, event_credits(table, rules, moment, shape))
 
 
 @compiled

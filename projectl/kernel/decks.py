@@ -54,11 +54,17 @@ def draw_card(table: State, rules: CompiledRules, colour: int, position: int) ->
     table.known_below[colour] = min(table.known_below[colour], left)
     table.whereabouts[card] = IN_PLAY
     note(table, Event.REVEALED, card, position)
-    if colour == BLACK and left == 0 and not table.triggered:
+    if colour == BLACK and left == 0:
+        trigger_end(table, rules, NONE)
+    return card
+
+
+@compiled
+def trigger_end(table: State, rules: CompiledRules, phrase: int) -> None:
+    if not table.triggered:
         table.triggered = True
         table.last_round = table.round_number + rules.final_rounds
-        note(table, Event.TRIGGERED, NONE, NONE)
-    return card
+        note(table, Event.TRIGGERED, NONE, phrase)
 
 
 @compiled
@@ -106,6 +112,13 @@ def reshuffle_completed_white(table: State, rules: CompiledRules) -> bool:
             table.whereabouts[card] = UNSEEN
             size += 1
     table.deck_size[WHITE] = size
+    for seat in range(rules.players):
+        table.players[seat].in_pile[WHITE] = 0
+    kept = 0
+    for index in range(table.n_lasting):
+        table.lasting[kept] = table.lasting[index]
+        kept += rules.cards[table.lasting[index]].colour == BLACK
+    table.n_lasting = kept
     if size:
         note(table, Event.RESHUFFLED, NONE, size)
     return size > 0

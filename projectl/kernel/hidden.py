@@ -1,5 +1,7 @@
 """Hidden information: blanking out what a player cannot see, and guessing it afresh."""
 
+from typing import Any
+
 import numpy as np
 
 from projectl.kernel.chance import mix
@@ -47,6 +49,8 @@ def deal_unknown(table: State, rules: CompiledRules, key: int) -> None:
                 unseen[count] = unseen[swap]
                 unseen[swap] = card
                 count += 1
+        if rules.has_certain:
+            _include_certain(table, rules, colour, unseen[:count], key)
         for place in range(table.deck_size[colour] - 1, -1, -1):
             if table.decks[colour, place] == UNKNOWN and count > 0:
                 count -= 1
@@ -57,3 +61,24 @@ def deal_unknown(table: State, rules: CompiledRules, key: int) -> None:
                 count -= 1
                 table.rows[position] = unseen[count]
                 table.whereabouts[unseen[count]] = IN_PLAY
+
+
+@compiled
+def _include_certain(
+    table: State, rules: CompiledRules, colour: int, unseen: Any, key: int
+) -> None:
+    """Cards are dealt from the end of `unseen`, so move those that are in every game there."""
+    dealt = 0
+    for place in range(table.deck_size[colour]):
+        dealt += table.decks[colour, place] == UNKNOWN
+    for position in range(rules.n_rows * MAX_ROW):
+        fed = colour_for_row(table, rules, position // MAX_ROW) == colour
+        dealt += fed and table.rows[position] == UNKNOWN
+    left_out = len(unseen) - int(dealt)
+    for place in range(left_out):
+        start = mix(key, -1 - place) % max(int(dealt), 1)
+        for tried in range(dealt if rules.cards[unseen[place]].certain else 0):
+            other = left_out + (start + tried) % dealt
+            if not rules.cards[unseen[other]].certain:
+                unseen[place], unseen[other] = unseen[other], unseen[place]
+                break

@@ -1,23 +1,15 @@
 """A player's puzzles: starting one, placing pieces, completing it and its reward."""
 
+from projectl.kernel.abilities import begin_moment
 from projectl.kernel.credits import earn_for_event
-from projectl.kernel.geometry import CELLS_OF, SHAPE_OF
+from projectl.kernel.geometry import CELLS_OF, N_SHAPES, SHAPE_OF
 from projectl.kernel.jit import compiled
 from projectl.kernel.reserve import substitute_offer, take_piece
-from projectl.kernel.state import (
-    AMBASSADOR_REWARD,
-    NO_REWARD,
-    NONE,
-    ONE_ARROW,
-    TWO_ARROWS,
-    CompiledRules,
-    Event,
-    Player,
-    Stage,
-    State,
-    TileKind,
-)
+from projectl.kernel.state import NONE, CompiledRules, Event, Player, Stage, State
 from projectl.kernel.steps import note
+from projectl.model.abilities.terms import Moment
+
+LASTING = 1 << Moment.TURN | 1 << Moment.SCORING
 
 
 @compiled
@@ -59,48 +51,52 @@ def complete_puzzle(table: State, rules: CompiledRules, slot: int) -> int:
     for piece in range(puzzle.n_pieces):
         player.placed[SHAPE_OF[puzzle.pieces[piece]]] -= 1
         player.supply[SHAPE_OF[puzzle.pieces[piece]]] += 1
-    player.points += rules.cards[card].points
-    player.n_completed += 1
     player.n_puzzles -= 1
-    table.whereabouts[card] = table.seat
+    add_to_pile(table, rules, card)
     puzzle.card = NONE
     note(table, Event.COMPLETED, card, slot)
     return card
 
 
 @compiled
-def give_reward(table: State, rules: CompiledRules, card: int) -> None:
-    """Hand over a card's reward, or set the stage in which the player chooses it."""
-    player = table.players[table.seat]
-    reward = rules.cards[card].reward
-    table.rewarding = card
-    if reward == NO_REWARD:
-        return
-    if reward == AMBASSADOR_REWARD:
-        player.new_ambassadors += 1
-    elif reward in (ONE_ARROW, TWO_ARROWS):
-        table.arrows = 1 if reward == ONE_ARROW else 2
-        for _ in range(table.arrows):
-            earn_for_event(table, rules, TileKind.UPGRADE, NONE)
-        table.stage = Stage.LEVEL_UP
-    elif table.reserve[reward] > 0:
-        take_piece(table, player, reward)
-        note(table, Event.REWARDED, card, reward)
-    else:
-        note(table, Event.SHORTAGE, card, reward)
-        if substitute_offer(table, rules, reward):
-            table.stage = Stage.REWARD
-        else:
-            note(table, Event.REWARDED, card, NONE)
+def add_to_pile(table: State, rules: CompiledRules, card: int) -> None:
+    player, face = table.players[table.seat], rules.cards[card]
+    player.points += face.points
+    player.n_completed += 1
+    player.in_pile[face.colour] += 1
+    table.whereabouts[card] = table.seat
+    if face.ability.moments & LASTING:
+        table.lasting[table.n_lasting] = card
+        table.n_lasting += 1
 
 
 @compiled
-def resolve_puzzles(table: State, rules: CompiledRules) -> None:
-    """Complete the action's full puzzles in the order listed, pausing for any choice of reward."""
-    while table.stage == Stage.RESOLVING and table.n_resolved < table.n_touched:
-        slot = table.touched[table.n_resolved]
-        table.n_resolved += 1
-        if is_full(table.players[table.seat], slot):
-            card = complete_puzzle(table, rules, slot)
-            earn_for_event(table, rules, TileKind.COMPLETE, NONE)
-            give_reward(table, rules, card)
+def give_reward(table: State, rules: CompiledRules, card: int) -> None:
+    """Hand over a card's piece, or wait for the player to choose its substitute."""
+    reward = rules.cards[card].reward
+    table.rewarding = card
+    if reward >= N_SHAPES:
+        return  # any other reward is the first phrase of the card's ability
+    if table.reserve[reward] > 0:
+        take_piece(table, table.players[table.seat], reward)
+        note(table, Event.REWARDED, card, reward)
+        return
+    note(table, Event.SHORTAGE, card, reward)
+    table.offer = substitute_offer(table, rules, reward)
+    table.choosing, table.choice_is_move = NONE, False
+    if table.offer:
+        table.stage = Stage.REWARD
+    else:
+        note(table, Event.REWARDED, card, NONE)
+
+
+@compiled
+def resolve_next_puzzle(table: State, rules: CompiledRules) -> None:
+    """Complete the next puzzle that the action listed, if it is full."""
+    player, slot = table.players[table.seat], table.touched[table.n_resolved]
+    table.n_resolved += 1
+    if is_full(player, slot):
+        card = complete_puzzle(table, rules, slot)
+        earn_for_event(table, rules, Moment.COMPLETE, NONE)
+        give_reward(table, rules, card)
+        begin_moment(table, rules, Moment.COMPLETE, card, player.puzzles[slot].n_pieces)

@@ -14,8 +14,18 @@ from projectl.kernel.geometry import (
     TOP_LEVEL,
 )
 from projectl.kernel.jit import compiled
-from projectl.kernel.reserve import exchange_offer, gain_offer, substitute_offer
-from projectl.kernel.state import BLACK, MAX_ROW, NONE, UNKNOWN, WHITE, CompiledRules, Stage, State
+from projectl.kernel.reserve import exchange_offer, gain_offer
+from projectl.kernel.state import (
+    BLACK,
+    MAX_ROW,
+    NONE,
+    UNKNOWN,
+    WHITE,
+    CompiledRules,
+    Puzzle,
+    Stage,
+    State,
+)
 from projectl.kernel.steps import Step, parts_of
 
 
@@ -45,6 +55,9 @@ class Refusal(IntEnum):
     SPLIT_OUT_OF_STOCK = 22
     NO_CREDITS = 23
     MUST_ACT = 24
+    BARRED_SHAPE = 25
+    TOO_MANY_PIECES = 26
+    SHAPE_USED = 27
 
 
 @compiled
@@ -57,11 +70,11 @@ def step_refusal(table: State, rules: CompiledRules, step: int) -> Refusal:
     if stage == Stage.ACTING:
         return _action_refusal(table, rules, kind, first, second)
     if stage == Stage.TOUCHING and kind == Step.TOUCH:
-        return _placement_refusal(table, first, second)
+        return _placement_refusal(table, rules, first, second)
     if stage == Stage.TOUCHING and kind == Step.DONE:
         return Refusal.LEGAL
     if stage == Stage.PLACING and kind == Step.ADD:
-        return _addition_refusal(table, first, second)
+        return _addition_refusal(table, rules, first, second)
     if stage == Stage.PLACING and kind == Step.FINISH:
         placed_enough = table.n_touched > 0 or table.action == Step.GHOST
         return Refusal.LEGAL if placed_enough else Refusal.NOTHING_PLACED
@@ -69,8 +82,7 @@ def step_refusal(table: State, rules: CompiledRules, step: int) -> Refusal:
         in_row = first // MAX_ROW == table.recycled_row and table.rows[first] != NONE
         return Refusal.LEGAL if in_row else Refusal.NO_CARD_THERE
     if stage == Stage.REWARD and kind == Step.REWARD:
-        reward = rules.cards[table.rewarding].reward
-        return _offer_refusal(substitute_offer(table, rules, reward), first)
+        return _offer_refusal(table.offer, first)
     if stage == Stage.LEVEL_UP and kind == Step.LEVEL_UP:
         return _exchange_refusal(table, rules, first, second, GHOST_LEVEL)
     if stage == Stage.LEVEL_UP and kind == Step.FINISH:
@@ -100,7 +112,7 @@ def _action_refusal(
     if kind == Step.EXCHANGE:
         return _exchange_refusal(table, rules, first, second, TOP_LEVEL)
     if kind == Step.PLACE:
-        return _placement_refusal(table, first, second)
+        return _placement_refusal(table, rules, first, second)
     if kind == Step.MASTER:
         return Refusal.LEGAL if may_master(table, rules) else Refusal.MASTER_USED
     if kind == Step.AMBASSADOR:
@@ -140,7 +152,7 @@ def draw_refusal(table: State, rules: CompiledRules, colour: int) -> Refusal:
 
 @compiled
 def _room_refusal(table: State, rules: CompiledRules, colour: int) -> Refusal:
-    if table.players[table.seat].n_puzzles >= rules.puzzle_slots:
+    if table.players[table.seat].n_puzzles >= table.players[table.seat].slots:
         return Refusal.SLOTS_FULL
     limited = table.triggered and rules.endgame_black_limit != NONE
     if colour == BLACK and limited and table.black_takes >= rules.endgame_black_limit:
@@ -182,7 +194,7 @@ def _exchange_refusal(
 
 
 @compiled
-def _placement_refusal(table: State, slot: int, placement: int) -> Refusal:
+def _placement_refusal(table: State, rules: CompiledRules, slot: int, placement: int) -> Refusal:
     player = table.players[table.seat]
     if player.puzzles[slot].card == NONE:
         return Refusal.NOT_YOUR_PUZZLE
@@ -190,14 +202,29 @@ def _placement_refusal(table: State, slot: int, placement: int) -> Refusal:
         return Refusal.NOT_IN_SUPPLY
     if CELLS_OF[placement] & ~player.puzzles[slot].open:
         return Refusal.DOES_NOT_FIT
+    if rules.cards[player.puzzles[slot].card].limited:
+        return limit_refusal(rules, player.puzzles[slot], placement)
     return Refusal.LEGAL
 
 
 @compiled
-def _addition_refusal(table: State, slot: int, placement: int) -> Refusal:
+def limit_refusal(rules: CompiledRules, puzzle: Puzzle, placement: int) -> Refusal:
+    limits, shape = rules.limits[puzzle.card], SHAPE_OF[placement]
+    if puzzle.n_pieces >= limits.most_pieces:
+        return Refusal.TOO_MANY_PIECES
+    if CELLS_OF[placement] & limits.barred[shape]:
+        return Refusal.BARRED_SHAPE
+    for earlier in range(puzzle.n_pieces if limits.all_different else 0):
+        if SHAPE_OF[puzzle.pieces[earlier]] == shape:
+            return Refusal.SHAPE_USED
+    return Refusal.LEGAL
+
+
+@compiled
+def _addition_refusal(table: State, rules: CompiledRules, slot: int, placement: int) -> Refusal:
     for earlier in range(table.n_touched):
         if table.touched[earlier] == slot:
             return Refusal.ONE_PIECE_PER_PUZZLE
     if table.action == Step.GHOST and table.split_pieces[SHAPE_OF[placement]] == 0:
         return Refusal.NOT_FROM_SPLIT
-    return _placement_refusal(table, slot, placement)
+    return _placement_refusal(table, rules, slot, placement)

@@ -2,21 +2,26 @@
 
 from projectl.kernel.geometry import N_SHAPES
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import NONE, CompiledRules, State
+from projectl.kernel.state import NONE, CompiledRules, Player, State
 
 
 @compiled
 def score(table: State, rules: CompiledRules, seat: int) -> float:
     """The score so far. The penalty and the seat's bonus count once it has said Done."""
     player = table.players[seat]
-    points = float(player.points - player.touch_points)
+    points = float(player.points + player.scoring_points - player.touch_points)
     if player.finished:
         points += rules.half_point_bonus[seat] / 2
-        if rules.unfinished_penalty:
-            for slot in range(rules.puzzle_slots):
-                if player.puzzles[slot].card != NONE:
-                    points -= rules.cards[player.puzzles[slot].card].points
+        for slot in range(rules.puzzle_slots):
+            points -= penalty(player, rules, slot)
     return points
+
+
+@compiled
+def penalty(player: Player, rules: CompiledRules, slot: int) -> int:
+    """What a puzzle costs if it is left unfinished. A card of negative points never pays."""
+    card = player.puzzles[slot].card
+    return max(0, rules.cards[card].points) if rules.unfinished_penalty and card != NONE else 0
 
 
 @compiled

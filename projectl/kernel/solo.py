@@ -4,6 +4,7 @@ from projectl.kernel.decks import refill
 from projectl.kernel.jit import compiled
 from projectl.kernel.state import MAX_ROW, NONE, CompiledRules, Event, State
 from projectl.kernel.steps import note
+from projectl.model.cards import MAX_POINTS
 
 GRID = 3
 
@@ -19,7 +20,7 @@ def unlock_after_take(table: State, position: int) -> None:
 @compiled
 def opponent_target(table: State, rules: CompiledRules) -> int:
     """The position of the first card with the most points in an unlocked column, or NONE."""
-    target, most = NONE, -1
+    target, most = NONE, -MAX_POINTS - 1
     for row in range(GRID):
         for column in range(GRID):
             card = table.rows[row * MAX_ROW + column]

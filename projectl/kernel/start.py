@@ -19,7 +19,7 @@ from projectl.kernel.state import (
     CompiledRules,
     State,
 )
-from projectl.kernel.turns import begin_turn
+from projectl.kernel.turns import begin_turn, open_turn
 
 TILES_DRAWN = (2, 2, 6)  # from sets A, B and C
 
@@ -30,19 +30,36 @@ def shuffle(table: State, rules: CompiledRules, seed_key: int, deal: int) -> Non
     key = mix(seed_key, deal)
     for colour in (WHITE, BLACK):
         deck = table.decks[colour]
-        size = 0
+        size, room = 0, rules.dealt[colour]
         for card in range(rules.n_cards):
-            if rules.cards[card].colour == colour:
+            if rules.cards[card].colour == colour and rules.cards[card].certain:
+                room -= 1
+            elif rules.cards[card].colour == colour:
                 insert_by_hash(deck, size, card, rules.cards, key)
                 size += 1
-        left_out = size - rules.dealt[colour]
-        for place in range(rules.dealt[colour]):
-            deck[place] = deck[place + left_out]
-        table.deck_size[colour] = rules.dealt[colour]
+        for place in range(room):
+            deck[place] = deck[place + size - room]
+        table.deck_size[colour] = room
+    if rules.has_certain:
+        _add_certain_cards(table, rules, key)
     for round_index in range(FINESSE_ROUNDS):
         table.tiles[round_index] = NONE
     if rules.finesse:
         _draw_tiles(table, rules, key)
+
+
+@compiled
+def _add_certain_cards(table: State, rules: CompiledRules, key: int) -> None:
+    """Slip in the cards that are in every game, each as likely to lie in one place as another."""
+    for card in range(rules.n_cards):
+        face = rules.cards[card]
+        if face.certain:
+            deck, size = table.decks[face.colour], int(table.deck_size[face.colour])
+            chosen = mix(mix(key, face.key), 0) % (size + 1)
+            for place in range(size, chosen, -1):
+                deck[place] = deck[place - 1]
+            deck[chosen] = card
+            table.deck_size[face.colour] += 1
 
 
 @compiled
@@ -62,7 +79,15 @@ def _draw_tiles(table: State, rules: CompiledRules, key: int) -> None:
 
 @compiled
 def lay_out(table: State, rules: CompiledRules) -> None:
+    """Set the table, and start the first turn."""
+    set_table(table, rules)
+    open_turn(table, rules)
+
+
+@compiled
+def set_table(table: State, rules: CompiledRules) -> None:
     """Clear the table, hand out the starting pieces and deal the rows."""
+    table.moment, table.n_lasting = NONE, 0
     table.turns_played = table.n_events = table.last_round = table.markers_home = 0
     table.triggered = table.cut_short = False
     table.known_below[WHITE] = table.known_below[BLACK] = 0
@@ -94,6 +119,8 @@ def lay_out(table: State, rules: CompiledRules) -> None:
 def _seat_player(table: State, rules: CompiledRules, seat: int) -> None:
     player = table.players[seat]
     player.n_puzzles = player.n_completed = player.points = 0
+    player.in_pile[WHITE] = player.in_pile[BLACK] = player.scoring_points = 0
+    player.slots = rules.start_slots
     player.touches = player.touch_points = 0
     player.credits = player.new_credits = player.ambassadors = player.new_ambassadors = 0
     player.finished = False

@@ -7,7 +7,9 @@ never multiplied out. Runs store these numbers: they must keep their meaning.
 from enum import IntEnum
 
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import State
+from projectl.kernel.state import MAX_EVENTS, State
+
+KIND_BITS = 5
 
 
 class Step(IntEnum):
@@ -30,24 +32,25 @@ class Step(IntEnum):
     ADD = 13  # slot, placement
     FINISH = 14  # no more pieces to add, or no more arrows to use
     RETURN = 15  # position; the last card of the row ends the Recycle
-    REWARD = 16  # shape
+    REWARD = 16  # shape; at the start of a turn, for one, it is a move by itself
     LEVEL_UP = 17  # shape given, shape taken
 
 
 @compiled
 def step_of(kind: int, first: int, second: int) -> int:
-    return int(kind) | int(first) << 5 | int(second) << 10
+    return int(kind) | int(first) << KIND_BITS | int(second) << 10
 
 
 @compiled
 def parts_of(step: int) -> tuple[int, int, int]:
     """The kind, first argument and second argument."""
-    return step & 31, step >> 5 & 31, step >> 10
+    return step & (1 << KIND_BITS) - 1, step >> KIND_BITS & 31, step >> 10
 
 
 @compiled
 def note(table: State, kind: int, card: int, detail: int) -> None:
     """Add an event to those of the action under way."""
-    event = table.events[table.n_events]
-    event.kind, event.seat, event.card, event.detail = kind, table.seat, card, detail
-    table.n_events += 1
+    if table.n_events < MAX_EVENTS:
+        event = table.events[table.n_events]
+        event.kind, event.seat, event.card, event.detail = kind, table.seat, card, detail
+        table.n_events += 1

@@ -1,8 +1,10 @@
 """Turn order, and the end of play."""
 
-from projectl.kernel.credits import current_tile, pay_credits, turn_end_credits
+from projectl.kernel.abilities import begin_moment, fire
+from projectl.kernel.credits import earn_for_event
 from projectl.kernel.jit import compiled
 from projectl.kernel.state import BLACK, FINESSE_ROUNDS, NONE, WHITE, CompiledRules, Stage, State
+from projectl.model.abilities.terms import Moment
 
 BOTH_MARKERS = 1 << WHITE | 1 << BLACK
 
@@ -11,26 +13,41 @@ BOTH_MARKERS = 1 << WHITE | 1 << BLACK
 def turn_order(rules: CompiledRules, turn: int) -> tuple[int, int, int]:
     """The seat, round and side of a turn, counting a game's turns from 0."""
     if not rules.line_clear:
-        return turn % rules.players, turn // rules.players + 1, WHITE
+        rounds_played = turn // rules.players
+        first = rounds_played if rules.rotate_first_player else 0
+        return (first + turn) % rules.players, rounds_played + 1, WHITE
     step, side = turn // 2, turn % 2
     ahead = rules.players // 2 if side == BLACK else 0
     return (step + ahead) % rules.players, step // rules.players + 1, side
 
 
 @compiled
+def place_in_round(table: State, rules: CompiledRules, seat: int) -> int:
+    """How many seats play before this one in the present round."""
+    return (seat + 1 - table.round_number) % rules.players if rules.rotate_first_player else seat
+
+
+@compiled
 def begin_turn(table: State, rules: CompiledRules) -> None:
     table.seat, table.round_number, table.side = turn_order(rules, table.turns_played)
     table.actions_left = rules.actions_per_turn
-    table.masters_used = table.black_takes = 0
-    table.stage = Stage.ACTING
+    table.actions_taken = table.masters_used = table.black_takes = 0
+    table.stage = Stage.NEW_TURN if rules.moments >> Moment.TURN & 1 else Stage.ACTING
+
+
+@compiled
+def open_turn(table: State, rules: CompiledRules) -> None:
+    """Fire the abilities of a turn that has just begun, if it waits for that."""
+    if table.stage == Stage.NEW_TURN:
+        table.stage = Stage.RESOLVING
+        begin_moment(table, rules, Moment.TURN, NONE, 0)
+        fire(table, rules)
 
 
 @compiled
 def end_turn(table: State, rules: CompiledRules) -> None:
     player = table.players[table.seat]
-    tile = current_tile(table, rules)
-    if tile != NONE:
-        pay_credits(table, rules, turn_end_credits(rules.tiles[tile], player))
+    earn_for_event(table, rules, Moment.TURN_END, NONE)
     player.credits += player.new_credits
     player.ambassadors += player.new_ambassadors
     player.new_credits = player.new_ambassadors = table.actions_left = 0

@@ -13,7 +13,10 @@ from pydantic import (
     model_validator,
 )
 
-from projectl.model.errors import DeckError, plain_problems
+from projectl.model.abilities.hints import fault_in
+from projectl.model.abilities.parsing import parse
+from projectl.model.abilities.sentences import Sentence
+from projectl.model.errors import ComponentError, plain_problems, suggestion
 from projectl.model.shapes import SHAPES, drawing_of, mask_of_drawing, shape_named
 
 MAX_POINTS = 99
@@ -21,13 +24,16 @@ MAX_COPIES = 100
 MAX_ID_LENGTH = 40
 
 Colour = Literal["white", "black"]
-Expansion = Literal["base", "ghost", "ambassador", "phoenix"]
 COLOURS: tuple[Colour, ...] = get_args(Colour)
+PRINTED_EXPANSIONS = ("ghost", "ambassador", "phoenix")
+# Other columns whose text is printed on a card but never played. The first release kept its
+# `ability` column among those, and what it stored must play as it did.
+TEXT_COLUMNS = ("ability", "ability text")
 
 # Besides a shape: nothing, an Ambassador action, or one or two Level Up arrows.
 REWARDS = (*SHAPES, "none", "ambassador", "up1", "up2")
 
-# What a tile pays for. `{}` stands for its shapes. The order is the kernel's numbering.
+# What a tile pays for. `{}` stands for its shapes.
 TILE_KINDS = {
     "place": "per piece placed among {}",
     "master": "per piece placed by Master or Ambassador",
@@ -56,6 +62,14 @@ def _checked_id(text: str) -> str:
     return text.upper()
 
 
+def expansion_named(text: str) -> str:
+    """A set's name as switches write it: `Deep Sea` is `deep_sea`."""
+    name = "_".join(re.findall(r"[^\W_]+", text.lower()))
+    if not 0 < len(name) <= MAX_ID_LENGTH or name in ("all", "none"):
+        raise ValueError(f"should be a name of up to {MAX_ID_LENGTH} letters, but not all or none")
+    return name
+
+
 Id = Annotated[str, AfterValidator(_checked_id)]
 
 
@@ -68,26 +82,38 @@ class Component(BaseModel):
     unofficial: bool = False
     notes: tuple[tuple[str, str], ...] = Field((), description="The row's other columns.")
 
+    def __init__(self, /, **fields: Any) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            known, problems = type(self).model_fields, plain_problems(error)
+            causes = [
+                f"{field} {cause}".strip().replace("Field required", "is missing") + "."
+                if field in known or not field
+                else f"there is no field {field[:40]}.{suggestion(field, known)}"
+                for field, cause in problems
+            ]
+            name = str(fields.get("id") or f"A {type(self).__name__.lower()}")[:MAX_ID_LENGTH]
+            raise ComponentError(f"{name}: {' '.join(causes)}", problems) from None
+
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed; raises `DeckError` if that is not valid."""
-        try:
-            return type(self)(**{**dict(self), **changes})
-        except ValidationError as error:
-            causes = "; ".join(f"{field} {cause}".strip() for field, cause in plain_problems(error))
-            raise DeckError(f"{self.id}: {causes}.") from None
+        return type(self)(**{**dict(self), **changes})
 
 
 class Card(Component):
     """A puzzle: an area to fill, points and a reward."""
 
     deck: Colour
-    points: int = Field(ge=0, le=MAX_POINTS)
+    points: int = Field(ge=-MAX_POINTS, le=MAX_POINTS)
     reward: str
     shape: str
     copies: int = Field(1, ge=1, le=MAX_COPIES)
-    expansion: Expansion = "base"
+    expansion: Annotated[str, AfterValidator(expansion_named)] = "base"
+    ability: str = Field("", description="A sentence. Any other text is printed but not played.")
+    every_game: bool = Field(False, description="Never among the cards left out of a game.")
 
-    @field_validator("deck", "expansion", mode="before")
+    @field_validator("deck", mode="before")
     @classmethod
     def _any_case(cls, value: object) -> object:
         return value.strip().lower() if isinstance(value, str) else value
@@ -117,6 +143,17 @@ class Card(Component):
     def size(self) -> int:
         """The number of cells to fill."""
         return self.shape.count("#")
+
+    @property
+    def sentence(self) -> Sentence:
+        """What the ability does in play: nothing, if it is not a sentence."""
+        return Sentence() if fault_in(self.ability) else parse(self.ability)
+
+    @property
+    def text(self) -> str:
+        """The words on the card's face, whether they are played or not."""
+        noted = (note for column, note in self.notes if column.strip().lower() in TEXT_COLUMNS)
+        return self.ability or next(filter(None, map(str.strip, noted)), "")
 
     @property
     def design_id(self) -> str:

@@ -29,7 +29,7 @@ class Deck:
         object.__setattr__(self, "cards", tuple(cards))
         object.__setattr__(self, "tiles", tuple(tiles))
         count = sum(card.copies for card in self.cards)
-        if count > MAX_CARDS:
+        if count > MAX_CARDS and count - _stand_ins_among(self.cards) > MAX_CARDS:
             raise DeckError(f"A deck holds at most {MAX_CARDS} cards; this one has {count}.")
         if len(self.tiles) > MAX_TILES:
             raise DeckError(f"A deck holds at most {MAX_TILES} tiles, not {len(self.tiles)}.")
@@ -114,6 +114,11 @@ class Deck:
         return (
             f"<Deck of {len(self.of_colour('white'))} white, {len(self.of_colour('black'))} black>"
         )
+
+
+def _stand_ins_among(cards: Iterable[Card]) -> int:
+    """These come on top of the limit, so that any legal deck can play with the expansions."""
+    return len(set(cards) & set(bundled_cards("stand_ins.csv")))
 
 
 @cache

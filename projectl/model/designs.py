@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
@@ -11,15 +10,16 @@ from typing import Any
 
 from projectl.model.cards import Card, Tile
 from projectl.model.deck import Deck
-from projectl.model.errors import ProjectLError, suggestion
-from projectl.model.rules import MAX_PLAYERS, Rules, switch_text
+from projectl.model.errors import ProjectLError
+from projectl.model.player_counts import MAX_PLAYERS, with_counts
+from projectl.model.rules import Rules, switch_text
+from projectl.model.settings import CARD_FIELDS, deck_with, rules_with_part, setting_named, value_of
 from projectl.model.setup import check_parts
 from projectl.model.storage import check_format, write_whole
 from projectl.text.words import count
 
-FORMAT = 1
+FORMAT = 2
 MAX_FILE_MB = 20
-CARD_FIELDS = ("points", "reward", "shape", "copies", "deck", "expansion")
 _TEXTS = ("name", "parent", "note", "author")
 
 
@@ -48,39 +48,32 @@ class Design:
     def changed(self, settings: Mapping[str, Any], name: str = "") -> "Design":
         """A child of this design, such as `changed({"W9.points": 0, "actions_per_turn": 4})`.
 
-        A setting names a switch, a card's field, or one seat's bonus as `seat_bonus.1`.
+        A setting names a switch, a card's field, one seat's bonus as `seat_bonus.1`, one of your
+        own sets, or a number in a sentence as `W9.ability.1` or `house_rules.1`. A switch may end
+        in the player counts that it is for: `seat_bonus.1@2`.
         """
-        deck, switches = self.deck, {}
-        bonuses: dict[int, Any] = {}
-        for setting, value in settings.items():
-            subject, part = self._parts(setting)
-            if not part:
-                switches[subject] = value
-            elif subject == "seat_bonus":
-                bonuses[int(part)] = value
+        deck, switches, parts = self.deck, {}, []
+        for name, value in settings.items():
+            setting = setting_named(name, self.deck)
+            if setting.card:
+                deck = deck_with(setting, value, deck)
+            elif setting.part:
+                parts.append((setting, value))
             else:
-                deck = deck.edit(subject, **{part: value})
+                switches[str(setting)] = value
         rules = self.rules.replace(**switches)
-        if bonuses:
-            seats = range(max(len(rules.seat_bonus), max(bonuses) + 1))
-            rules = rules.replace(seat_bonus=[bonuses.get(n, rules.bonus_of(n)) for n in seats])
+        for setting, value in parts:
+            rules = rules_with_part(setting, value, rules, deck)
         return Design(rules, deck, name, parent=self.name or self.parent)
 
     def setting(self, name: str) -> tuple[str, Any]:
         """A setting's proper name and present value."""
-        subject, part = self._parts(name)
-        if not part:
-            return subject, getattr(self.rules, subject)
-        if subject == "seat_bonus":
-            return f"{subject}.{part}", self.rules.bonus_of(int(part))
-        return f"{subject}.{part}", getattr(self.deck[subject], part)
+        setting = setting_named(name, self.deck)
+        return str(setting), value_of(setting, self.rules, self.deck)
 
     def changes_from(self, other: "Design") -> list[str]:
         """What turns `other` into this design, a line for each switch, card and tile."""
-        lines = [
-            f"{name}: {switch_text(getattr(other.rules, name))} → {switch_text(value)}"
-            for name, value in self.rules.changes_from(other.rules).items()
-        ]
+        lines = _rule_changes(other.rules, self.rules)
         before, after = _by_id(other.deck), _by_id(self.deck)
         for name, new in after.items():
             if name not in before:
@@ -148,20 +141,24 @@ class Design:
             stored = None
         return cls.from_dict(stored, source)
 
-    def _parts(self, setting: str) -> tuple[str, str]:
-        subject, _, part = (text.strip() for text in setting.partition("."))
-        if not part:
-            if subject in self.deck:
-                return self.deck[subject].id, "points"
-            return Rules._known_name(subject), ""
-        if re.fullmatch(r"seat[ _-]bonus", subject.lower()):
-            if part not in map(str, range(MAX_PLAYERS)):
-                raise ProjectLError(f"In {setting[:40]}, seats run from 0 to {MAX_PLAYERS - 1}.")
-            return "seat_bonus", part
-        if part.lower() not in CARD_FIELDS:
-            hint = suggestion(part, CARD_FIELDS) or f" It has {', '.join(CARD_FIELDS)}."
-            raise ProjectLError(f"A card has no {part[:40]!r}.{hint}")
-        return self.deck[subject].id, part.lower()
+
+def _rule_changes(old: Rules, new: Rules) -> list[str]:
+    """A line for each switch, and for each group of player counts at which it changes otherwise."""
+
+    def changes(before: Rules, after: Rules) -> list[tuple[str, str]]:
+        return [
+            (name, f"{switch_text(getattr(before, name))} → {switch_text(value)}")
+            for name, value in after.changes_from(before).items()
+            if name != "by_players"
+        ]
+
+    lines: dict[tuple[str, str], list[int]] = {change: [] for change in changes(old, new)}
+    general = set(lines)
+    for players in range(1, MAX_PLAYERS + 1) if old.by_players or new.by_players else ():
+        for change in changes(old.for_players(players), new.for_players(players)):
+            if change not in general:
+                lines.setdefault(change, []).append(players)
+    return [f"{with_counts(name, counts)}: {change}" for (name, change), counts in lines.items()]
 
 
 def _by_id(deck: Deck) -> dict[str, Card | Tile]:
@@ -173,14 +170,15 @@ def _described(component: Card | Tile) -> str:
     if isinstance(component, Tile):
         return f"a set {component.group}{' pack' * component.pack} tile paying {component.text}"
     points = count(component.points, "point")
-    return f"{component.deck}, {component.size} cells, {points}, reward {component.reward}"
+    ability = f", “{component.ability}”" * bool(component.ability)
+    return f"{component.deck}, {component.size} cells, {points}, reward {component.reward}{ability}"
 
 
 def _differences(old: Card | Tile, new: Card | Tile) -> list[str]:
     if isinstance(old, Tile) or isinstance(new, Tile):
         return [f"now {_described(new)}"] if _described(old) != _described(new) else []
     changes = [
-        f"{name} {getattr(old, name)} → {getattr(new, name)}"
+        f"{name} {switch_text(getattr(old, name))} → {switch_text(getattr(new, name))}"
         for name in CARD_FIELDS
         if name != "shape" and getattr(old, name) != getattr(new, name)
     ]

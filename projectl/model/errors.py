@@ -45,6 +45,14 @@ class DeckError(ProjectLError):
     """A card, tile or deck that cannot be used."""
 
 
+class ComponentError(DeckError):
+    """A card or tile with bad values. `problems` has the (field, cause) of each."""
+
+    def __init__(self, message: str, problems: Iterable[tuple[str, str]] = ()) -> None:
+        super().__init__(message)
+        self.problems = list(problems)
+
+
 def explain(error: Exception) -> str:
     """What a viewer may read about an error. Our own faults are logged, never shown."""
     if isinstance(error, ProjectLError):
@@ -62,6 +70,9 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 def plain_problems(error: ValidationError) -> list[tuple[str, str]]:
     """The (field, cause) pairs of a validation error, without pydantic's jargon."""
+    cause = error.errors()[0].get("ctx", {}).get("error")
+    if isinstance(cause, ComponentError):
+        return cause.problems
     return [
         (
             str(problem["loc"][0]) if problem["loc"] else "",

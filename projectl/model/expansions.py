@@ -7,7 +7,7 @@ it is; otherwise stand-ins marked `unofficial` fill the gap.
 from itertools import combinations
 from typing import Any
 
-from projectl.model.cards import Card, Tile
+from projectl.model.cards import PRINTED_EXPANSIONS, Card, Tile
 from projectl.model.deck import Deck, bundled_cards
 from projectl.model.rules import Rules
 
@@ -66,13 +66,21 @@ def stand_in_cards() -> tuple[Card, ...]:
     return bundled_cards("stand_ins.csv")
 
 
+def own_expansions(deck: Deck) -> list[str]:
+    """The sets that the designer has named."""
+    names = dict.fromkeys(card.expansion for card in deck)
+    return [name for name in names if name not in ("base", *PRINTED_EXPANSIONS)]
+
+
 def deck_in_play(deck: Deck, rules: Rules) -> Deck:
     """The cards and tiles that these rules use, with stand-ins for any that the deck lacks."""
+    own = own_expansions(deck) if rules.expansions == "all" else rules.expansions
     cards = [card for card in deck if card.expansion == "base"]
-    for expansion in ("ghost", "ambassador", "phoenix"):
+    for expansion in PRINTED_EXPANSIONS:
         if getattr(rules, expansion):
-            own = [card for card in deck if card.expansion == expansion]
-            cards += own or [card for card in stand_in_cards() if card.expansion == expansion]
+            listed = [card for card in deck if card.expansion == expansion]
+            cards += listed or [card for card in stand_in_cards() if card.expansion == expansion]
+    cards += [card for card in deck if card.expansion in own]
     return Deck(cards, _tiles_in_play(deck, rules) if rules.finesse else ())
 
 

@@ -12,7 +12,14 @@ from projectl.model.shapes import BASE_SHAPES
 
 MAX_VALUES = 100
 # Their own values hold commas, so only | can part them.
-_LIST_SWITCHES = ("seat_bonus", "start_pieces")
+_LIST_SWITCHES = (
+    "seat_bonus",
+    "start_pieces",
+    "house_rules",
+    "expansions",
+    "by_players",
+    "ability",
+)
 _NUMBER = r"\s*(-?\d{1,4}(?:\.\d{1,4})?)\s*"
 
 
@@ -29,7 +36,12 @@ def knob_of(design: Design, text: str) -> Knob:
     """
     setting, _, listed = text.partition("=")
     name, present = design.setting(setting)
-    values = _listed(name, listed) if listed.strip() else usual_values(name, present)
+    if listed.strip():
+        values = _listed(name, listed)
+    elif name in sentence_settings(design):
+        values = [near for near in _texts(_around(present)) if _is_allowed(design, name, near)]
+    else:
+        values = usual_values(name, present)
     if len(values) > MAX_VALUES:
         raise ProjectLError(f"{name} may take up to {MAX_VALUES} values at a time.")
     # Trying each value refuses bad ones now, and gives them their one spelling.
@@ -37,8 +49,34 @@ def knob_of(design: Design, text: str) -> Knob:
     return Knob(name, tuple(dict.fromkeys(map(switch_text, checked))))
 
 
+def sentence_settings(design: Design) -> dict[str, str]:
+    """The name of each number in the house rules and abilities, with the words around it."""
+    sentences = {f"{card.id}.ability": card.sentence for card in design.deck}
+    return {
+        f"{name}.{place}": str(piece)
+        for name, sentence in {"house_rules": design.rules.sentence, **sentences}.items()
+        for place, piece in enumerate(sentence.numbered(), start=1)
+    }
+
+
+def _around(present: int) -> range:
+    step = max(1, abs(present) // 5)
+    return range(
+        present - (2 if present > 1 or present < 0 else 1) * step, present + 3 * step, step
+    )
+
+
+def _is_allowed(design: Design, name: str, value: str) -> bool:
+    try:
+        design.changed({name: value})
+    except ProjectLError:
+        return False
+    return True
+
+
 def usual_values(name: str, present: Any) -> list[str]:
     """Values worth trying for a setting that is now `present`."""
+    name = name.partition("@")[0]
     part = name.partition(".")[2]
     if isinstance(present, bool):
         return ["off", "on"]
@@ -58,6 +96,8 @@ def usual_values(name: str, present: Any) -> list[str]:
         return _texts(range(10, BLACK_CARDS_BY_PLAYERS[5] + 1, 2))
     if name == "pieces_per_shape":
         return _texts(range(5, 21, 5))
+    if part[-1:].isdigit():  # a number in a sentence
+        return _texts(_around(present))
     if not isinstance(present, int):
         raise ProjectLError(f"Say which values of {name} to try, with | between them.")
     return _texts(count for count in _counts(name) if abs(count - present) <= 2)
@@ -78,8 +118,12 @@ def _counts(name: str) -> range:
     return range(low, next((limit.le + 1 for limit in limits if hasattr(limit, "le")), 0))
 
 
+def _takes_a_list(name: str) -> bool:
+    return name.partition("@")[0].rpartition(".")[2] in _LIST_SWITCHES
+
+
 def _listed(name: str, listed: str) -> list[str]:
-    joint = "|" if "|" in listed or name in _LIST_SWITCHES else ","
+    joint = "|" if "|" in listed or _takes_a_list(name) else ","
     return [value for item in listed.split(joint) if item.strip() for value in _range(name, item)]
 
 
@@ -87,7 +131,7 @@ def _range(name: str, item: str) -> list[str]:
     found = re.fullmatch(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?", item)
     if not found:
         return [item.strip()]
-    if name in _LIST_SWITCHES:
+    if _takes_a_list(name):
         raise ProjectLError(
             f"{name} takes a list, not a range. Put | between lists, "
             "or vary one seat's bonus as seat_bonus.1=0..2."

@@ -13,10 +13,14 @@ from pydantic import (
     model_validator,
 )
 
+from projectl.model.abilities.hints import fault_in, nearest_sentence
+from projectl.model.abilities.parsing import parse
+from projectl.model.abilities.sentences import Sentence
+from projectl.model.cards import PRINTED_EXPANSIONS, expansion_named
 from projectl.model.errors import RulesError, plain_problems, suggestion
+from projectl.model.player_counts import MAX_PLAYERS, settings_in, settings_text, split_counts
 from projectl.model.shapes import BASE_SHAPES, shape_named
 
-MAX_PLAYERS = 6
 MAX_CARDS = 1000
 BLACK_CARDS_BY_PLAYERS = {2: 12, 3: 14, 4: 16, 5: 20, 6: 24}
 SOLO_LOCKS = {"normal": 6, "hard": 3, "unbeatable": 0}
@@ -30,6 +34,8 @@ VARIANTS = (
     "finesse",
     "finesse_pack",
 )
+# Those that the first release lacked. What it stored must read, and be recognised, without them.
+LATER_SWITCHES = ("rotate_first_player", "house_rules", "expansions", "by_players")
 PRESETS: dict[str, dict[str, Any]] = {
     "classic": {},
     "revised": {
@@ -66,6 +72,8 @@ class Rules(BaseModel):
     """Every rule switch. `Rules()` is the `classic` preset.
 
     A value may also be text, as in `--set`: `"on"`, `"none"`, `"0,1.5"`, `"1,2/1,2,2"`.
+    A name that ends in player counts, such as `seat_bonus@2` or `row_size@4-6`, sets a switch for
+    those counts alone: see `for_players`.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -113,6 +121,18 @@ class Rules(BaseModel):
         "one number per seat from -20 to 20, in halves, such as 0,1.5",
         max_length=MAX_PLAYERS,
     )
+    rotate_first_player: bool = _flag(False, "Each round starts one seat further on")
+    house_rules: str = _switch(
+        "", "Sentences that apply to every player", "sentences such as: each turn: +1 point"
+    )
+    expansions: Literal["all"] | tuple[str, ...] = _switch(
+        "all", "Your own sets of cards that are in play", "all, none, or the names of some sets"
+    )
+    by_players: str = _switch(
+        "",
+        "Switches that differ by player count",
+        "settings such as seat_bonus@2=0,0.5 or row_size@4-6=5, with | between them",
+    )
     solo: Literal["normal", "hard", "unbeatable"] | None = _switch(
         None, "One player against the rulebook's opponent", "normal, hard, unbeatable or none"
     )
@@ -125,20 +145,24 @@ class Rules(BaseModel):
     finesse_pack: bool = _flag(False, "Finesse Ambassador Pack: ten more tiles")
 
     def __init__(self, /, **switches: Any) -> None:
+        for_counts = [(name, switches.pop(name)) for name in list(switches) if "@" in name]
         switches = {self._known_name(name): value for name, value in switches.items()}
+        for_counts[:0] = settings_in(switch_text(switches.pop("by_players", "")))
         try:
             super().__init__(**switches)
         except ValidationError as error:
             problems = {
                 name: f"{name} cannot be {switch_text(switches[name])[:40]}: "
                 f"it takes {self.allowed(name)}."
-                if name
+                if name not in ("", "house_rules", "expansions")
                 else cause
                 for name, cause in plain_problems(error)
             }
             raise RulesError(" ".join(problems.values())) from None
         if self.line_clear and "row_size" not in switches:
             object.__setattr__(self, "row_size", 3)
+        if for_counts:
+            object.__setattr__(self, "by_players", self._checked_for_counts(for_counts))
 
     @classmethod
     def preset(cls, name: str = "classic", /, **switches: Any) -> Self:
@@ -154,6 +178,19 @@ class Rules(BaseModel):
         if self.row_size == (3 if self.line_clear else 4):
             del kept["row_size"]  # so that it follows line_clear
         return type(self)(**{**kept, **switches})
+
+    def for_players(self, players: int) -> Self:
+        """The rules as they stand with this many players, with nothing left that depends on it."""
+        if not self.by_players:
+            return self
+        settings = ((*split_counts(name), value) for name, value in settings_in(self.by_players))
+        switches = {name: value for name, counts, value in settings if players in counts}
+        return self.replace(by_players="", **switches)
+
+    @property
+    def sentence(self) -> Sentence:
+        """The house rules, as they are played."""
+        return parse(self.house_rules, True)
 
     def with_settings(self, settings: Iterable[str]) -> Self:
         """A copy changed by `NAME=VALUE` texts."""
@@ -172,7 +209,9 @@ class Rules(BaseModel):
             changed = self.changes_from(self.preset(preset, line_clear=self.line_clear))
             changes[preset] = {**({"line_clear": True} if self.line_clear else {}), **changed}
         nearest = min(changes, key=lambda preset: len(changes[preset]))
-        return nearest, [f"{name}={switch_text(value)}" for name, value in changes[nearest].items()]
+        changes[nearest].pop("by_players", None)
+        settings = [*changes[nearest].items(), *settings_in(self.by_players)]
+        return nearest, [f"{name}={switch_text(value)}" for name, value in settings]
 
     def changes_from(self, other: "Rules") -> dict[str, Any]:
         return {name: value for name, value in self if value != getattr(other, name)}
@@ -180,6 +219,11 @@ class Rules(BaseModel):
     def to_dict(self) -> dict[str, Any]:
         """Every switch as JSON values; `Rules(**that)` gives these rules again."""
         return self.model_dump(mode="json")
+
+    def to_key(self) -> dict[str, Any]:
+        """As `to_dict`, to hash: a switch that the first release lacked counts only once set."""
+        unset = set(LATER_SWITCHES) - set(self.changes_from(Rules()))
+        return self.model_dump(mode="json", exclude=unset)
 
     @classmethod
     def allowed(cls, name: str) -> str:
@@ -209,6 +253,25 @@ class Rules(BaseModel):
         """A seat past the end of `seat_bonus` gets nothing."""
         return self.seat_bonus[seat] if seat < len(self.seat_bonus) else 0.0
 
+    def _checked_for_counts(self, settings: Iterable[tuple[str, Any]]) -> str:
+        """The one spelling of these settings, without those that make no difference."""
+        asked: dict[int, dict[str, Any]] = {}
+        for setting, value in settings:
+            name, counts = split_counts(setting)
+            if self._known_name(name) == "by_players":
+                raise RulesError("by_players already says which player counts it is for.")
+            for players in counts:
+                asked.setdefault(players, {})[self._known_name(name)] = value
+        values = {}
+        for players, switches in asked.items():
+            then = self.replace(**switches)
+            changes = then.changes_from(self)
+            if "line_clear" in changes:  # row_size follows it, unless it is set
+                changes.pop("row_size", None)
+                changes |= then.changes_from(self.replace(**changes))
+            values[players] = {name: switch_text(value) for name, value in changes.items()}
+        return settings_text(values)
+
     @classmethod
     def _known_name(cls, name: str) -> str:
         known = re.sub(r"[\s-]+", "_", name.strip().lower())
@@ -222,7 +285,7 @@ class Rules(BaseModel):
     @field_validator(
         "blind_take", "recycle", "exchange_same_shape", "gain_substitute", "may_pass",
         "unfinished_penalty", "reward_substitute", "touch_reuse", "tie_break", "open_piles",
-        *VARIANTS[1:], mode="before",
+        "rotate_first_player", *VARIANTS[1:], mode="before",
     )  # fmt: skip
     @classmethod
     def _trimmed(cls, value: Any) -> Any:
@@ -270,12 +333,42 @@ class Rules(BaseModel):
         hands = tuple(_hand(hand if isinstance(hand, list | tuple) else [hand]) for hand in value)
         return hands[0] if len(hands) == 1 else hands
 
+    @field_validator("house_rules", mode="before")
+    @classmethod
+    def _sentences(cls, value: Any) -> str:
+        text = ("; ".join(map(str, value)) if isinstance(value, list | tuple) else value) or ""
+        text = switch_text(text).strip()
+        if text.lower() in ("none", "off"):
+            return ""
+        if fault := fault_in(text, True) or fault_in(str(parse(text, True)), True):
+            raise ValueError(
+                f"house_rules cannot be “{text[:60]}{'…' * (len(text) > 60)}”. {fault} "
+                f"The nearest sentence is: {nearest_sentence(text, True)}"
+            )
+        return str(parse(text, True))
+
+    @field_validator("expansions", mode="before")
+    @classmethod
+    def _sets(cls, value: Any) -> Any:
+        text = switch_text(value).strip().lower()
+        if text in ("all", "on", "none", "off", ""):
+            return "all" if text in ("all", "on") else ()
+        try:
+            names = sorted({expansion_named(name) for name in text.split(",")})
+        except ValueError as error:
+            raise ValueError(f"In expansions, each set {error}.") from None
+        if printed := set(names) & {*PRINTED_EXPANSIONS, "finesse"}:
+            raise ValueError(f"expansions lists only your own sets. Write {min(printed)}=on.")
+        return tuple(names)
+
     @model_validator(mode="after")
     def _variants_combine(self) -> Self:
         if self.solo and self.line_clear:
             raise ValueError("Solo does not combine with Line Clear, which needs 5 or 6 players.")
         if self.solo and self.endless_white:
             raise ValueError("Solo does not combine with Endless White: it has no white deck.")
+        if self.rotate_first_player and self.line_clear:
+            raise ValueError("rotate_first_player does not combine with Line Clear's markers.")
         if self.finesse_pack and not self.finesse:
             raise ValueError("finesse_pack adds tiles to Finesse, so it needs finesse=on.")
         return self
@@ -303,4 +396,4 @@ def switch_text(value: Any) -> str:
         return joint.join(map(switch_text, value)) or "none"
     if isinstance(value, float):
         return f"{value:g}"
-    return "none" if value is None else str(value)
+    return "none" if value is None or value == "" else str(value)

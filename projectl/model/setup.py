@@ -4,14 +4,20 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from projectl.model.cards import Card, Colour, Tile
+from projectl.model.abilities.terms import Effect, Moment
+from projectl.model.cards import COLOURS, Card, Colour, Tile
+from projectl.model.caveats import caveats_of
 from projectl.model.deck import Deck
 from projectl.model.errors import DeckError, RulesError, suggestion
-from projectl.model.expansions import deck_in_play
+from projectl.model.expansions import deck_in_play, own_expansions
 from projectl.model.rules import BLACK_CARDS_BY_PLAYERS, MAX_PLAYERS, Rules
 from projectl.model.shapes import GHOST_SHAPES
+from projectl.text.words import listed
 
 TILES_DRAWN = {"A": 2, "B": 2, "C": 6}
+MAX_SLOTS = 8
+MAX_LASTING = 200  # cards in play that act from a pile
+MAX_PHRASES = 6000  # tests and outcomes, over all the different abilities in play
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +25,7 @@ class Setup:
     """Get one from `set_up`. The kernel numbers cards and tiles by their place here."""
 
     players: int
-    rules: Rules
+    rules: Rules  # as they stand for this many players
     deck: Deck
     cards: tuple[Card, ...]  # in play, one entry for each copy
     tiles: tuple[Tile, ...]
@@ -40,6 +46,28 @@ class Setup:
     def unofficial(self) -> bool:
         """Whether stand-ins take part; anything shown about such games must say so."""
         return any(component.unofficial for component in (*self.cards, *self.tiles))
+
+    @cached_property
+    def has_abilities(self) -> bool:
+        """Whether any sentence is played, on a card or as a house rule."""
+        return bool(self.rules.house_rules) or any(card.sentence for card in self.cards)
+
+    @cached_property
+    def most_slots(self) -> int:
+        """The most unfinished puzzles that abilities could let a player have."""
+        sentences = [self.rules.sentence, *(card.sentence for card in self.cards)]
+        slots = self.rules.puzzle_slots
+        for on_card, sentence in enumerate(sentences):
+            for clause in sentence.clauses:
+                once = on_card and clause.moment != Moment.TURN and not self.rules.endless_white
+                for outcome in (one for one in clause.outcomes if one.effect == Effect.SLOTS):
+                    slots += max(0, outcome.number) if once and not outcome.per else MAX_SLOTS
+        return min(slots, MAX_SLOTS)
+
+    @cached_property
+    def caveats(self) -> tuple[str, ...]:
+        """What may not be played as the designer meant; anything shown should say so."""
+        return caveats_of(self.cards, self.rules, self.players)
 
     @cached_property
     def card_numbers(self) -> dict[str, int]:
@@ -83,12 +111,15 @@ def usual_players(rules: Rules) -> int:
 
 @lru_cache(maxsize=64)
 def _checked_setup(players: int, rules: Rules, deck: Deck) -> Setup:
+    rules = rules.for_players(players)
     _check_players(players, rules)
+    _check_sets(rules, deck)
     in_play = deck_in_play(deck, rules)
     cards = tuple(copy for card in in_play for copy in _copies(card))
     setup = Setup(players, rules, deck, cards, in_play.tiles)
     _check_pieces(setup)
     _check_cards(setup)
+    _check_abilities(setup)
     if rules.finesse:
         _check_tiles(setup)
     return setup
@@ -109,6 +140,14 @@ def _check_players(players: int, rules: Rules) -> None:
     elif players not in BLACK_CARDS_BY_PLAYERS:
         solo = " For one player, set solo=normal." if players == 1 else ""
         raise RulesError(f"The game is for 2 to {MAX_PLAYERS} players, not {players!r}.{solo}")
+
+
+def _check_sets(rules: Rules, deck: Deck) -> None:
+    own = own_expansions(deck)
+    for name in () if rules.expansions == "all" else rules.expansions:
+        if name not in own:
+            hint = suggestion(name, own) or f" Its own sets: {listed(own) or 'none'}."
+            raise RulesError(f"expansions names {name}, but no card of the deck is in it.{hint}")
 
 
 def _check_pieces(setup: Setup) -> None:
@@ -140,12 +179,33 @@ def _check_cards(setup: Setup) -> None:
             f"Solo needs {setup.count('white')} white cards, "
             f"but the deck has {setup.available('white')}."
         )
+    for colour in COLOURS:
+        certain = sum(card.every_game and card.deck == colour for card in setup.cards)
+        if certain > setup.count(colour):
+            raise RulesError(
+                f"{certain} {colour} cards are marked to be in every game, but this game has "
+                f"room for {setup.count(colour)}."
+            )
     for card in setup.cards:
         if card.reward in GHOST_SHAPES and not rules.ghost:
             raise RulesError(
                 f"{card.id} gives a {card.reward}, which only Ghost Piece has. "
                 "Set ghost=on, or put ghost in the card's expansion column."
             )
+
+
+def _check_abilities(setup: Setup) -> None:
+    if (lasting := sum(card.sentence.lasts for card in setup.cards)) > MAX_LASTING:
+        raise DeckError(
+            f"At most {MAX_LASTING} cards in play may act each turn or at scoring, not {lasting}. "
+            "For something that all cards do, write a house rule."
+        )
+    different = {(card.reward, card.sentence) for card in setup.cards}
+    clauses = [clause for _, sentence in different for clause in sentence.clauses]
+    if (phrases := sum(len(c.conditions) + len(c.outcomes) for c in clauses)) > MAX_PHRASES:
+        raise DeckError(
+            f"The abilities in play may hold {MAX_PHRASES:,} tests and outcomes, not {phrases:,}."
+        )
 
 
 def _check_tiles(setup: Setup) -> None:

@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from projectl.model.abilities.sentences import Sentence
 from projectl.model.shapes import BASE_SHAPES, CELLS, SHAPES, placements
+
+GRID = (1 << CELLS) - 1
+DIGIT_BITS = 48
 
 
 @dataclass(frozen=True)
@@ -17,39 +21,55 @@ class Tilings:
         return len(self.example)
 
 
-@lru_cache(maxsize=4096)
 def tilings_of(area: int, ghost: bool = False) -> Tilings:
-    """Count layouts without listing them: a full card has over two billion.
+    """Count layouts without listing them: a full card has over two billion."""
+    return tilings_within(area, Sentence(), ghost)
 
-    The first open cell is always filled next, so few different remainders ever arise.
+
+@lru_cache(maxsize=4096)
+def tilings_within(area: int, sentence: Sentence, ghost: bool = False) -> Tilings:
+    """The layouts that keep to a sentence's limits.
+
+    The first open cell is always filled next, so few different remainders ever arise. A remainder
+    is its cells and, above them, a bit for each shape that may still be used.
     """
-    fitting = [[mask for mask in masks if not mask & ~area] for masks in _by_first_cell(ghost)]
-    # For each remainder: layouts, fewest pieces, layouts with that few, and a first such piece.
-    known = {0: (1, 0, 1, 0)}
+    barred, once = sentence.barred, sentence.all_different
+    fitting = [
+        [
+            mask | once << CELLS + shape
+            for shape, mask in masks
+            if not mask & (~area | barred[shape])
+        ]
+        for masks in _by_first_cell(ghost)
+    ]
 
-    def solve(left: int) -> tuple[int, int, int, int]:
-        count, fewest, shortest, first = 0, CELLS + 1, 0, 0
-        for mask in fitting[(left & -left).bit_length() - 1]:
-            if mask & left == mask:
-                rest = known.get(left ^ mask) or solve(left ^ mask)
-                count += rest[0]
-                if rest[1] + 1 < fewest:
-                    fewest, shortest, first = rest[1] + 1, rest[2], mask
-                elif rest[1] + 1 == fewest:
-                    shortest += rest[2]
-        known[left] = (count, fewest, shortest, first)
-        return known[left]
+    def pieces_for(left: int) -> list[int]:
+        return [piece for piece in fitting[(left & -left).bit_length() - 1] if not piece & ~left]
 
-    count, _, shortest, _ = solve(area)
+    @cache
+    def layouts(left: int) -> int:
+        """How many there are with each number of pieces, as the digits of one large number."""
+        if not left & GRID:
+            return 1
+        return sum(layouts(left ^ piece) for piece in pieces_for(left)) << DIGIT_BITS
+
+    def with_exactly(pieces: int, left: int) -> int:
+        return layouts(left) >> pieces * DIGIT_BITS & (1 << DIGIT_BITS) - 1
+
+    left = area | (1 << len(SHAPES)) - 1 << CELLS
+    by_size = [with_exactly(pieces, left) for pieces in range(sentence.most_pieces + 1)]
+    fewest = next((pieces for pieces, found in enumerate(by_size) if found), 0)
     example = []
-    while area:
-        example.append(known[area][3])
-        area ^= example[-1]
-    return Tilings(count, shortest, tuple(example))
+    for more in reversed(range(fewest)):
+        piece = next(piece for piece in pieces_for(left) if with_exactly(more, left ^ piece))
+        example.append(piece & GRID)
+        left ^= piece
+    return Tilings(sum(by_size), by_size[fewest], tuple(example))
 
 
 @cache
-def _by_first_cell(ghost: bool) -> list[list[int]]:
-    shapes = reversed(SHAPES if ghost else BASE_SHAPES)
-    masks = [mask for shape in shapes for mask in placements(shape)]
-    return [[mask for mask in masks if mask & -mask == 1 << cell] for cell in range(CELLS)]
+def _by_first_cell(ghost: bool) -> list[list[tuple[int, int]]]:
+    """The shape's number and the cells of each placement, the largest shapes first."""
+    shapes = reversed(range(len(SHAPES if ghost else BASE_SHAPES)))
+    pieces = [(shape, mask) for shape in shapes for mask in placements(SHAPES[shape])]
+    return [[p for p in pieces if p[1] & -p[1] == 1 << cell] for cell in range(CELLS)]

@@ -11,6 +11,7 @@ from projectl.text.markup import concat, tag
 from projectl.widgets.kit.layout import Stack, on_change, text_box
 from projectl.widgets.kit.styles import STATIC, use_styles
 from projectl.widgets.kit.text import heading
+from projectl.widgets.kit.typing import TextBox
 
 # Beside a count, a bare "none" would read as zero.
 NONE_MEANS = {"black_cards": "as printed", "endgame_black_limit": "no limit"}
@@ -53,7 +54,7 @@ class RulesEditor(Stack):
         try:
             for name, value in rules:
                 control = self.controls[name]
-                if value is None and isinstance(control, widgets.Text):
+                if value in (None, "") and isinstance(control, TextBox):
                     control.value = ""
                 else:
                     control.value = value if isinstance(value, bool) else switch_text(value)
@@ -75,7 +76,7 @@ class RulesEditor(Stack):
     def _label(self, name: str) -> str:
         was = getattr(self._baseline, name)
         badge = [" ", tag("span.pl-badge.pl-warning", f"was {switch_text(was)}")]
-        typed = isinstance(self.controls[name], widgets.Text)
+        typed = isinstance(self.controls[name], TextBox)
         about = f"{name}: {Rules.allowed(name)}" if typed else name
         changed = was != getattr(self.rules, name)
         return concat(Rules.model_fields[name].description, changed and badge, tag("small", about))

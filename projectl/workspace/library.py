@@ -139,7 +139,7 @@ def position_keys(game: AnnotatedGame) -> dict[Node, str]:
     start = game.game(game.root)
     deal = start.deal
     names = stored_names(start.names)
-    facts = [start.rules.to_dict(), start.deck.to_dict(), names, deal.white, deal.black]
+    facts = [start.rules.to_key(), start.deck.to_dict(), names, deal.white, deal.black]
     prefix = f"move:{_digest(json.dumps([*facts, deal.tiles, repr(start.position)]))}:"
     keys = {game.root: prefix}
     for node in game.nodes():

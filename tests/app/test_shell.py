@@ -36,7 +36,12 @@ def content(frame):
 
 
 def words(frame):
-    return " ".join(getattr(child, "text", "") for child in content(frame).children)
+    def within(widget):
+        return " ".join(
+            [getattr(widget, "text", ""), *map(within, getattr(widget, "children", ()))]
+        )
+
+    return within(content(frame))
 
 
 def test_an_empty_workspace_shows_its_starter_run_coming_and_then_the_page(frame, monkeypatch):
@@ -46,6 +51,7 @@ def test_an_empty_workspace_shows_its_starter_run_coming_and_then_the_page(frame
     assert not starter.queue_starter_run(workspace)
     frame.session.follow({})
     assert "Simulating your first run" in words(frame)
+    assert "B20" in words(frame)
     drain(workspace)
     frame._poll()
     assert content(frame).shown == ("starter", 0)

@@ -138,7 +138,7 @@ def test_an_illegal_move_gives_its_place_its_rule_and_the_nearest_legal_moves():
 @pytest.mark.parametrize(
     ("old", "new", "line", "because"),
     [
-        ("rules:", "format: 2\n{(\nrules:", 1, "format 2, from a newer projectl"),
+        ("rules:", "format: 99\n{(\nrules:", 1, "format 99, from a newer projectl"),
         ("rules:", "format: one\nrules:", 1, "version number"),
         ("rules:", "ruels:", 1, "Did you mean rules"),
         ("revised", "modern", 1, "no preset 'modern'"),

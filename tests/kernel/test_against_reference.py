@@ -10,7 +10,9 @@ from projectl import Game, IllegalMove, Move, Rules
 from projectl.game.moves import KINDS, Placement
 from projectl.kernel.state import Event
 from projectl.model.shapes import SHAPES, placements
+from projectl.runs.store.schema import EFFECTS, MOMENTS
 from tests.random_games import COMBINATIONS, REPEATS, random_game, random_move
+from tests.random_sentences import random_game_with_abilities
 from tests.reference import Reference, named
 
 
@@ -28,7 +30,8 @@ def assert_same_position(now, naive):
     in_decks = Counter(naive.cards[card].deck for deck in naive.decks.values() for card in deck)
     assert Counter(now.deck_sizes) == in_decks
     assert (now.phase, now.round, now.seat) == (naive.phase, naive.round, naive.seat)
-    assert (now.actions_left, now.cut_short) == (naive.actions_left, naive.cut_short)
+    assert (now.actions_left, now.cut_short) == (max(0, naive.actions_left), naive.cut_short)
+    assert set(now.choice) == set(naive.offer)
     assert now.triggered == bool(naive.triggered_in)
     assert Counter(now.reserve) == naive.reserve
     assert list(now.winners) == naive.winners()
@@ -43,6 +46,7 @@ def assert_same_position(now, naive):
         assert sorted(card.id for card in seat.done) == sorted(player.pile + player.noted)
         assert (seat.score, seat.touches) == (naive.score(number), player.touches)
         assert (seat.credits, seat.new_credits) == (player.credits, player.inactive_credits)
+        assert seat.slots == player.slots
         assert seat.ambassadors == player.ambassadors
         assert seat.new_ambassadors == player.waiting_ambassadors
     if now.opponent:
@@ -74,8 +78,8 @@ def assert_conserved(game, now):
 
 
 def without_choices(move):
-    pieces = tuple(replace(piece, substitute=None, level_ups=()) for piece in move.placements)
-    return str(replace(move, placements=pieces))
+    pieces = tuple(replace(piece.choosing(), level_ups=()) for piece in move.placements)
+    return str(replace(move, placements=pieces, choices=()))
 
 
 def near_miss(rng, game, move, legal):
@@ -85,6 +89,7 @@ def near_miss(rng, game, move, legal):
         text = rng.choice([
             f"take {card}", f"gain {shape}", f"exchange {rng.choice(SHAPES[:4])} {shape}",
             "draw white", "draw black", "pass", "done", "insert", "ghost 5P 2 3L", f"{move}",
+            f"take {(*move.cards, card)[0]} > {shape}", f"take {(*move.cards, card)[0]}",
             f"recycle {' '.join([*move.cards[1:], rng.choice([card, *move.cards])])}",
         ])  # fmt: skip
         return Move.parse(text)
@@ -93,8 +98,9 @@ def near_miss(rng, game, move, legal):
     extra = [piece for other in legal for piece in other.placements]
     pieces = rng.choice([
         (*others, replace(piece, substitute=shape, level_ups=())),
-        (*others, replace(piece, substitute=None)),
-        (*others, replace(piece, substitute=None, level_ups=arrows[: rng.randint(1, 3)])),
+        (*others, piece.choosing(*piece.choices[1:])),
+        (*others, piece.choosing(*piece.choices, shape)),
+        (*others, replace(piece.choosing(), level_ups=arrows[: rng.randint(1, 3)])),
         (*others, Placement(piece.card, shape, rng.choice(placements(shape)))),
         (*others, piece, rng.choice([piece, *extra])),
         (piece, *others),
@@ -134,24 +140,39 @@ def compare(rng, game, limit):
         naive.reshuffles = list(game.deal.reshuffles[reshuffles:])
         naive.play(move)
         seen.update([move.kind, *(event.kind for event in game.history[-1].events)])
+        seen.update(event.effect for event in game.history[-1].events if event.effect)
+        seen.update(event.moment for event in game.history[-1].events if event.moment)
+        seen.update(["choice by itself"] * bool(now.choice) + ["take choice"] * bool(move.choices))
+        seen.update("two choices" for piece in move.placements if piece.further)
         seen.update("substitute" for piece in move.placements if piece.substitute)
         seen.update("level up" for piece in move.placements if piece.level_ups)
 
 
-@pytest.mark.parametrize("repeat", range(REPEATS))
-def test_every_allowed_combination_under_random_switches_and_decks(repeat):
+def compare_all(make_game, combinations, repeat):
     seen = Counter()
-    for variants in COMBINATIONS:
+    for variants in combinations:
         seed = f"{repeat} {' '.join(variants)}"
         rng = random.Random(seed)
-        game = random_game(rng, variants)
+        game = make_game(rng, variants)
         try:
             seen += compare(rng, game, limit=150)
         except Exception as failure:
             failure.add_note(f"Seed {seed!r}, after:\n{game.to_text()}")
             raise
-    events = {event.name.lower() for event in Event}
-    assert set(seen) == {*KINDS, *events, "substitute", "level up", "cut short", "over"}
+    return set(seen)
+
+
+@pytest.mark.parametrize("repeat", range(REPEATS))
+def test_every_allowed_combination_under_random_switches_and_decks(repeat):
+    events = {event.name.lower() for event in Event} - {"fired", "stopped"}
+    seen = compare_all(random_game, COMBINATIONS, repeat)
+    assert seen == {*KINDS, *events, "substitute", "level up", "cut short", "over"}
+
+
+@pytest.mark.parametrize("repeat", range(REPEATS))
+def test_random_sentences_under_random_switches_and_variants(repeat):
+    seen = compare_all(random_game_with_abilities, COMBINATIONS[repeat % 2 :: 2], repeat)
+    assert seen >= {*EFFECTS, *MOMENTS, "choice by itself", "take choice", "two choices", "over"}
 
 
 @pytest.mark.parametrize("repeat", range(REPEATS))

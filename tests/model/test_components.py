@@ -66,7 +66,7 @@ def test_copies_are_numbered():
 @pytest.mark.parametrize(
     ("changes", "because"),
     [
-        ({"points": -1}, "points"),
+        ({"points": -100}, "points"),
         ({"reward": "9"}, "reward should be one of"),
         ({"shape": "....."}, "at least one #"),
         ({"shape": "######"}, "up to five"),

@@ -109,7 +109,7 @@ def test_every_problem_is_listed_with_its_row_and_column():
         ["W1", "green", "2.5", "9Z", "######"],
         [],
         ["w1", "white", "", "2", "..."],
-        ["7up", "black", "-1", "2", "##\n ##"],
+        ["7up", "black", "-100", "2", "##\n ##"],
         ["T1", "tile D", "1", "place", "4Q"],
         ["T2", "tile A", "1", "take", "4I"],
     ]

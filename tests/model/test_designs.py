@@ -41,7 +41,7 @@ def test_the_stored_sample_opens_and_is_written_back_the_same(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "newer projectl"),
+        ({"format": 99}, "newer projectl"),
         ({"rules": {"row_size": 99}}, "row_size cannot be 99"),
         ({"deck": {"cards": [{"id": "W1"}]}}, "card is damaged"),
         ({"deck": None}, "is damaged"),

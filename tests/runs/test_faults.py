@@ -205,7 +205,7 @@ def test_one_changed_byte_is_found(stored):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format": 2, "shards": "new"}, "format 2, from a newer projectl"),
+        ({"format": 99, "shards": "new"}, "format 99, from a newer projectl"),
         ({"shards": []}, "do not add up to 60 games"),
         ({"seed": "x"}, "damaged: seed"),
         ({"deck": {}}, "damaged"),

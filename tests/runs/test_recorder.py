@@ -46,8 +46,7 @@ class Story:
         return Counter(state.supply) + placed
 
     def score(self, step, seat):
-        now = self.at[step]
-        return now.seats[seat].score + (now.phase != "over") * self.game.rules.bonus_of(seat)
+        return self.at[step].seats[seat].score
 
     def lead(self, step, seat, figure=None):
         opponent = self.at[step].opponent

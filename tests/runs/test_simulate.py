@@ -9,7 +9,9 @@ from projectl import Deck, Game, Rules, open_run, simulate
 from projectl.app.worker import drain
 from projectl.bots import BotError
 from projectl.runs import RunError, stream
+from projectl.runs.recording.recorder import record_deals
 from projectl.runs.simulation import plan
+from projectl.runs.simulation.compiling import record_no_games
 from projectl.runs.store.schema import TABLES, schema_of
 from projectl.workspace.folder import Workspace
 from projectl.workspace.job_queue import JobQueue
@@ -130,7 +132,7 @@ def test_the_commands_simulate_and_export(tmp_path, cli):
     told = cli("simulate", "--games", 9, "--players", 3, *design, "--out", tmp_path, "--json").json
     assert (told["games"], told["bots"], told["finished"]) == (9, ["quick"] * 3, True)
     stored = json.loads((tmp_path / "run.json").read_text())
-    assert (stored["format"], stored["seed"], stored["progress"]["games"]) == (1, 4, 9)
+    assert (stored["format"], stored["seed"], stored["progress"]["games"]) == (2, 4, 9)
     game = Game.from_text(cli("export", tmp_path, "--game", 8).out)
     assert game.rules == Rules.preset("revised", seat_bonus=[0, 1.5])
     assert game.scores == open_run(tmp_path).seats.filter(game=8).collect()["score"].to_list()
@@ -171,3 +173,10 @@ def test_the_job_plays_and_extends_a_run(tmp_path):
     run = workspace.open_run("a")
     assert (len(run), run.players, run.rules) == (8, (3,), rules)
     assert "already holds a run" in queue.get(clash.id).error
+
+
+def test_the_second_process_compiles_the_recorder_that_a_run_needs():
+    simulate(1)
+    needed = list(record_deals.signatures)
+    record_no_games()
+    assert record_deals.signatures == needed

@@ -1,9 +1,10 @@
 """The list of options that a bot chooses from."""
 
 from projectl.bots.scratch import N_FEATURES, BotConfig, Option, Scratch
-from projectl.kernel.credits import current_tile, event_credits, turn_end_credits
+from projectl.kernel.credits import current_tile, event_credits
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import NONE, CompiledRules, State, TileKind
+from projectl.kernel.state import NONE, CompiledRules, State
+from projectl.model.abilities.terms import Moment
 
 
 @compiled
@@ -24,14 +25,13 @@ def add_option(scratch: Scratch, family: int, action_class: int, step: int) -> O
 @compiled
 def trade_pay(table: State, rules: CompiledRules, given: int, taken: int) -> int:
     """What a trade adds to this round's Credits, as an event or at the end of the turn."""
-    number = current_tile(table, rules)
-    if number == NONE:
+    if current_tile(table, rules) == NONE:
         return 0
     player = table.players[table.seat]
-    before = turn_end_credits(rules.tiles[number], player)
+    before = event_credits(table, rules, Moment.TURN_END, NONE)
     player.supply[max(given, 0)] -= given != NONE
     player.supply[taken] += 1
-    after = turn_end_credits(rules.tiles[number], player)
+    after = event_credits(table, rules, Moment.TURN_END, NONE)
     player.supply[max(given, 0)] += given != NONE
     player.supply[taken] -= 1
-    return after - before + event_credits(table, rules, TileKind.UPGRADE, NONE)
+    return after - before + event_credits(table, rules, Moment.UPGRADE, NONE)

@@ -16,8 +16,9 @@ from projectl.bots.tiling.recipes import (
 from projectl.kernel.credits import event_credits
 from projectl.kernel.geometry import LEVEL, N_SHAPES
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import BLACK, NONE, CompiledRules, Stage, State, TileKind
+from projectl.kernel.state import BLACK, NONE, CompiledRules, Stage, State
 from projectl.kernel.steps import Step, step_of
+from projectl.model.abilities.terms import Moment
 
 PIECES_PER_PUZZLE = 3
 MOST_REGRET = 3 * PLACEMENT_COST
@@ -104,8 +105,8 @@ def _describe(scratch: Scratch, table: State, rules: CompiledRules, index: int) 
     features[20] = points / 3 * in_time
     features[21] = points / 3 * (rest == 0)
     features[22] = plan.wish & ONE[shape] != 0
-    features[23] = event_credits(table, rules, TileKind.PLACE, shape) + (rest == 0) * event_credits(
-        table, rules, TileKind.COMPLETE, NONE
+    features[23] = event_credits(table, rules, Moment.PLACE, shape) + (rest == 0) * event_credits(
+        table, rules, Moment.COMPLETE, NONE
     )
 
 

@@ -20,11 +20,12 @@ from projectl.bots.simd import count_bits
 from projectl.bots.tiling.areas import area_of
 from projectl.bots.tiling.bags import cells_in, count_of, without_bag
 from projectl.bots.tiling.recipes import cheapest_recipe
-from projectl.kernel.credits import current_tile, turn_end_credits
+from projectl.kernel.credits import event_credits
 from projectl.kernel.geometry import LEVEL, N_SHAPES
 from projectl.kernel.jit import compiled
 from projectl.kernel.solo import GRID
 from projectl.kernel.state import BLACK, MAX_ROW, NONE, UNKNOWN, WHITE, CompiledRules, State
+from projectl.model.abilities.terms import Moment
 
 # Where each group of inputs starts.
 PIECES, PUZZLES, ROWS, LOCKS = 32, 56, 104, 116
@@ -82,8 +83,8 @@ def _describe_game(scratch: Scratch, table: State, rules: CompiledRules, seat: i
     inputs[28] = rules.finesse
     inputs[29] = min(player.credits + player.new_credits, 12) / 3
     inputs[30] = min(player.ambassadors + player.new_ambassadors, 3)
-    if moving and current_tile(table, rules) != NONE:
-        inputs[31] = turn_end_credits(rules.tiles[current_tile(table, rules)], player) / 3
+    if moving:
+        inputs[31] = event_credits(table, rules, Moment.TURN_END, NONE) / 3
 
 
 @compiled

@@ -22,9 +22,9 @@ from projectl.kernel.state import (
     WHITE,
     CompiledRules,
     State,
-    TileKind,
 )
 from projectl.kernel.steps import Step, step_of
+from projectl.model.abilities.terms import Moment
 
 
 @compiled
@@ -56,7 +56,7 @@ def _add_take(
     option = add_option(scratch, Family.TAKING, colour, step_of(kind, where, 0))
     option.features[0] = colour == BLACK
     option.features[1] = table.deck_size[BLACK] == 1 and (colour == BLACK or rules.solo)
-    option.features[2] = event_credits(table, rules, TileKind.TAKE, NONE)
+    option.features[2] = event_credits(table, rules, Moment.TAKE, NONE)
     return option
 
 
@@ -146,4 +146,4 @@ def list_recycles(scratch: Scratch, table: State, rules: CompiledRules) -> None:
         features[8] = best / 3
         features[9] = points / 3
         features[10] = reward / 2
-        features[11] = event_credits(table, rules, TileKind.RECYCLE, NONE)
+        features[11] = event_credits(table, rules, Moment.RECYCLE, NONE)

@@ -20,7 +20,7 @@ from projectl.kernel.geometry import (
 )
 from projectl.kernel.jit import compiled
 from projectl.kernel.refusals import Refusal, ghost_refusal
-from projectl.kernel.reserve import exchange_offer, gain_offer, substitute_offer
+from projectl.kernel.reserve import exchange_offer, gain_offer
 from projectl.kernel.state import NONE, CompiledRules, Stage, State
 from projectl.kernel.steps import Step, step_of
 
@@ -36,8 +36,7 @@ SPLIT_BAGS = np.array([((ONE << counts) - ONE).sum() for counts in SPLIT_COUNTS]
 def list_trades(scratch: Scratch, table: State, rules: CompiledRules, config: BotConfig) -> None:
     player = table.players[table.seat]
     if table.stage == Stage.REWARD:
-        offer = substitute_offer(table, rules, rules.cards[table.rewarding].reward)
-        _add_best(scratch, table, rules, Step.REWARD, ActionClass.NEUTRAL, NONE, offer)
+        _add_best(scratch, table, rules, Step.REWARD, ActionClass.NEUTRAL, NONE, table.offer)
         return
     kind, action_class, ceiling = Step.EXCHANGE, ActionClass.EXCHANGE, TOP_LEVEL
     if table.stage == Stage.LEVEL_UP:

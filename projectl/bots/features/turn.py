@@ -26,7 +26,7 @@ from projectl.kernel.state import (
     Puzzle,
     State,
 )
-from projectl.kernel.turns import turn_order
+from projectl.kernel.turns import place_in_round, turn_order
 
 FAR_OFF = 8  # turns; an end that is further away makes no difference yet
 
@@ -40,7 +40,8 @@ def turns_left(table: State, rules: CompiledRules, seat: int) -> int:
     if not rules.line_clear:
         if table.triggered:
             last_round = min(last_round, table.last_round)
-        return min(FAR_OFF, last_round - table.round_number + (seat > table.seat))
+        to_come = place_in_round(table, rules, seat) > place_in_round(table, rules, table.seat)
+        return min(FAR_OFF, last_round - table.round_number + to_come)
     count, home = 0, table.markers_home + 0
     for turn in range(table.turns_played + 1, table.turns_played + 1 + FAR_OFF * rules.players):
         mover, round_number, side = turn_order(rules, turn)
@@ -222,7 +223,7 @@ def describe_turn(scratch: Scratch, table: State, rules: CompiledRules) -> None:
     context[25] = max(-12, min(lead, 12)) / 6
     context[26] = min(rival_cells, 48) / 16
     context[27] = rival_puzzles / 4
-    context[28] = (rules.players - 1 - table.seat) / rules.players * 2
+    context[28] = (rules.players - 1 - place_in_round(table, rules, table.seat)) / rules.players * 2
     context[29] = rules.unfinished_penalty
     context[30] = min(rules.touch_cost * scratch.per_point, 4) - 1
     context[31] = (rules.players - 2) / 2

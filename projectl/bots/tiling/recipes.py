@@ -9,6 +9,15 @@ from typing import Any
 import numpy as np
 
 from projectl.bots.simd import count_bits
+from projectl.bots.tiling.areas import (
+    AREA_BITS,
+    BARRED_SHIFT,
+    GRID,
+    ROOM,
+    ROOM_SHIFT,
+    area_after,
+    may_cover,
+)
 from projectl.bots.tiling.bags import (
     FIRST_GHOST_BIT,
     FROM_LEVEL_3,
@@ -17,9 +26,9 @@ from projectl.bots.tiling.bags import (
     with_piece,
     without_piece,
 )
-from projectl.kernel.geometry import CELLS_OF, FIRST_PLACEMENT, N_BASE_SHAPES, SHAPE_OF
+from projectl.kernel.geometry import CELLS_OF, FIRST_PLACEMENT, N_BASE_SHAPES, N_SHAPES, SHAPE_OF
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import NONE, record
+from projectl.kernel.state import CARD_NUMBERS, NONE, CompiledRules, record
 from projectl.model.shapes import CELLS
 
 RecipeCache = Any
@@ -29,11 +38,12 @@ AREA_SLOTS, RECIPE_ROOM, MAX_RECIPES = 1 << 19, 1 << 23, 1024
 MEMO_SLOTS, SEEN_SLOTS = 1 << 17, 1 << 16
 
 # An area's recipes are the bags that fill it: `recipes[start : start + count]`, smallest first.
-AREA = record(key=np.int32, start=np.int32, count=np.int32)
+AREA = record(key=INT, start=np.int32, count=np.int32)
 MEMO = record(area=INT, bag=BAG, answer=INT)
 RECIPE_CACHE = record(
     n_areas=INT,
     n_recipes=INT,
+    barred_cells=(np.int32, (CARD_NUMBERS + 1, N_SHAPES)),  # see `areas.may_cover`
     pending=(INT, 2048),
     costs=(INT, MAX_RECIPES),
     found=(BAG, SEEN_SLOTS // 2),
@@ -46,8 +56,8 @@ RECIPE_CACHE = record(
 )
 
 
-GRID = (1 << CELLS) - 1
-USED = 1 << 30  # tells the key of the empty area from a free slot
+GHOST_SHAPES = (1 << N_SHAPES - N_BASE_SHAPES) - 1
+USED = 1 << 62  # tells the key of the empty area from a free slot
 # Longer recipes than these are left out: nobody would plan on them.
 SPARE_PIECES, ALWAYS_KEPT = 2, 5
 LARGEST_PRINTED = 16
@@ -62,15 +72,37 @@ BY_FIRST_CELL = np.argsort(_FIRST_CELL, kind="stable")
 FIRST_AT_CELL = np.searchsorted(_FIRST_CELL[BY_FIRST_CELL], np.arange(CELLS + 1))
 
 
+def learn_limits(cache: RecipeCache, rules: CompiledRules) -> None:
+    """Call this before asking about a design's cards: an area names its card only by number."""
+    limited = np.flatnonzero(rules["cards"]["limited"])
+    known, barred = cache["barred_cells"][limited + 1], rules["limits"]["barred"][limited]
+    if (known.any(axis=1) & (known != barred).any(axis=1)).any():
+        cache["n_areas"] = cache["n_recipes"] = 0
+        cache["areas"]["key"] = cache["cheapest"]["area"] = cache["placements"]["area"] = 0
+    cache["barred_cells"][limited + 1] = barred
+
+
 @compiled
 def recipes_for(cache: RecipeCache, area: int, held: int) -> tuple[int, int]:
-    """The start and count of an area's recipes, using only those level-5 shapes that are held."""
-    key = area | held >> FIRST_GHOST_BIT << CELLS | USED
+    """The start and count of an area's recipes, using only those level-5 shapes that are held.
+
+    Limits may leave none.
+    """
+    key = _without_unheld(area, held) & ~ROOM | USED
     entry = cache.areas[_slot_for(cache, key)]
     if entry.key != key:
         _work_out(cache, key)
         entry = cache.areas[_slot_for(cache, key)]
-    return entry.start + 0, entry.count + 0
+    start, count = int(entry.start), int(entry.count)
+    if area & ROOM:
+        while count and count_bits(cache.recipes[start + count - 1]) >= (area & ROOM) >> ROOM_SHIFT:
+            count -= 1
+    return start, count
+
+
+@compiled
+def _without_unheld(area: int, held: int) -> int:
+    return area | (~int(held) >> FIRST_GHOST_BIT & GHOST_SHAPES) << BARRED_SHIFT + N_BASE_SHAPES
 
 
 @compiled
@@ -83,7 +115,7 @@ def effort(recipe: int, free: int, within_reach: int) -> int:
 
 @compiled
 def cheapest_recipe(cache: RecipeCache, area: int, held: int) -> int:
-    memo = cache.cheapest[_hash(area * 0x9E3779B1 + held) % MEMO_SLOTS]
+    memo = cache.cheapest[_hash(area ^ _hash(held) << CELLS) % MEMO_SLOTS]
     if memo.area != area or memo.bag != held:
         start, count = recipes_for(cache, area, held)
         recipes = cache.recipes[start : start + count]
@@ -94,18 +126,18 @@ def cheapest_recipe(cache: RecipeCache, area: int, held: int) -> int:
             for index in range(len(stretch)):
                 best = min(best, effort(stretch[index], held, held) << INDEX_BITS | first + index)
             first += STRETCH
-        memo.area, memo.bag, memo.answer = area, held, recipes[best % MAX_RECIPES]
+        memo.area, memo.bag, memo.answer = area, held, recipes[best % MAX_RECIPES] if count else 0
     return memo.answer
 
 
 @compiled
 def placement_for(cache: RecipeCache, area: int, recipe: int, shape: int, held: int) -> int:
     """Where to put one piece of a recipe from `recipes_for`, so that the others still fit."""
-    question = area | held >> FIRST_GHOST_BIT << CELLS | shape << 32
-    memo = cache.placements[_hash(question * 0x9E3779B1 + recipe) % MEMO_SLOTS]
+    question = _without_unheld(area, held) | int(shape) << AREA_BITS
+    memo = cache.placements[_hash(question ^ _hash(recipe) << CELLS) % MEMO_SLOTS]
     if memo.area != question or memo.bag != recipe:
         placement = NONE
-        if count_bits(area) <= LARGEST_PRINTED:
+        if count_bits(area & GRID) <= LARGEST_PRINTED:
             placement = _most_flexible(cache, area, recipe, shape, held)
         if placement == NONE:
             placement = _in_first_tiling(cache, area, recipe, shape, held)
@@ -119,8 +151,8 @@ def _most_flexible(cache: RecipeCache, area: int, recipe: int, shape: int, held:
     rest = without_piece(recipe, shape)
     best, most = NONE, 0
     for placement in range(FIRST_PLACEMENT[shape], FIRST_PLACEMENT[shape + 1]):
-        if not CELLS_OF[placement] & ~area:
-            start, count = recipes_for(cache, area & ~CELLS_OF[placement], held)
+        if may_cover(cache.barred_cells, area, placement):
+            start, count = recipes_for(cache, area_after(area, placement), held)
             ways, possible = 0, False
             for other in cache.recipes[start : start + count]:
                 ways += 1 << 2 * (16 - count_bits(other))
@@ -136,16 +168,16 @@ def _in_first_tiling(cache: RecipeCache, area: int, recipe: int, shape: int, hel
     while True:
         cell = lowest_bit(area)
         for placement in BY_FIRST_CELL[FIRST_AT_CELL[cell] : FIRST_AT_CELL[cell + 1]]:
-            if recipe & ONE[SHAPE_OF[placement]] and not CELLS_OF[placement] & ~area:
+            if recipe & ONE[SHAPE_OF[placement]] and may_cover(cache.barred_cells, area, placement):
                 rest = without_piece(recipe, SHAPE_OF[placement])
-                start, count = recipes_for(cache, area & ~CELLS_OF[placement], held)
+                start, count = recipes_for(cache, area_after(area, placement), held)
                 possible = False
                 for other in cache.recipes[start : start + count]:
                     possible |= other == rest
                 if possible:
                     if SHAPE_OF[placement] == shape:
                         return placement
-                    area, recipe = area & ~CELLS_OF[placement], rest
+                    area, recipe = area_after(area, placement), rest
                     break
 
 
@@ -160,14 +192,6 @@ def _slot_for(cache: RecipeCache, key: int) -> int:
     while cache.areas[slot].key != key and cache.areas[slot].key != 0:
         slot = (slot + 1) % AREA_SLOTS
     return slot
-
-
-@compiled
-def _may_cover(key: int, placement: int) -> bool:
-    ghost_shape = SHAPE_OF[placement] - N_BASE_SHAPES
-    return not CELLS_OF[placement] & ~key and (
-        ghost_shape < 0 or key >> CELLS + ghost_shape & 1 > 0
-    )
 
 
 @compiled
@@ -187,8 +211,11 @@ def _work_out(cache: RecipeCache, wanted: int) -> None:
         if key & GRID:
             cell = lowest_bit(key)
             for placement in BY_FIRST_CELL[FIRST_AT_CELL[cell] : FIRST_AT_CELL[cell + 1]]:
-                smaller = key & ~CELLS_OF[placement]
-                if _may_cover(key, placement) and not cache.areas[_slot_for(cache, smaller)].key:
+                smaller = area_after(key, placement)
+                if (
+                    may_cover(cache.barred_cells, key, placement)
+                    and not cache.areas[_slot_for(cache, smaller)].key
+                ):
                     cache.pending[waiting] = smaller
                     waiting += 1
         if waiting == before:
@@ -204,8 +231,8 @@ def _gather(cache: RecipeCache, key: int) -> int:
     cache.merge += 1
     count, cell = 0, lowest_bit(key)
     for placement in BY_FIRST_CELL[FIRST_AT_CELL[cell] : FIRST_AT_CELL[cell + 1]]:
-        if _may_cover(key, placement):
-            smaller = cache.areas[_slot_for(cache, key & ~CELLS_OF[placement])]
+        if may_cover(cache.barred_cells, key, placement):
+            smaller = cache.areas[_slot_for(cache, area_after(key, placement))]
             for rest in cache.recipes[smaller.start : smaller.start + smaller.count]:
                 recipe = with_piece(rest, SHAPE_OF[placement])
                 slot = _hash(recipe) % SEEN_SLOTS

@@ -64,6 +64,7 @@ def _face_text(face: Face) -> str:
     words = [str(fields.pop(name)) for name in _IN_ORDER[type(face)]]
     for name, value in fields.items():
         text = ",".join(value) if isinstance(value, tuple) else value
+        text = quoted(text) if name == "ability" else text
         words.append(f"{name}={'yes' if value is True else text}")
     return " ".join(words + [f"{quoted(name)}={quoted(note)}" for name, note in face.notes])
 

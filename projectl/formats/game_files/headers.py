@@ -19,7 +19,8 @@ from projectl.game.names import stored_names
 from projectl.game.position import Position
 from projectl.model.cards import COLOURS
 from projectl.model.errors import ProjectLError
-from projectl.model.rules import Rules
+from projectl.model.expansions import own_expansions
+from projectl.model.rules import LATER_SWITCHES, Rules
 from projectl.model.setup import set_up
 from projectl.model.storage import check_format
 from projectl.model.texts import tidy
@@ -30,6 +31,10 @@ MAX_VALUE_LENGTH = 5_000
 
 _ONCE = ("format", "rules", "players", "title")
 _SET_UP_KEYS = ("format", "rules", "set", "players", "position", *LISTS, *DECK_KEYS)
+# Later switches need a `set:` line, as a header such as `house_rules:` has always been a remark.
+_SWITCH_KEYS = [name for name in Rules.model_fields if name not in LATER_SWITCHES]
+_NEXT_SETTING = re.compile(r"(?<=[\s,;])(?=[A-Za-z][\w-]*+(?:@[\d,-]++)?\s*=)")
+_RUNS_TO_LINE_END = re.compile(r"(?i)\b(?=(?:house[ _-]rules|by[ _-]players)(?:@[\d,-]++)?\s*=)")
 
 
 @dataclass
@@ -62,7 +67,7 @@ def minutes_in(headers: Mapping[str, str]) -> float | None:
 
 
 def header_lines(game: Game, heading: Heading) -> Iterator[str]:
-    yield f"format: {FORMAT}"
+    yield f"format: {FORMAT if _needs_format_2(game) else 1}"
     if heading.title:
         yield f"title: {values.written(heading.title)}"
     if heading.tags:
@@ -83,6 +88,17 @@ def header_lines(game: Game, heading: Heading) -> Iterator[str]:
     if game.deal.tiles:
         yield f"tiles: {values.order_text(game.deal.tiles)}"
     yield from (f"reshuffle: {values.order_text(order)}" for order in game.deal.reshuffles)
+
+
+def _needs_format_2(game: Game) -> bool:
+    """Any other game is written so that the first release can read it too."""
+    seats = game.position.seats if game.position else ()
+    return bool(
+        set(game.rules.changes_from(Rules())) & set(LATER_SWITCHES)
+        or own_expansions(game.deck)
+        or any(card.ability or card.every_game or card.points < 0 for card in game.deck)
+        or any(seat.extra_points or seat.extra_slots for seat in seats)
+    )
 
 
 def check_version(header: Token) -> None:
@@ -154,9 +170,10 @@ def _rules_in(headers: Sequence[Token]) -> Rules:
             with at_line(line):
                 rules = Rules.preset(text)
         elif key == "set":
-            for setting in re.split(r"(?<=[\s,;])(?=[A-Za-z][\w-]*+\s*=)", text):
+            short, *long = _RUNS_TO_LINE_END.split(text, maxsplit=1)
+            for setting in [*_NEXT_SETTING.split(short), *long]:
                 settings[setting.strip(" \t,;")] = line
-        elif key in Rules.model_fields:
+        elif key in _SWITCH_KEYS:
             settings[f"{key}={text}"] = line
     settings.pop("", None)
     try:
@@ -184,13 +201,13 @@ def _players_text(game: Game) -> str:
 
 
 def is_set_up(key: str) -> bool:
-    known = key.removesuffix("+") in _SET_UP_KEYS or key in Rules.model_fields
+    known = key.removesuffix("+") in _SET_UP_KEYS or key in _SWITCH_KEYS
     return known or is_position_key(key)
 
 
 def _refuse_near_miss(key: str) -> None:
     """A misspelt header would otherwise be kept as a remark, and the game misread."""
-    if close := get_close_matches(key, [*_SET_UP_KEYS, *Rules.model_fields], n=1, cutoff=0.8):
+    if close := get_close_matches(key, [*_SET_UP_KEYS, *_SWITCH_KEYS], n=1, cutoff=0.8):
         raise ProjectLError(f"There is no header {key!r}. Did you mean {close[0]}?")
     if re.match(r"seat \d+ ", key):
         raise ProjectLError("A seat from 0 to 5 has: supply, puzzles, done, credits, ambassadors.")

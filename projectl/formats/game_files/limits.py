@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from projectl.model.errors import ProjectLError
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 5_000_000
 MAX_MOVES = 100_000  # variations included
 MAX_TOKENS = 300_000  # moves, marks, comments and other notes together

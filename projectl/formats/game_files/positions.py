@@ -29,6 +29,8 @@ def position_lines(position: Position) -> Iterator[str]:
             "done": " ".join(things.done),
             "credits": things.credits,
             "ambassadors": things.ambassadors,
+            "extra_points": things.extra_points,
+            "extra_slots": things.extra_slots,
         }
         yield f"seat {seat} supply: {' '.join(things.supply) or 'none'}"
         yield from (f"seat {seat} {name}: {text}" for name, text in texts.items() if text)
@@ -54,7 +56,7 @@ def position_in(headers: Sequence[Token]) -> Position | None:
 
 
 def _seat_value(name: str, text: str) -> Any:
-    if name in ("credits", "ambassadors"):
+    if name in ("credits", "ambassadors", "extra_points", "extra_slots"):
         return text
     text = "" if text == "none" else text
     if name != "puzzles":

@@ -6,6 +6,7 @@ Here a function is a *part* when compiled code calls it, and stops at LLVM bitco
 which Python calls, is optimised with its parts and becomes machine code.
 """
 
+import gc
 import itertools
 import pickle
 import secrets
@@ -17,12 +18,14 @@ import llvmlite.binding as llvm
 from numba.core import bytecode, codegen, compiler, serialize, sigutils, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import _nrt_python
 
 from projectl.kernel.jit import cache
 
 attrgetter("get_call_template", "_numba_type_", "compile", "enable_caching")(CPUDispatcher)
 attrgetter("_reduce", "_rebuild")(compiler.CompileResult)
 attrgetter("_function_pass_manager")(codegen.JITCPUCodegen)
+attrgetter("c_helpers")(_nrt_python)
 attrgetter("_unique_ids")(bytecode.FunctionIdentity)
 attrgetter("_optimize_final_module", "_finalize_final_module", "_finalize_dynamic_globals")(
     codegen.JITCodeLibrary
@@ -75,7 +78,12 @@ class _EntryCompiler(compiler.Compiler):
     def compile_extra(self, func: Any) -> Any:
         self.state.library = _Program(self.state.targetctx.codegen(), func.__qualname__)
         self.state.library.enable_object_caching()
-        return super().compile_extra(func)
+        thresholds = gc.get_threshold()
+        gc.set_threshold(100_000)  # collecting as often as usual adds a tenth to the time
+        try:
+            return super().compile_extra(func)
+        finally:
+            gc.set_threshold(*thresholds)
 
 
 class _PartCompiler(compiler.Compiler):
@@ -133,7 +141,6 @@ class _EntryCache:
 
     def load_overload(self, sig: Any, context: Any) -> Any:
         content = cache.read(self.path(sig))
-        context.refresh()
         return content and self.rebuild(context, *pickle.loads(content))
 
     def save_overload(self, sig: Any, result: Any) -> None:
@@ -144,7 +151,21 @@ class _EntryCache:
         return result._replace(type_annotation=None)._reduce()
 
     def rebuild(self, context: Any, *stored: Any) -> Any:
+        _, _, (_, bitcode) = stored[0]
+        if not _can_link(llvm.parse_bitcode(bitcode)):
+            context.refresh()
         return compiler.CompileResult._rebuild(context, *stored)
+
+
+def _can_link(module: Any) -> bool:
+    """Whether the code can run without Numba's compiler, which takes 60 MB and 0.5 s to set up."""
+    for name, address in _nrt_python.c_helpers.items():
+        llvm.add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
+    return all(
+        symbol.name.startswith("llvm.") or llvm.address_of_symbol(symbol.name)
+        for symbol in (*module.functions, *module.global_variables)
+        if symbol.is_declaration
+    )
 
 
 class _PartCache(_EntryCache):

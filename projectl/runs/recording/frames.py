@@ -1,7 +1,8 @@
 """From games' kernel steps to Polars tables with readable values."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from projectl.game.game import Game
 from projectl.game.moves import KINDS
 from projectl.kernel.chance import key_of
 from projectl.kernel.compiled_rules import compile_rules
+from projectl.kernel.phrases import phrasebook_of
 from projectl.kernel.state import MAX_POSITIONS, STATE, UNKNOWN, new
 from projectl.model.setup import Setup
 from projectl.model.shapes import SHAPES
@@ -25,7 +27,7 @@ REVEALS_PER_STEP = 3  # at most, over a game: a Take, then the solo opponent's t
 class Recording:
     """The rows of some games that share a set-up. Record them, then ask for `tables`."""
 
-    def __init__(self, setup: Setup, steps: Any, games: int) -> None:
+    def __init__(self, setup: Setup, steps: Any, games: int, firings: int) -> None:
         self._setup, self._steps = setup, steps
         self._tally = new(GAME_LOG)
         self._tally["blank_puzzle"] = BLANK["puzzles"][0]
@@ -38,15 +40,15 @@ class Recording:
             np.empty(len(steps), BLANK["actions"].dtype),
             np.empty(len(steps) + setup.players * games, BLANK["rounds"].dtype),
             np.tile(BLANK["pieces"], (games, len(SHAPES))),
+            np.empty(firings, BLANK["abilities"].dtype),
         )
 
     @classmethod
     def of_deals(cls, setup: Setup, seed: int, deals: Any, steps: Any, ends: Any) -> "Recording":
         """Games as `play_batch` returns them."""
-        self = cls(setup, steps, len(ends))
         dealing = (new(STATE), compile_rules(setup), key_of(seed), deals)
-        record_deals(*dealing, steps, ends, np.empty(0, np.int16), self._tally, self._rows)
-        return self
+        record = partial(record_deals, *dealing, steps, ends, np.empty(0, np.int16))
+        return cls._made_by(record, setup, steps, len(ends))
 
     @classmethod
     def of_games(cls, games: Sequence[Game]) -> "Recording":
@@ -56,13 +58,28 @@ class Recording:
             np.array([step for played in game.history for step in played.steps], np.int32)
             for game in games
         ]
-        self = cls(setup, np.concatenate(records), len(games))
-        for game, steps in zip(games, records, strict=True):
-            cards = [card for order in game.deal.reshuffles for card in order]
-            numbers = [setup.card_numbers[card] if card else UNKNOWN for card in cards]
-            reshuffles, table = np.array(numbers, np.int16), game.at(0)._table
-            record_game(table, compile_rules(setup), steps, reshuffles, self._tally, self._rows)
-        return self
+
+        def record(log: Any, rows: Any) -> None:
+            for game, steps in zip(games, records, strict=True):
+                cards = [card for order in game.deal.reshuffles for card in order]
+                numbers = [setup.card_numbers[card] if card else UNKNOWN for card in cards]
+                reshuffles, table = np.array(numbers, np.int16), game.at(0)._table
+                record_game(table, compile_rules(setup), steps, reshuffles, log, rows)
+
+        return cls._made_by(record, setup, np.concatenate(records), len(games))
+
+    @classmethod
+    def _made_by(
+        cls, record: Callable[[Any, Any], None], setup: Setup, steps: Any, games: int
+    ) -> "Recording":
+        """Abilities seldom fire more often than steps are taken. If they did, record again."""
+        firings = len(steps) * setup.has_abilities
+        while True:
+            self = cls(setup, steps, games, firings)
+            record(self._tally, self._rows)
+            if self._tally["n_abilities"] <= firings:
+                return self
+            firings = int(self._tally["n_abilities"])
 
     def tables(
         self, names: Sequence[str], numbers: Any, deals: Any, bots: Sequence[str], lineups: Any
@@ -103,6 +120,9 @@ class Recording:
         if name == "puzzles":
             copies = [int(card.id.partition(".")[2] or 0) or None for card in self._setup.cards]
             return {"copy": _labelled(rows["card"], copies, pl.Int32)}
+        if name == "abilities":
+            clauses = [phrase.text for phrase in phrasebook_of(self._setup).phrases]
+            return {"clause": _labelled(rows["phrase"], clauses, pl.String)}
         if name == "actions":
             action = pl.Series(np.repeat(np.arange(len(rows), dtype=np.int32), rows["n_codes"]))
             steps = pl.DataFrame({"action": action.set_sorted(), "codes": self._steps})

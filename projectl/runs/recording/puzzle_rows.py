@@ -2,8 +2,8 @@
 
 from projectl.kernel.geometry import CELLS_OF
 from projectl.kernel.jit import compiled
-from projectl.kernel.legal import refusal
-from projectl.kernel.refusals import Refusal
+from projectl.kernel.play import play_goes_on
+from projectl.kernel.refusals import Refusal, take_refusal
 from projectl.kernel.state import (
     BLACK,
     MAX_POSITIONS,
@@ -13,10 +13,9 @@ from projectl.kernel.state import (
     WHITE,
     CompiledRules,
     Event,
-    Stage,
     State,
 )
-from projectl.kernel.steps import Step, step_of
+from projectl.kernel.steps import Step
 from projectl.runs.recording.rows import (
     BLIND,
     FINISHED,
@@ -88,8 +87,9 @@ def _reveal(
         return
     row["how"] = OPENING if log.step < 0 else RECYCLE if log.kind == Step.RECYCLE else REFILL
     log.row_at[position], log.offered_from[position] = log.n_puzzles, table.turns_played
-    if table.stage == Stage.ACTING and not opponent_is_due:
-        row["can_take"] = refusal(table, rules, step_of(Step.TAKE, position, 0)) == Refusal.LEGAL
+    if play_goes_on(table) and not opponent_is_due:
+        legal = take_refusal(table, rules, position) == Refusal.LEGAL
+        row["can_take"] = legal and table.actions_left > 0
         _note_next_seat(table, rules, log, row, table.seat)
 
 
@@ -104,7 +104,7 @@ def _colour_drawn(rules: CompiledRules, log: GameLog, position: int) -> int:
 @compiled
 def _note_next_seat(table: State, rules: CompiledRules, log: GameLog, row: Row, seat: int) -> None:
     row["next_seat"] = seat
-    in_turn = table.stage == Stage.ACTING and table.turns_played == log.turn
+    in_turn = play_goes_on(table) and table.turns_played == log.turn
     row["actions_left"] = table.actions_left if in_turn or row["how"] != BLIND else 0
     row["lead"] = lead(table, rules, seat, SCORE)
     row["pending_lead"] = lead(table, rules, seat, PENDING)

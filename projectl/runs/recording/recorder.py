@@ -4,15 +4,23 @@ from typing import Any
 
 from projectl.kernel.geometry import N_SHAPES, SHAPE_OF, SPLIT_SHAPE
 from projectl.kernel.jit import compiled
-from projectl.kernel.play import apply, between_actions, is_automatic, proceed
+from projectl.kernel.play import apply, between_actions, is_automatic, play_goes_on, proceed
 from projectl.kernel.start import lay_out, shuffle
 from projectl.kernel.state import BLACK, NONE, UNKNOWN, WHITE, CompiledRules, Event, Stage, State
 from projectl.kernel.steps import Step, parts_of
+from projectl.runs.recording.firings import close_abilities, follow_abilities
 from projectl.runs.recording.puzzle_rows import close_cards, follow_cards
-from projectl.runs.recording.rows import BLACK_KINDS, OPENING_BITS, GameLog, Row, Rows
+from projectl.runs.recording.rows import (
+    BLACK_KINDS,
+    MOST_OPENING_COUNT,
+    OPENING_BITS,
+    GameLog,
+    Row,
+    Rows,
+)
 from projectl.runs.recording.standings import end_round, write_result, write_story
 
-AllRows = tuple[Rows, Rows, Rows, Rows, Rows, Rows]  # in the order of `schema.TABLES`
+AllRows = tuple[Rows, Rows, Rows, Rows, Rows, Rows, Rows]  # in the order of `schema.TABLES`
 
 
 @compiled
@@ -45,10 +53,11 @@ def record_game(
     `reshuffles` is each new white deck in turn, top card first, or empty for the kernel's own.
     """
     game, seats, pieces = rows[0][log.game], rows[1][log.game], rows[5][log.game]
-    puzzles, actions, rounds = rows[2], rows[3], rows[4]
-    first_puzzle, first_round = log.n_puzzles, log.n_rounds
+    puzzles, actions, rounds, firings = rows[2], rows[3], rows[4], rows[6]
+    first_puzzle, first_round, first_firing = log.n_puzzles, log.n_rounds, log.n_abilities
     _begin_game(table, rules, log, pieces)
     follow_cards(table, rules, log, puzzles, 0)
+    follow_abilities(table, rules, log, game, firings)
     log.step = restacked = 0
     for step in steps:
         action = actions[log.n_actions]
@@ -61,26 +70,32 @@ def record_game(
                 for place in range(table.deck_size[WHITE] - 1, -1, -1):
                     table.decks[WHITE, place] = reshuffles[restacked]
                     restacked += 1
+            elif table.stage == Stage.NEW_TURN and table.round_number != log.round_number:
+                end_round(table, rules, log, rounds)  # before the next one's abilities give points
             proceed(table, rules)
         if between_actions(table):
             _end_action(table, rules, log, action, game, seats[log.seat], pieces)
             follow_cards(table, rules, log, puzzles, action["pieces"])
+            if rules.moments:
+                follow_abilities(table, rules, log, game, firings)
             if table.turns_played != log.turn:
                 _change_turn(table, log, pieces)
-                if table.stage != Stage.ACTING or table.round_number != log.round_number:
+                round_is_over = table.round_number != log.round_number or not play_goes_on(table)
+                if round_is_over and log.rounds_ended < log.round_number:
                     end_round(table, rules, log, rounds)
             log.step += 1
             log.n_actions += 1
     write_result(table, rules, log, game, seats)
     write_story(rules, log, game, seats, rounds[first_round : log.n_rounds])
     close_cards(table, rules, log, puzzles, first_puzzle, seats)
+    close_abilities(log, firings, first_firing, seats)
     log.game += 1
 
 
 @compiled
 def _begin_game(table: State, rules: CompiledRules, log: GameLog, pieces: Rows) -> None:
     log.step, log.kind, log.round_number = -1, NONE, 1
-    log.turn = log.drawn[WHITE] = log.drawn[BLACK] = 0
+    log.turn = log.rounds_ended = log.drawn[WHITE] = log.drawn[BLACK] = 0
     for card in range(rules.n_cards):
         log.seen[card] = False
     for seat in range(rules.players):
@@ -105,7 +120,7 @@ def _change_turn(table: State, log: GameLog, pieces: Rows) -> None:
     for shape in range(N_SHAPES):
         pieces[shape]["idle_turns"] += max(log.idle[shape], 0)
         pieces[shape]["empty_turns"] += table.reserve[shape] == 0
-    if table.stage == Stage.ACTING:
+    if play_goes_on(table):
         _begin_turn(table, log, pieces)
 
 
@@ -118,8 +133,8 @@ def _begin_action(table: State, log: GameLog, action: Row, step: int) -> None:
     action["round"], action["seat"] = table.round_number, table.seat
     action["card"] = action["shape"] = action["new_shape"] = NONE
     action["pieces"] = action["n_codes"] = 0
-    if kind == Step.GAIN:
-        action["new_shape"] = first
+    if kind == Step.GAIN or kind == Step.REWARD:  # a choice that is a move reads as a Gain
+        action["type"], action["new_shape"] = Step.GAIN, first
     elif kind == Step.EXCHANGE:
         action["shape"], action["new_shape"] = first, second
     elif kind == Step.GHOST:
@@ -157,14 +172,17 @@ def _end_action(
             pieces[event.detail]["rewarded"] += 1
         elif event.kind == Event.SHORTAGE:
             pieces[event.detail]["shortages"] += 1
-        elif event.kind == Event.TRIGGERED:
+        elif event.kind == Event.TRIGGERED and event.detail == NONE:
             game["trigger_round"], game["trigger_seat"] = log.round_number, log.seat
             game["trigger_step"] = log.step + 1
     for shape in range(N_SHAPES):
         pieces[shape]["fewest"] = min(pieces[shape]["fewest"], table.reserve[shape])
+    if log.kind == Step.REWARD:
+        return  # it cost no action
     seat["action_counts"][log.kind] += 1
     if not log.has_opened[log.seat]:
         took_black = log.kind == Step.TAKE and rules.cards[action["card"]].colour == BLACK
         drew_black = log.kind == Step.DRAW and log.first == BLACK
         label = log.kind + (BLACK_KINDS if took_black or drew_black else 0)
-        seat["opening_counts"] += 1 << OPENING_BITS * label
+        if seat["opening_counts"] >> OPENING_BITS * label & MOST_OPENING_COUNT < MOST_OPENING_COUNT:
+            seat["opening_counts"] += 1 << OPENING_BITS * label

@@ -3,6 +3,7 @@
 Labels are numbers here, and NONE if null. Other nulls are NaN, or MISSING for whole numbers.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from projectl.game.moves import KINDS
 from projectl.kernel.geometry import N_SHAPES
 from projectl.kernel.state import CARD_NUMBERS, MAX_POSITIONS, MAX_SEATS, NONE, record
+from projectl.kernel.steps import KIND_BITS, Step
 from projectl.runs.store import schema
 from projectl.runs.store.schema import ACTION_COUNTS, BIG, COLUMNS, FLAG, FLOAT, INT, Maybe
 
@@ -21,6 +23,20 @@ LEFT, RECYCLED, OPPONENT, UNFINISHED, FINISHED = range(len(schema.FATES))
 # An opening counts each kind of action in four bits. Taking and drawing black come after `KINDS`.
 OPENING_BITS = 4
 BLACK_KINDS = len(KINDS)
+MOST_OPENING_COUNT = (1 << OPENING_BITS) - 1
+
+
+def check_packing(kinds: Sequence[str], steps: Sequence[str]) -> None:
+    """A new kind of action or step must not spill into its neighbour's bits unnoticed."""
+    if [step.lower() for step in steps[: steps.index("ADD")]] != list(kinds):
+        raise OverflowError("The steps before ADD must be the kinds of move, in their order.")
+    if (len(kinds) + 2) * OPENING_BITS > 63:
+        raise OverflowError(f"`opening_counts` has no room for {len(kinds)} kinds of move.")
+    if len(steps) > 1 << KIND_BITS:
+        raise OverflowError(f"`step_of` has no room for {len(steps)} kinds of step.")
+
+
+check_packing(KINDS, [step.name for step in Step])
 
 Rows = Any
 Row = Any
@@ -59,6 +75,7 @@ BLANK = {
     "actions": _blank("actions", ("codes",), n_codes=np.int32),
     "rounds": _blank("rounds"),
     "pieces": _blank("pieces"),
+    "abilities": _blank("abilities", ("clause",), phrase=np.int32, turn=np.int32),
 }
 
 GAME_LOG = record(
@@ -66,6 +83,7 @@ GAME_LOG = record(
     n_puzzles=np.int64,  # rows filled so far, over all games
     n_actions=np.int64,
     n_rounds=np.int64,
+    n_abilities=np.int64,  # also counts those for which there was no room
     blank_puzzle=BLANK["puzzles"].dtype,
     # The action under way, as it began.
     step=np.int64,
@@ -74,6 +92,7 @@ GAME_LOG = record(
     seat=np.int64,
     round_number=np.int64,
     turn=np.int64,
+    rounds_ended=np.int64,
     drawn=(np.int64, 2),
     seen=(np.int8, CARD_NUMBERS),
     row_at=(np.int64, MAX_POSITIONS),  # the puzzles row of each face-up card

@@ -12,11 +12,13 @@ SOLO_OPPONENT = 1  # as a leader
 
 @compiled
 def figure(table: State, rules: CompiledRules, seat: int, measure: int) -> float:
-    """A seat's score with its bonus, its points on unfinished puzzles, or its pieces or cells."""
+    """A seat's score so far, its points on unfinished puzzles, or its pieces or cells.
+
+    A seat bonus comes at scoring, so it is no lead during play.
+    """
     player = table.players[seat]
     if measure == SCORE:
-        bonus = 0.0 if player.finished else rules.half_point_bonus[seat] / 2
-        return score(table, rules, seat) + bonus
+        return score(table, rules, seat)
     total = 0
     if measure == PENDING:
         for slot in range(rules.puzzle_slots):
@@ -44,7 +46,7 @@ def lead(table: State, rules: CompiledRules, seat: int, measure: int) -> float:
 
 @compiled
 def end_round(table: State, rules: CompiledRules, log: GameLog, rounds: Rows) -> None:
-    log.round_ends[log.round_number] = log.step + 1
+    log.round_ends[log.round_number], log.rounds_ended = log.step + 1, log.round_number
     for seat in range(rules.players):
         row = rounds[log.n_rounds]
         log.n_rounds += 1

@@ -18,6 +18,7 @@ from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.deck import Deck
 from projectl.model.rules import Rules
 from projectl.model.storage import write_whole
+from projectl.runs.simulation.compiling import share_compiling
 from projectl.runs.simulation.executors import ShardExecutor, Threads, in_order, usable_cores
 from projectl.runs.simulation.plan import MAX_GAMES, Bots, Plan, whole_number
 from projectl.runs.simulation.resuming import plan_to_resume
@@ -158,7 +159,10 @@ class _Work:
 
     def _executor(self, plan: Plan, tables: Sequence[str] | None) -> ShardExecutor:
         if self.scheduler is None:
-            return Threads(plan, tables, self.workers or usable_cores(), self.stop)
+            workers = self.workers or usable_cores()
+            if workers > 1:
+                share_compiling()
+            return Threads(plan, tables, workers, self.stop)
         from projectl.runs.simulation.cluster import Cluster
 
         return Cluster(plan, tables, self.scheduler)

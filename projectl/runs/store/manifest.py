@@ -15,7 +15,7 @@ from projectl.model.rules import Rules
 from projectl.model.setup import Setup, set_up
 from projectl.model.storage import check_format, read_bytes
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "run.json"
 
 

@@ -72,6 +72,11 @@ class Run:
         return self.table("pieces")
 
     @property
+    def abilities(self) -> pl.LazyFrame:
+        """One row each time that an ability or house rule gives or takes something."""
+        return self.table("abilities")
+
+    @property
     def finished(self) -> bool:
         return len(self) >= self.planned
 
@@ -160,6 +165,7 @@ class Run:
             files = [
                 self._store / shard.file(name)
                 for shard in self._manifest.shards
+                if name != "abilities" or name in shard.bytes  # the first release had none
                 if games is None
                 or max(shard.first, games.start) < min(shard.numbers.stop, games.stop)
             ]

@@ -7,11 +7,14 @@ from typing import Any
 import polars as pl
 
 from projectl.game.moves import KINDS
+from projectl.model.abilities.terms import Effect, Moment
 from projectl.model.cards import COLOURS, Card
 from projectl.model.shapes import SHAPES
 
 HOWS = ("opening", "refill", "blind", "recycle")
 FATES = ("left", "recycled", "opponent", "unfinished", "finished")
+MOMENTS = tuple(moment.name.lower() for moment in Moment if moment <= Moment.SCORING)
+EFFECTS = tuple(effect.name.lower() for effect in Effect if effect < Effect.AMBASSADORS)
 ACTION_COUNTS = {
     "passes" if kind == "pass" else "touches" if kind == "touch" else f"{kind}s": number
     for number, kind in enumerate(KINDS)
@@ -136,6 +139,20 @@ COLUMNS: dict[str, dict[str, Any]] = {
         "shortages": INT,
         "empty_turns": INT,
         "fewest": INT,
+    },
+    "abilities": {
+        **_GAME,
+        "step": INT,
+        "round": INT,
+        "seat": INT,
+        "card": CARD,
+        "clause": TEXT,
+        "moment": pl.Enum(MOMENTS),
+        "effect": pl.Enum(EFFECTS),
+        "amount": INT,
+        "shape": SHAPE,
+        "endless": FLAG,
+        "win": FLOAT,
     },
 }
 TABLES = tuple(COLUMNS)

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import count
-from typing import Any, get_args
+from typing import Any
 
 import ipywidgets as widgets
 
 from projectl.analysis.cards.facts import facts_about
 from projectl.analysis.cards.new_shapes import DIFFICULTIES, suggest_shapes
 from projectl.draw.svg import card_svg
-from projectl.model.cards import COLOURS, MAX_COPIES, MAX_POINTS, REWARDS, Card, Expansion
+from projectl.model.cards import COLOURS, MAX_COPIES, MAX_POINTS, PRINTED_EXPANSIONS, REWARDS, Card
 from projectl.model.deck import Deck
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
@@ -39,7 +39,7 @@ class CardEditor(Stack):
             "deck": field("Colour", widgets.Dropdown(options=COLOURS)),
             "id": field("Id", text_box()),
             "copies": field("Copies", widgets.BoundedIntText(min=1, max=MAX_COPIES)),
-            "expansion": field("Box", widgets.Dropdown(options=get_args(Expansion))),
+            "expansion": field("Box", widgets.Dropdown(options=("base", *PRINTED_EXPANSIONS))),
         }
         for name, control in self.fields.items():
             on_change(control, partial(self._set, name))

@@ -94,7 +94,7 @@ class Draft:
         move = self.move
         if self.hand:
             self.hand = None
-        elif move and move.cards:
+        elif move and self.row and move.cards:
             self._return_cards(move.cards[:-1])
         elif move and move.placements and move.kind in SEVERAL_PIECES:
             self.choices = []

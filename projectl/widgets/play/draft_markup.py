@@ -102,9 +102,11 @@ def _choosing(draft: Draft) -> Iterator[str]:
             given, taken = arrows[0].level_ups[-1]
             title = f"Level Up from {arrows[0].card}: turn a {given} into"
         else:
-            piece = [new for new, old in pairs if new.substitute and new != old][-1]
-            taken = piece.substitute or ""
-            title = f"{piece.card}'s reward is out of stock. Take instead"
+            parts = [new for new, old in pairs if new.choices and new != old]
+            taken = (parts[-1] if parts else choice).choices[-1]
+            title = f"{parts[-1].card if parts else choice.cards[0]} gives you a choice. Take"
+            if not draft.game.setup.has_abilities:
+                title = f"{parts[-1].card}'s reward is out of stock. Take instead"
         groups.setdefault(title, []).append(chip(pieces_picture([taken]), taken, "choose", index))
     yield prompt("Choose your reward.")
     yield from (group(title, chips) for title, chips in groups.items())

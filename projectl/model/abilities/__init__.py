@@ -1,0 +1,1 @@
+"""The small language in which cards' abilities and house rules are written."""
