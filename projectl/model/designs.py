@@ -53,8 +53,8 @@ class Design:
         in the player counts that it is for: `seat_bonus.1@2`.
         """
         deck, switches, parts = self.deck, {}, []
-        for name, value in settings.items():
-            setting = setting_named(name, self.deck)
+        for key, value in settings.items():
+            setting = setting_named(key, self.deck)
             if setting.card:
                 deck = deck_with(setting, value, deck)
             elif setting.part:

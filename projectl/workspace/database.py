@@ -75,6 +75,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             number INTEGER NOT NULL DEFAULT 0,
             standing TEXT NOT NULL DEFAULT 'unsaved',
             content TEXT NOT NULL,
+            by_count TEXT NOT NULL DEFAULT '',
             stamp TEXT NOT NULL DEFAULT '',
             parent INTEGER,
             changes TEXT NOT NULL DEFAULT '[]',

@@ -81,7 +81,7 @@ class DesignStore:
         with connect(self._workspace.database) as database:
             found = versions.select_versions(database)
         found.sort(key=lambda one: (one.standing == "current", one.name in PRESETS))
-        return {one.content: one for one in found}
+        return {key: one for one in found for key in (one.content, *one.by_count.split())}
 
     def parent_of(self, design: Design) -> Design:
         """Its parent, or if that is gone, the preset nearest to its rules."""

@@ -1,13 +1,14 @@
 """Every version that a design has had. The files in `designs/` hold only the current ones."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Literal
 
 from projectl.model.designs import Design
-from projectl.model.rules import PRESETS
+from projectl.model.rules import MAX_PLAYERS, PRESETS
 from projectl.workspace.contents import content_key, keep_content, kept_content
 
 MAX_REMARK = 2_000  # characters in an intent or a reason
@@ -25,6 +26,7 @@ class Version:
     number: int  # among the versions of that name
     standing: Standing
     content: str
+    by_count: str  # if rules differ by player count, what its runs hold: `KEY@2 KEY@3 …`
     stamp: str  # of its file, so that an edit made by other means is noticed
     parent: int | None
     changes: list[str]  # from its parent
@@ -96,10 +98,35 @@ def enter(database: Connection, design: Design, created: float, stamp: str = "")
     number, standing = (earlier[0] + 1, "current") if name else (version, "unsaved")
     database.execute(
         "UPDATE versions SET name = ?, number = ?, standing = ?, stamp = ?, author = ?,"
-        " created = ?, intent = ? WHERE id = ?",
-        (name, number, standing, stamp, design.author, created, design.note, version),
+        " created = ?, intent = ?, by_count = ? WHERE id = ?",
+        (
+            name,
+            number,
+            standing,
+            stamp,
+            design.author,
+            created,
+            design.note,
+            _by_count(design),
+            version,
+        ),
     )
     return version
+
+
+def _by_count(design: Design) -> str:
+    counts = range(1, MAX_PLAYERS + 1) if design.rules.by_players else ()
+    return " ".join(
+        f"{content_key(Design(design.rules.for_players(n), design.deck))}@{n}" for n in counts
+    )
+
+
+def played_by(
+    by_content: dict[str, Version], content: str, players: Sequence[int]
+) -> Version | None:
+    """The version that a run was played with. `by_content` is that of the design store."""
+    found = filter(None, map(by_content.get, [content, *(f"{content}@{n}" for n in players)]))
+    return min(found, key=lambda version: not version.name, default=None)
 
 
 def note_tried(database: Connection, design: Design, author: str, moment: float) -> str:

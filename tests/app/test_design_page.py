@@ -1,5 +1,6 @@
 import pytest
 
+import projectl
 from projectl import Deck, Design, Rules, simulate
 from projectl.app.pages.design import DesignPage
 from projectl.app.parts.run_keeper import RunKeeper
@@ -8,6 +9,7 @@ from projectl.app.worker import drain
 from projectl.formats.deck_files import deck_bytes, read_deck
 from projectl.model.errors import ProjectLError
 from projectl.widgets import DesignLab, RulesEditor
+from projectl.widgets.design.merging import carry_over
 from projectl.widgets.kit.feedback import toasts
 from projectl.workspace.designs import DesignStore
 from projectl.workspace.drafts import DraftStore
@@ -257,3 +259,42 @@ def test_the_print_sheet_holds_every_card_that_is_not_the_printed_one():
     editor = DesignLab(parent.changed({"W2": 4}), parent).editor
     assert all(f"{card}: points" in editor.sheet()[1] for card in ("W1", "W2"))
     assert "W1: points" not in editor.sheet(since=parent)[1]
+
+
+def test_an_own_set_is_set_against_the_design_without_it(workspace):
+    page = visit(workspace)
+    card = Deck.base()["W9"].replace(id="T1", expansion="tides", ability="when finished: +1 action")
+    page.lab.editor.edit(Design(deck=Deck.base().add(card)))
+    page.against.value = "without: tides"
+    give_points(page, "W1", 7)
+    for editor in (page.lab.editor, visit(workspace, **page.session.params).lab.editor):
+        [change] = editor.design.changes_from(editor.baseline)
+        assert change.startswith("T1 added")
+    page.lab.panel("sweep").axes[0].follow("T1")
+    assert {"T1.ability.1", "expansions.tides"} <= {
+        *page.lab.panel("sweep").axes[0].setting.options
+    }
+
+
+def test_a_tuned_rule_joins_those_that_were_written_since():
+    def rules(house, **by_count):
+        return Design().changed({"house_rules": house, **by_count})
+
+    start, tuned = (
+        rules(""),
+        rules("each turn if round = 1 and first seat: -1 action", **{"seat_bonus@2": "0,1"}),
+    )
+    edited = rules("each turn if round = 9: +1 action", **{"row_size@3": 5})
+    merged = carry_over(start, tuned, edited).rules
+    assert merged.house_rules == f"{edited.rules.house_rules}; {tuned.rules.house_rules}"
+    assert (merged.for_players(2).seat_bonus, merged.for_players(3).row_size) == ((0, 1), 5)
+
+
+def test_a_run_finds_a_design_whose_rules_differ_by_count(workspace):
+    journal = projectl.journal(workspace.root)
+    design = journal.save(Design().changed({"row_size@3": 5}, "wide at three"))
+    simulate(2, rules=design.rules, players=3, out=workspace.runs.path("three"))
+    table = journal.table()
+    assert table.drop_nulls("rounds")["name"].to_list() == ["wide at three"]
+    assert (len(table), [one.title for one in journal.results(design.name)]) == (3, ["Run three"])
+    assert visit(workspace, run="three").menu.value == "wide at three"

@@ -95,3 +95,10 @@ def test_a_path_may_start_at_the_home_folder(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
     Design().write("~/mine.json")
     assert Design.read("~/mine.json") == Design.read(tmp_path / "mine.json") == Design()
+
+
+def test_a_changed_design_has_only_the_name_that_it_is_given():
+    assert [Design().changed({"W9.points": 0}, *name).name for name in ([], ["cheap"])] == [
+        "",
+        "cheap",
+    ]

@@ -4,10 +4,9 @@ A link has `design` (a name or a ref) or `draft`, and may add `against`, `card`,
 either `job` or, from the journal, `result`.
 """
 
-import ipywidgets as widgets
-
 from projectl.app.pages import Page
 from projectl.app.pages.design_jobs import SharedJobView, linked_experiment
+from projectl.app.pages.design_menus import DesignMenus, without
 from projectl.app.pages.design_save import SaveForm
 from projectl.app.session import Params, Session
 from projectl.model.designs import Design
@@ -18,27 +17,24 @@ from projectl.widgets.design.lab import DesignLab
 from projectl.widgets.kit.dialog import Dialog
 from projectl.widgets.kit.feedback import toast
 from projectl.widgets.kit.inputs import Ticker
-from projectl.widgets.kit.layout import button, offer, on_change, toolbar, visible
+from projectl.widgets.kit.layout import button, toolbar, visible
 from projectl.widgets.kit.text import muted
 from projectl.workspace.contents import content_key
 from projectl.workspace.designs import RUN, DesignStore
 from projectl.workspace.drafts import Draft, DraftStore
-from projectl.workspace.versions import Version
-
-DRAFT = "draft: "  # no saved name can hold a colon
+from projectl.workspace.versions import Version, played_by
 
 
 class DesignPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._fresh, self._showing = True, False
+        self._fresh = True
         self._draft = ""  # the key of the draft on show
         self._made_here: set[str] = set()
-        self._offered: dict[str, Draft] = {}
         self._version: Version | None = None
         self.lab = DesignLab(runner=lambda: SharedJobView(session), on_change=self._changed)
-        self.menu = on_change(widgets.Dropdown(description="Design"), self._choose)
-        self.against = on_change(widgets.Dropdown(description="against"), self._choose_baseline)
+        self._menus = DesignMenus(self._choose, self._choose_baseline)
+        self.menu, self.against = self._menus.design, self._menus.against
         self._about, self.dialog = muted(), Dialog()
         self.saving = SaveForm(session, self.lab.editor)
         self.save_button = button("Save…", self.saving.ask, tooltip="Share it with the team")
@@ -119,21 +115,22 @@ class DesignPage(Page):
             return self._store.open(version.ref)
         return design if design.name.startswith(RUN) else design.replace(name="")
 
-    def _saved_as(self, design: Design) -> Version | None:
-        self._store.take_stock()
-        version = self._store.by_content().get(content_key(design))
-        return version if version and version.name else None
-
     def _design_of_selected_run(self) -> Design:
         try:
-            design = self._store.open(RUN + self.session.run_name)
+            run = self.session.open_run()
         except ProjectLError:
             return Design.preset()
-        version = self._saved_as(design)
-        return self._store.open(version.ref) if version else design
+        design = Design(run.rules, run.deck, RUN + self.session.run_name)
+        self._store.take_stock()
+        version = played_by(self._store.by_content(), content_key(design), run.players)
+        return self._store.open(version.ref) if version and version.name else design
 
     def _changed(self) -> None:
         design, baseline = self.lab.design, self.lab.editor.baseline
+        bare = without(design, baseline.name)
+        if bare and content_key(bare) != content_key(baseline):
+            self.lab.editor.load(design, bare)  # so that the set stays the only difference
+            return
         against, left, self._draft = self._store.ref(baseline), self._draft, ""
         self._made_here.discard(left)
         if not design.name and not self.session.read_only:
@@ -161,38 +158,21 @@ class DesignPage(Page):
 
     def _draw(self) -> None:
         design, baseline, names = self.lab.design, self.lab.editor.baseline, self._store.names()
-        self._offered = {}
-        for draft in self._drafts.listed(self._made_here):
-            label = DRAFT + draft.label
-            self._offered[f"{label} ({draft.key[:4]})" if label in self._offered else label] = draft
-        mine = (label for label, draft in self._offered.items() if draft.key == self._draft)
-        unnamed = next(mine, DRAFT + "not saved")
-        self._showing = True
-        try:
-            for menu, chosen, drafts in (
-                (self.menu, design, self._offered),
-                (self.against, baseline, ()),
-            ):
-                offer(menu, list(dict.fromkeys([*drafts, *names, chosen.name or unnamed])))
-                menu.value = chosen.name or unnamed
-        finally:
-            self._showing = False
+        self._menus.show(design, baseline, names, self._drafts.listed(self._made_here), self._draft)
         self._about.text = _about(design, baseline, self._version)
         visible(self._delete, design.name in names and design.name not in PRESETS)
 
-    def _choose(self, name: str) -> None:
-        if self._showing:
-            return
-        if draft := self._offered.get(name):
-            self._open(self._drafts.open(draft.key), self._baseline(draft.against))
-        elif not name.startswith(DRAFT):
+    def _choose(self, chosen: str | Draft) -> None:
+        if isinstance(chosen, Draft):
+            self._open(self._drafts.open(chosen.key), self._baseline(chosen.against))
+        else:
             baseline = self.lab.editor.baseline
-            keep = name in PRESETS and baseline.name in PRESETS
-            self._open(self._store.open(name), baseline if keep else None)
+            keep = chosen in PRESETS and baseline.name in PRESETS
+            self._open(self._store.open(chosen), baseline if keep else None)
 
     def _choose_baseline(self, name: str) -> None:
-        if not self._showing and not name.startswith(DRAFT):
-            self.lab.editor.load(self.lab.design, self._store.open(name))
+        design = self.lab.design
+        self.lab.editor.load(design, without(design, name) or self._store.open(name))
 
     def _ask_delete(self) -> None:
         design = self.lab.design

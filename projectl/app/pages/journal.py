@@ -200,7 +200,7 @@ def _details(entry: Entry) -> Markup:
 
 def _result(record: Record, content: str, names: dict[str, str]) -> Markup:
     title = record.title
-    if record.content != content:
+    if record.content != content and record.kind in ("compare", "tune"):
         title += f" of {names.get(record.content, 'a draft')}"
     if record.kind == "compare":
         title += f" with {names.get(record.other, 'a draft')}"

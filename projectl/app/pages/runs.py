@@ -34,6 +34,7 @@ from projectl.workspace.comments import Comment
 from projectl.workspace.designs import DesignStore
 from projectl.workspace.job_queue import Job
 from projectl.workspace.run_summary import RunSummary
+from projectl.workspace.versions import played_by
 
 STATIC = Path(__file__).parents[1] / "static"
 KINDS = {"Simulation": "simulation", "Full study": "study", "Import": "import"}
@@ -136,7 +137,7 @@ class RunsPage(Page):
                 run,
                 writers.get(run.name),
                 authors.get(run.name, ""),
-                designs.get(run.design),
+                played_by(designs, run.design, run.players),
                 extensions.get(run.name, 0),
                 editable=not self.session.read_only,
             )

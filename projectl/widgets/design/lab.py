@@ -104,7 +104,8 @@ class DesignLab(Stack):
 
 def _cautions(design: Design) -> list[str]:
     try:
-        unofficial = set_up(None, design.rules, design.deck).unofficial
+        setup = set_up(None, design.rules, design.deck)
     except ProjectLError as error:
         return [str(error)]
-    return ["Unofficial stand-ins take the place of expansion faces."] * unofficial
+    stand_ins = ["Unofficial stand-ins take the place of expansion faces."] * setup.unofficial
+    return [*stand_ins, *setup.caveats[:5]]

@@ -9,7 +9,8 @@ import ipywidgets as widgets
 from projectl.formats.spreadsheets.writing import sheet_bytes
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
-from projectl.model.knobs import knob_of
+from projectl.model.expansions import own_expansions
+from projectl.model.knobs import knob_of, sentence_settings
 from projectl.model.rules import MAX_PLAYERS, Rules
 from projectl.widgets.chart import Chart
 from projectl.widgets.design.editor import DesignEditor
@@ -34,8 +35,9 @@ if TYPE_CHECKING:
 
 NOTHING = "nothing"
 _EXAMPLES = {"start_pieces": "1,2 | 1,2/1,2,1 | 2,2"}
+_NOT_SWEPT = ("seat_bonus", "house_rules", "expansions", "by_players")  # but their parts are
 _SWITCHES = [
-    *(name for name in Rules.model_fields if name != "seat_bonus"),
+    *(name for name in Rules.model_fields if name not in _NOT_SWEPT),
     *(f"seat_bonus.{seat}" for seat in range(MAX_PLAYERS)),
 ]
 
@@ -56,10 +58,15 @@ class _Axis(Stack):
 
     def follow(self, card: str, keep: bool = False) -> None:
         """The card that is being edited comes first. With `keep`, another card stays chosen."""
+        design = self._editor.design
         of_card = [f"{card}.{part}" for part in ("points", "reward", "copies")]
         card_before = (self.setting.value or "").partition(".")[0]
-        kept = [self.setting.value] * (card_before in self._editor.design.deck and keep)
-        options = [*[NOTHING] * self._optional, *of_card, *kept, *_SWITCHES]
+        kept = [self.setting.value] * (card_before in design.deck and keep)
+        numbers = [
+            one for one in sentence_settings(design) if one.split(".")[0] in (card, "house_rules")
+        ]
+        sets = [f"expansions.{name}" for name in own_expansions(design.deck)]
+        options = [*[NOTHING] * self._optional, *of_card, *numbers, *kept, *sets, *_SWITCHES]
         offer(self.setting, list(dict.fromkeys(options)))
 
     def _suggest_values(self, name: str | None) -> None:
@@ -69,6 +76,7 @@ class _Axis(Stack):
         else:
             usual = _EXAMPLES.get(name) or ", ".join(knob_of(self._editor.design, name).values)
             self.values.value = usual
+            self.setting.tooltip = sentence_settings(self._editor.design).get(name)
 
 
 class SweepPanel(Experiment):

@@ -65,7 +65,12 @@ class Snapshot:
 
     def readings(self, basis: Basis | None) -> dict[str, Reading]:
         with connect(self._database) as database:
-            return records.best_readings(database, basis) if basis else {}
+            found = records.best_readings(database, basis) if basis else {}
+        for entry in self.entries:
+            for key, _, players in (one.partition("@") for one in entry.version.by_count.split()):
+                if key in found and int(players) == found[key].basis.players:
+                    found.setdefault(entry.version.content, found[key])
+        return found
 
 
 class Journal:

@@ -19,7 +19,7 @@ class Record:
     id: str
     kind: str
     content: str
-    other: str  # of the design that it was compared with, or that tuning arrived at
+    other: str  # of the design that it was compared with or tuned to; for a run, `KEY@players`
     title: str
     summary: str
     author: str

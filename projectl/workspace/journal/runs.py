@@ -5,8 +5,10 @@ from hashlib import sha256
 from pathlib import Path
 from time import monotonic
 
+from projectl.model.deck import Deck
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
+from projectl.model.rules import Rules
 from projectl.text.words import count
 from projectl.workspace import versions
 from projectl.workspace.database import connect
@@ -47,8 +49,7 @@ def follow_runs(workspace: Workspace, seconds: float | None = None) -> bool:
 
 def file_run(workspace: Workspace, folder: Path, author: str) -> None:
     """A run or study, in the workspace or anywhere else."""
-    from projectl.analysis.studies.study import open_main_run  # most openings need no engine
-    from projectl.workspace.run_summary import summarise
+    from projectl.workspace.run_summary import summarise  # most openings need no engine
 
     folder = folder.resolve()
     if folder.parent == workspace.runs.folder:
@@ -56,18 +57,31 @@ def file_run(workspace: Workspace, folder: Path, author: str) -> None:
         place = {"run": folder.name, "stamp": _stamp(folder)}
     else:
         record_id, place = sha256(bytes(folder)).hexdigest()[:12], {"folder": str(folder)}
-    run, summary = open_main_run(folder), summarise(folder.name, folder)
+    summary = summarise(folder.name, folder)
+    if summary.problem:
+        raise ProjectLError(summary.problem)
     readings = list(_readings(folder, summary.design))
     kind = "study" if summary.kind == "study" else "run"
     about = f"{count(summary.games, 'game')} · {summary.about}"
     with connect(workspace.database, write=True) as database:
-        content = versions.note_tried(
-            database, Design(run.rules, run.deck), author, summary.created
-        )
+        content, at_count = summary.design, f"{summary.design}@{summary.players[0]}"
+        if not versions.select_versions(database, "instr(by_count, ?)", at_count):
+            versions.note_tried(database, _design_in(folder), author, summary.created)
         facts = (f"{kind.title()} {folder.name}", about, author, summary.created, summary.finished)
         records.put_record(
-            database, Record(record_id, kind, content, "", *facts, 0, place), None, readings
+            database, Record(record_id, kind, content, at_count, *facts, 0, place), None, readings
         )
+
+
+def _design_in(folder: Path) -> Design:
+    from projectl.analysis.studies.study import is_study, open_study
+    from projectl.runs import open_run
+
+    if is_study(folder):
+        plan = open_study(folder).plan
+        return Design(Rules(**plan.rules), Deck.from_dict(plan.deck))
+    run = open_run(folder)
+    return Design(run.rules, run.deck)
 
 
 def _readings(folder: Path, content: str) -> Iterator[Reading]:

@@ -26,6 +26,11 @@ def family_tree(versions: list[Version], records: list[Record]) -> list[Entry]:
     for record in records:  # after a design's own results, those in which it only took part
         if record.other not in ("", record.content):
             results[record.other].append(record)
+    for version in versions:
+        if runs := [run for key in version.by_count.split() for run in results.get(key, ())]:
+            results[version.content] = list(
+                {one.id: one for one in results[version.content] + runs}.values()
+            )
     by_id = {version.id: version for version in versions}
     shown: set[int | None] = {None}
     for version in versions:
