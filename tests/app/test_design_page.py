@@ -263,7 +263,7 @@ def test_the_print_sheet_holds_every_card_that_is_not_the_printed_one():
 
 def test_an_own_set_is_set_against_the_design_without_it(workspace):
     page = visit(workspace)
-    card = Deck.base()["W9"].replace(id="T1", expansion="tides", ability="when finished: +1 action")
+    card = Deck.base()["W9"].replace(id="T1", expansion="tides", ability="on complete: +1 action")
     page.lab.editor.edit(Design(deck=Deck.base().add(card)))
     page.against.value = "without: tides"
     give_points(page, "W1", 7)
