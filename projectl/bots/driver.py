@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from projectl.bots.casual.choosing import choose_casually
 from projectl.bots.quick import BEST, NEAR_TIE, SECOND_BEST, add_step, choose_quickly
 from projectl.bots.random_bot import random_step
 from projectl.bots.rng import happens
@@ -27,6 +28,8 @@ def choose_steps(
     scratch.chance, scratch.barred, scratch.n_steps = key, 0, 0
     if config.method == Method.RANDOM:
         add_step(scratch, random_step(scratch, table, rules, config))
+    elif config.method == Method.CASUAL:
+        choose_casually(scratch, table, rules, config)
     elif config.error_rate > 0 and happens(scratch, config.error_rate):
         # People slip into moves that look plausible, not into random ones.
         choose_quickly(scratch, table, rules, config, SLIP_NOISE, SECOND_BEST)
@@ -61,7 +64,8 @@ def play_games(
         while table.stage != Stage.OVER:
             if used + MAX_ACTION_STEPS > len(steps):
                 return number
-            key = mix(mix(game_key, table.seat), used - first)
+            scratch.casual.person = mix(game_key, table.seat)
+            key = mix(scratch.casual.person, used - first)
             choose_steps(scratch, table, rules, configs[game.lineup[table.seat]], key)
             for index in range(scratch.n_steps):
                 steps[used] = scratch.steps[index]

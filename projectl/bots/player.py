@@ -73,6 +73,7 @@ class Bot:
         action = Action(view._table, view.setup)
         key = mix(key_of(self.seed), len(view.moves))
         with scratch_for(view.setup) as scratch:
+            scratch.casual.person = key_of((self.seed, view.seat))
             while not action.complete:
                 step_key = mix(key, len(action.steps))
                 choose_steps(scratch, action.table, action.compiled_rules, self._config, step_key)
@@ -88,7 +89,7 @@ class Bot:
         spec, config = self._brain, new(BOT_CONFIG)
         assert isinstance(spec, Spec)
         config.method, config.budget = Method[spec.method.upper()], spec.budget
-        config.error_rate = spec.error_rate
+        config.error_rate, config["dials"] = spec.error_rate, spec.dials
         config.stalls_when_ahead = spec.style == "staller"
         config.forbidden = sum(1 << _action_class(action) for action in spec.forbidden)
         for action, leaning in LEANINGS.get(spec.style, {}).items():

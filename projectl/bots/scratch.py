@@ -22,6 +22,7 @@ class Method(IntEnum):
     RANDOM = 0
     QUICK = 1
     SEARCH = 2
+    CASUAL = 3
 
 
 class ActionClass(IntEnum):
@@ -66,6 +67,7 @@ MAX_CHOICES, MAX_LINE_STEPS = 32, 128
 MAX_LINES = 1024
 
 
+DIALS = record(sight=np.float64, masters=np.float64, planning=np.float64, building=np.float64)
 BOT_CONFIG = record(
     method=INT,
     budget=INT,  # playouts per turn
@@ -73,6 +75,7 @@ BOT_CONFIG = record(
     stalls_when_ahead=np.bool_,
     error_rate=REAL,
     leaning=(REAL, N_ACTION_CLASSES),  # added to the score of an option
+    dials=DIALS,
 )
 
 WEIGHTS = record(
@@ -134,6 +137,27 @@ LINE = record(
     steps=(np.int32, MAX_LINE_STEPS),
 )
 
+# What a casual player means to do about one puzzle, and about the action at hand.
+INTENT = record(
+    slot=INT,
+    distance=INT,  # from being done
+    recipe=BAG,
+    ready=BAG,  # the pieces of it that can be placed now
+    lacking=BAG,  # those that have to be traded for
+    within_reach=BAG,
+    in_master=np.bool_,
+)
+CASUAL_VIEW = record(
+    person=INT,  # a key that stays the same all through a seat's game
+    dials=DIALS,  # that person's
+    n_puzzles=INT,
+    intents=(INTENT, MAX_SLOTS),
+    spare=BAG,
+    load=INT,
+    want=np.float64,
+    step=INT,
+)
+
 SCRATCH = record(
     # Whole blocks come first, so that each starts on a cache line.
     weights=WEIGHTS,
@@ -177,6 +201,7 @@ SCRATCH = record(
     expected=(np.float64, MAX_SEATS),
     wins=(np.float64, MAX_SEATS),
     unbiased=BOT_CONFIG,
+    casual=CASUAL_VIEW,
     root=STATE,
     guess=STATE,
     trial=STATE,

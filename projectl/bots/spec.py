@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from projectl.bots.casual.dials import USUAL, Dials, casual_name, level_named, turned
 from projectl.model.errors import ProjectLError, suggestion
 
 DEFAULT_BUDGET = 256
@@ -18,7 +19,7 @@ LEANINGS: dict[str, dict[str, float]] = {
     "staller": {},
 }
 STYLES = ("engine", "rusher", "master", "farmer")
-METHODS = ("random", "quick", "search")
+METHODS = ("random", "quick", "search", "casual")
 NAMES = (*METHODS, *LEANINGS)
 ACTIONS = (
     *("master", "exchange", "gain", "draw", "recycle", "touch", "black", "white"),
@@ -33,10 +34,13 @@ class Spec:
     style: str = ""
     forbidden: frozenset[str] = frozenset()
     error_rate: float = 0.0
+    dials: Dials = USUAL
 
     @property
     def name(self) -> str:
         parts = [self.method if self.budget == DEFAULT_BUDGET else f"search:{self.budget}"]
+        if self.method == "casual":
+            parts = [casual_name(self.dials)]
         if self.style:
             parts = [self.style] if self.method == "quick" else [*parts, self.style]
         parts += [f"no-{action}" for action in ACTIONS if action in self.forbidden]
@@ -64,6 +68,8 @@ def _base(head: str) -> Spec:
         raise ProjectLError(f"There is no bot {head[:40]!r}.{hint}")
     if not colon:
         return Spec(method) if method in METHODS else Spec("quick", style=method)
+    if method == "casual":
+        return Spec(method, dials=level_named(budget))
     if method != "search":
         raise ProjectLError(f"Only search takes a budget, as in search:64; {method} does not.")
     if not re.fullmatch(r"[0-9]{1,9}", budget) or not 1 <= int(budget) <= MAX_BUDGET:
@@ -77,6 +83,8 @@ def _base(head: str) -> Spec:
 def _modified(spec: Spec, modifier: str) -> Spec:
     if modifier.startswith("no-") and modifier[3:] in ACTIONS:
         return replace(spec, forbidden=spec.forbidden | {modifier[3:]})
+    if spec.method == "casual":
+        return replace(spec, dials=turned(spec.dials, modifier))
     if modifier.startswith("error=") or modifier in LEANINGS:
         if spec.method == "random":
             raise ProjectLError(f"The random bot cannot be given {modifier[:40]}.")

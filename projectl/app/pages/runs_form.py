@@ -39,6 +39,7 @@ BOTS = {
     "quick": "quick",
     "search:16 (stronger)": "search:16",
     "search (strongest)": "search",
+    "casual (like a person)": "casual",
     "quick, with slips": "quick/error=0.1",
     **{f"{style} (a play style)": style for style in STYLES},
     "Mixed or other…": TYPED,
