@@ -9,6 +9,7 @@ from projectl.cli import common, playing
 from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import out, print_table
 from projectl.model.designs import Design
+from projectl.model.setup import set_up
 from projectl.text.numbers import estimate
 
 
@@ -53,6 +54,7 @@ def command(
             progress=progress,
             stop=stop,
         )
+    playing.print_caveats(set_up(contest.players, design.rules, design.deck))
     if as_json:
         document = {**vars(contest), "sprt": contest.sprt and contest.sprt._asdict()}
         common.print_json({"bots": document.pop("standings"), **document})

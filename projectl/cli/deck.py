@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from projectl.analysis.cards.facts import deck_warnings
-from projectl.cli.common import DeckOption, JsonOption, out, print_json, print_table
+from projectl.cli.common import DeckOption, JsonOption, out, print_json, print_table, printable
 from projectl.cli.design_options import (
     DESIGN_HELP,
     WORKSPACE,
@@ -19,14 +19,15 @@ from projectl.cli.design_options import (
     refuse_to_overwrite,
 )
 from projectl.formats.deck_files import deck_summary, open_deck_file
+from projectl.model.abilities.meaning import meaning_of
 from projectl.model.cards import Card
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
-from projectl.model.expansions import deck_in_play
+from projectl.model.expansions import cards_of, deck_in_play
 from projectl.model.rules import Rules
 from projectl.model.setup import set_up
 from projectl.model.storage import write_whole
-from projectl.model.tilings import tilings_of
+from projectl.model.tilings import tilings_within
 
 command = typer.Typer(help="Check, export and print decks.")
 
@@ -50,11 +51,13 @@ def check(file: FileArgument, json: JsonOption = False) -> None:
         ["id", "deck", "points", "reward", "copies", "cells", "fewest pieces", "tilings"],
         [_table_row(card) for card in deck],
     )
+    for card in (card for card in deck if card.sentence):
+        out.print(f"{card.id}: {' '.join(meaning_of(card.sentence))}")
     for tile in deck.tiles:
         out.print(f"{tile.id}: set {tile.group} tile, pays {tile.text}")
     out.print(f"Columns: {', '.join(f'{name} as {role}' for name, role in opened.roles.items())}.")
     for warning in warnings:
-        out.print(f"Note: {warning}")
+        out.print(f"Note: {printable(warning)}")
     out.print(f"{file} holds {deck_summary(deck)}.")
 
 
@@ -94,6 +97,7 @@ def print_cards(
         str, typer.Option(metavar="DESIGN", help=f"The cards that you have: {DESIGN_HELP}.")
     ] = "classic",
     everything: Annotated[bool, typer.Option("--all", help="Unchanged cards too.")] = False,
+    expansion: Annotated[str, typer.Option(metavar="NAME", help="Just the cards of one set.")] = "",
     cell_mm: Annotated[float, typer.Option(help="The side of your 1 piece, in mm.")] = 10.0,
     workspace: WorkspaceOption = WORKSPACE,
     force: ForceOption = False,
@@ -107,14 +111,17 @@ def print_cards(
     new = altered(design_named(design, workspace), None, None, deck, card)
     old = design_named(against, workspace)
     cards = list(new.deck) if everything else new.cards_changed_from(old)
-    write_whole(file, print_sheet(cards, new.name, new.changes_from(old), cell_mm))
+    changes = new.changes_from(old)
+    if expansion:
+        cards, changes = cards_of(new.deck, expansion), []
+    write_whole(file, print_sheet(cards, expansion or new.name, changes, cell_mm))
     out.print(
         f"Wrote {deck_summary(Deck(cards))} to {file}. Open it in a browser and print at 100%."
     )
 
 
 def _table_row(card: Card) -> list[object]:
-    tilings = tilings_of(card.mask)
+    tilings = tilings_within(card.mask, card.sentence)
     face = [card.id, card.deck, card.points, card.reward, card.copies, card.size]
     return [*face, tilings.fewest_pieces, f"{tilings.count:,}"]
 

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
-from projectl.cli.common import err, progress_bar, stop_on_interrupt
+from projectl.cli.common import err, printable, progress_bar, stop_on_interrupt
 from projectl.model.designs import Design
+from projectl.model.setup import Setup
 
 INTERRUPTED = 130  # the exit code of a command that Ctrl-C ended
 UNOFFICIAL = "Unofficial: stand-in cards or tiles took part."
@@ -55,3 +56,9 @@ def watching(label: str) -> Iterator[tuple[Callable[[int, int], None], threading
             bar(done, total)
 
         yield progress, stop
+
+
+def print_caveats(setup: Setup) -> None:
+    """What is not played as the designer may have meant it."""
+    for caveat in setup.caveats:
+        err.print(f"Note: {printable(caveat)}")

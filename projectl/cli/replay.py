@@ -53,6 +53,8 @@ def _print_game(annotated: AnnotatedGame, game: Game, title: str) -> None:
     unofficial = ["with unofficial stand-ins"] if game.setup.unofficial else []
     out.print(Text(printable(title), style="bold"))
     out.print(", ".join([f"Rules: {preset}", *settings, *unofficial]))
+    for caveat in game.setup.caveats:
+        out.print(f"Note: {printable(caveat)}")
     _print_notes(annotated.root)
     _print_moves(annotated, len(game.history))
     out.print()

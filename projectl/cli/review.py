@@ -71,6 +71,7 @@ def command(
                 "players": found.players,
                 "turning_points": [asdict(point) for point in found.turning_points],
                 "unofficial": game.setup.unofficial,
+                "warnings": game.setup.caveats,
             }
         )
     else:
@@ -84,6 +85,8 @@ def _print_review(found: "GameReview", title: str) -> None:
     names = [printable(name) for name in game.names]
     unofficial = " (with unofficial stand-ins)" if game.setup.unofficial else ""
     out.print(Text(printable(title) + unofficial, style="bold"))
+    for caveat in game.setup.caveats:
+        out.print(f"Note: {printable(caveat)}")
     out.print(printable(outcome(game.game())), end="\n\n")
     rows = [
         [names[seat], number(accuracy, ".0%"), number(luck, "+.0%"), *counts]

@@ -62,6 +62,7 @@ def command(
             stop=stop,
             **options,
         )
+    playing.print_caveats(run.setup)
     summary = {
         "out": out,
         "games": len(run),
@@ -72,6 +73,7 @@ def command(
         "seed": run.seed,
         "cut_short": run.games.select(pl.col("cut_short").sum()).collect().item(),
         "unofficial": run.unofficial,
+        "warnings": run.setup.caveats,
         "seconds": round(time.monotonic() - began, 2),
     }
     if as_json:

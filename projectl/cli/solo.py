@@ -9,6 +9,7 @@ from projectl.cli import common, playing
 from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import out
 from projectl.model.designs import Design
+from projectl.model.setup import set_up
 from projectl.text.numbers import estimate
 from projectl.text.words import count
 
@@ -29,6 +30,7 @@ def command(
     match = (bot, level or design.rules.solo or "normal", games, design.rules, design.deck, seed)
     with playing.watching("Playing") as (progress, stop):
         found = solo(*match, workers=workers, progress=progress, stop=stop).row(0, named=True)
+    playing.print_caveats(set_up(1, design.rules.replace(solo=found["level"]), design.deck))
     if as_json:
         common.print_json(found)
     elif found["games"]:

@@ -93,7 +93,7 @@ def wins_along(line: Sequence[Node], seats: int) -> list[tuple[float | None, ...
 
 def _changes_a_score(played: Played) -> bool:
     kinds = {event.kind for event in played.events}
-    return played.move.kind in _SCORING or bool(kinds & {"completed", "opponent_took"})
+    return played.move.kind in _SCORING or bool(kinds & {"completed", "opponent_took", "fired"})
 
 
 def first_difference(one: Sequence[Node], other: Sequence[Node]) -> int | None:

@@ -9,7 +9,9 @@ from typing import Any
 
 from projectl.model.cards import PRINTED_EXPANSIONS, Card, Tile
 from projectl.model.deck import Deck, bundled_cards
+from projectl.model.errors import DeckError
 from projectl.model.rules import Rules
+from projectl.text.words import listed
 
 SMALL = ("1", "2", "3I", "3L")
 LARGE = ("4I", "4O", "4L", "4S", "4T")
@@ -72,21 +74,29 @@ def own_expansions(deck: Deck) -> list[str]:
     return [name for name in names if name not in ("base", *PRINTED_EXPANSIONS)]
 
 
+def cards_of(deck: Deck, expansion: str) -> list[Card]:
+    name = "_".join(expansion.lower().replace("-", " ").split())
+    if cards := [card for card in deck if card.expansion == name]:
+        return cards
+    sets = listed(dict.fromkeys(card.expansion for card in deck))
+    raise DeckError(f"The deck has no set {expansion[:40]!r}. Its sets: {sets}.")
+
+
 def deck_in_play(deck: Deck, rules: Rules) -> Deck:
     """The cards and tiles that these rules use, with stand-ins for any that the deck lacks."""
     own = own_expansions(deck) if rules.expansions == "all" else rules.expansions
     cards = [card for card in deck if card.expansion == "base"]
     for expansion in PRINTED_EXPANSIONS:
         if getattr(rules, expansion):
-            listed = [card for card in deck if card.expansion == expansion]
-            cards += listed or [card for card in stand_in_cards() if card.expansion == expansion]
+            given = [card for card in deck if card.expansion == expansion]
+            cards += given or [card for card in stand_in_cards() if card.expansion == expansion]
     cards += [card for card in deck if card.expansion in own]
     return Deck(cards, _tiles_in_play(deck, rules) if rules.finesse else ())
 
 
 def _tiles_in_play(deck: Deck, rules: Rules) -> list[Tile]:
-    listed = {(tile.group, tile.pack) for tile in deck.tiles}
-    tiles = [*deck.tiles, *(t for t in bundled_tiles() if (t.group, t.pack) not in listed)]
+    given = {(tile.group, tile.pack) for tile in deck.tiles}
+    tiles = [*deck.tiles, *(t for t in bundled_tiles() if (t.group, t.pack) not in given)]
     can_recycle = rules.recycle and not rules.solo
     return [
         tile

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from projectl.analysis.reports.report import Report
 from projectl.analysis.topics.catalogue import Thresholds
-from projectl.plots import balance, card_measures, matches, pieces
+from projectl.plots import abilities, balance, card_measures, matches, pieces
 from projectl.plots.estimates import plot_means
 
 DISTRIBUTIONS = {
@@ -36,6 +36,8 @@ def charts(report: Report, topic: str, thresholds: Thresholds) -> Iterator[tuple
         yield "cards", card_measures.plot_effect_against_cost(cards, "cells", bots)
         yield "cards", card_measures.plot_card_measure(cards, "take_rate", bots)
         yield "cards", card_measures.plot_card_measure(cards, "completion", bots)
+    elif topic == "abilities":
+        yield "abilities", abilities.plot_ability_use(tables["abilities"], bots)
     elif topic in DISTRIBUTIONS:
         for name in DISTRIBUTIONS[topic]:
             if len(counts := tables["distributions"].filter(measure=name)):

@@ -12,19 +12,26 @@ from projectl.widgets.kit.layout import Stack, on_change, text_box
 from projectl.widgets.kit.styles import STATIC, use_styles
 from projectl.widgets.kit.text import heading
 from projectl.widgets.kit.typing import TextBox
+from projectl.widgets.sentence_box import SentenceBox
 
 # Beside a count, a bare "none" would read as zero.
-NONE_MEANS = {"black_cards": "as printed", "endgame_black_limit": "no limit"}
+NONE_MEANS = {
+    "black_cards": "as printed",
+    "endgame_black_limit": "no limit",
+    "by_players": "seat_bonus@2=0,0.5",
+}
+_APART = ("house_rules", "expansions", "by_players")
 
 
 def _groups() -> dict[str, list[str]]:
     differing = list(PRESETS["revised"])
     return {
-        "Numbers and house rules": [
-            name for name in Rules.model_fields if name not in (*differing, *VARIANTS)
+        "Numbers": [
+            name for name in Rules.model_fields if name not in (*differing, *VARIANTS, *_APART)
         ],
         "Where the two presets differ": differing,
-        "Variants and expansions": list(VARIANTS),
+        "Variants and expansions": [*VARIANTS, "expansions"],
+        "By player count": ["by_players"],
     }
 
 
@@ -37,9 +44,12 @@ class RulesEditor(Stack):
         use_styles(STATIC / "design.css")
         self._changed = on_change
         self._showing = False
-        self.controls = {name: self._control(name) for name in Rules.model_fields}
+        self.controls = {
+            name: self._control(name) for names in _groups().values() for name in names
+        }
         self._labels = {name: widgets.HTML() for name in self.controls}
-        parts = []
+        self.house_rules = SentenceBox(partial(self._set, "house_rules"), house=True)
+        parts: list[widgets.Widget] = [self.house_rules]
         for title, names in _groups().items():
             cells = [cell for name in names for cell in (self._labels[name], self.controls[name])]
             parts += [heading(title), widgets.GridBox(cells, _dom_classes=("pl-switches",))]
@@ -52,8 +62,9 @@ class RulesEditor(Stack):
         self.rules, self._baseline = rules, baseline or rules
         self._showing = True
         try:
-            for name, value in rules:
-                control = self.controls[name]
+            self.house_rules.show("house_rules", rules.house_rules)
+            for name, control in self.controls.items():
+                value = getattr(rules, name)
                 if value in (None, "") and isinstance(control, TextBox):
                     control.value = ""
                 else:

@@ -6,10 +6,14 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from projectl.model.cards import Card
+from projectl.model.abilities.sentences import Sentence
+from projectl.model.cards import PRINTED_EXPANSIONS, Card
+from projectl.model.caveats import card_caveats
 from projectl.model.deck import Deck
+from projectl.model.errors import suggestion
+from projectl.model.expansions import own_expansions
 from projectl.model.shapes import LEVELS, SIDE, mask_of_drawing, orientations, points_of
-from projectl.model.tilings import Tilings, tilings_of
+from projectl.model.tilings import Tilings, tilings_within
 
 # Every printed card is within a point of the curve.
 FAR_FROM_CURVE = 1.25
@@ -29,10 +33,11 @@ class CardFacts:
 def facts_about(card: Card, deck: Deck | None = None, *, ghost: bool = False) -> CardFacts:
     """`deck` is where to look for duplicates. With `ghost`, level-5 pieces count in tilings."""
     return CardFacts(
-        tilings_of(card.mask, ghost),
+        tilings_within(card.mask, card.sentence, ghost),
         usual_points(card),
         similar_cards(card),
-        card_warnings(card, deck or Deck.base()),
+        card_warnings(card, deck or Deck.base())
+        + list(card_caveats(card, ghost) if card.sentence or not card.ability else ()),
     )
 
 
@@ -67,7 +72,13 @@ def deck_warnings(deck: Deck) -> list[str]:
     for card in deck:
         groups[_face(card)].append(card.id)
     twins = [warning for ids in groups.values() for warning in _twin_warnings(ids)]
-    return twins + [warning for card in deck for warning in _own_warnings(card)]
+    misspelt = [
+        f"{name} is read as a set of your own, which is in play unless switched off.{hint}"
+        for name in own_expansions(deck)
+        if (hint := suggestion(name, ("base", *PRINTED_EXPANSIONS)))
+    ]
+    caveats = [one for card in deck for one in card_caveats(card, card.expansion == "ghost")]
+    return [*caveats, *misspelt, *twins, *(one for card in deck for one in _own_warnings(card))]
 
 
 def own_cards(deck: Deck) -> list[str]:
@@ -84,7 +95,7 @@ def _twin_warnings(ids: list[str]) -> list[str]:
 def _own_warnings(card: Card) -> list[str]:
     warnings = []
     usual = usual_points(card)
-    if abs(card.points - usual) > FAR_FROM_CURVE:
+    if abs(card.points - usual) > FAR_FROM_CURVE and not card.sentence:
         warnings.append(
             f"{card.id} pays {card.points}, far {'above' if card.points > usual else 'below'} the "
             f"{usual:.1f} points that printed cards pay for its size and reward."
@@ -94,8 +105,8 @@ def _own_warnings(card: Card) -> list[str]:
     return warnings
 
 
-def _face(card: Card) -> tuple[str, int, str, int]:
-    return card.deck, card.points, card.reward, _outline(card.shape)
+def _face(card: Card) -> tuple[str, int, str, int, Sentence]:
+    return card.deck, card.points, card.reward, _outline(card.shape), card.sentence
 
 
 def _features(card: Card) -> np.ndarray:

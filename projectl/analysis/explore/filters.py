@@ -107,6 +107,7 @@ class Filters(BaseModel):
     players: int | None = Field(None, ge=1, le=len(ORDINALS))
     winner: _Seat = None
     cut_short: bool | None = None
+    endless: bool | None = None
     tied: bool | None = None
     rounds: _Range = None
     margin: _Range = None
@@ -186,6 +187,8 @@ class Filters(BaseModel):
                 return f"In the {seat_name(value)}"
             case "cut_short":
                 return "Cut short" if value else "Played to the end"
+            case "endless":
+                return "A turn had to be stopped" if value else "No turn had to be stopped"
             case "tied":
                 return "Shared win" if value else "No shared win"
             case "bot":

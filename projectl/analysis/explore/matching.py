@@ -45,6 +45,9 @@ class Match:
                 return (self._seats == value) & block["ordered"]
             case "logged", _:
                 return self._index.logged(value)[:, block.games.start : block.games.stop]
+            case "endless", _:
+                stopped = self._index.run.table("abilities", block.games).filter("endless")
+                return np.isin(block.games, stopped.select("game").collect()["game"]) == value
             case "result", _:
                 return block["win"] > 0 if value == "won" else block["win"] == 0
             case "card", _:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, make_dataclass
 
 from projectl.analysis.measures.measure import Measure
-from projectl.analysis.topics import cards, matches, pace, pieces, seats
+from projectl.analysis.topics import abilities, cards, matches, pace, pieces, seats
 from projectl.analysis.topics.topic import Scope
 from projectl.model.errors import ProjectLError
 
@@ -12,6 +12,7 @@ TOPICS = {
     for topic in (
         seats.SEATS,
         cards.CARDS,
+        abilities.ABILITIES,
         pace.LENGTH,
         pace.TENSION,
         pace.SNOWBALL,

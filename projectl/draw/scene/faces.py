@@ -5,6 +5,7 @@ from functools import cache
 
 from projectl.draw.scene import palette
 from projectl.draw.scene.canvas import Box, Layer, Scene, Style, shortened
+from projectl.draw.scene.lettering import LINE_HEIGHT, WIDTH, lettering_of
 from projectl.draw.scene.paths import (
     cell_boxes,
     disc,
@@ -16,6 +17,7 @@ from projectl.draw.scene.paths import (
 )
 from projectl.model.cards import Card
 from projectl.model.shapes import DRAWINGS, SIDE, cell_names, mask_of_drawing, points_of
+from projectl.text.numbers import number
 from projectl.text.words import count
 
 # A card's measures, in cells.
@@ -30,6 +32,7 @@ _INKS = {
     "black": ("#232932", "#11151b", "#dde2e9", palette.WHITE, "#b4bdca"),
     "": ("#9aa4b2", "#7b8696", "", palette.WHITE, palette.WHITE),
 }
+PLAYED, ONLY_PRINTED = "#ffe9a8", "#e6e9ee"  # behind a card's words
 _REWARD_WORDS = {
     "none": "no reward",
     "ambassador": "an Ambassador action",
@@ -59,7 +62,8 @@ def corner_radius(box: Box) -> float:
 def card_words(card: Card) -> str:
     reward = _REWARD_WORDS.get(card.reward, f"reward {card.reward}")
     unofficial = " (unofficial)" if card.unofficial else ""
-    return f"{card.id}: {count(card.points, 'point')}, {reward}{unofficial}"
+    words = f". {card.text[:300]}{' (not simulated)' * (not card.sentence)}" * bool(card.text)
+    return f"{card.id}: {count(card.points, 'point')}, {reward}{unofficial}{words}"
 
 
 @cache
@@ -118,11 +122,12 @@ def draw_card(scene: Scene, box: Box, card: Card, pieces: Iterable[tuple[str, in
         draw_piece(scene, shape, mask, x, y, cell, card.deck)
         empty &= ~mask
     scene.path(Style(Layer.CELL, recess), squares(empty, x, y, cell, cell * 0.045))
+    if card.text:
+        _draw_words(scene, box, card, empty)
 
     middle = box.y + HEADER * cell * 0.52
-    scene.text(
-        x, middle, card.points, cell * (1.3 if card.points < 10 else 0.95), strong, bold=True
-    )
+    points = number(card.points, "d")
+    scene.text(x, middle, points, cell * (1.3, 0.95, 0.7)[len(points) - 1], strong, bold=True)
     _draw_reward(scene, card, box.right - MARGIN * cell, middle, cell)
     size = min(cell * 0.78, 3 + cell * 0.5) * min(1, 3.3 / min(len(card.id), 7))
     name_x = x + cell * 2.2
@@ -130,6 +135,23 @@ def draw_card(scene: Scene, box: Box, card: Card, pieces: Iterable[tuple[str, in
     scene.text(name_x, name_y, shortened(card.id, size, cell * 2.3), size, faint, "middle")
     if card.unofficial:
         scene.text(name_x, middle + cell * 0.45, "unofficial", cell * 0.44, faint, "middle")
+
+
+def _draw_words(scene: Scene, box: Box, card: Card, empty: int) -> None:
+    _, y, cell = grid_of(box)
+    top, height, size, lines, _ = lettering_of(card.text, card.mask)
+    band = Box(box.centre[0] - WIDTH * cell / 2, y + top * cell, WIDTH * cell, height * cell)
+    fill = PLAYED if card.sentence else ONLY_PRINTED
+    scene.path(Style(Layer.CELL, fill), rectangle(band, min(band.height / 2, cell * 0.25)))
+    for index, line in enumerate(lines):
+        down = (index - (len(lines) - 1) / 2) * size * LINE_HEIGHT * cell
+        scene.text(band.centre[0], band.centre[1] + down, line, size * cell, anchor="middle")
+    kept = {limit.subject: "/".join(limit.shapes) for limit in card.sentence.limits}
+    for name, square in named_cells(box, empty) if kept else ():
+        if shapes := kept.get(name):
+            scene.path(Style(Layer.PIECE, PLAYED), rectangle(square.grown(-cell * 0.045), 1))
+            size = min(0.6, 1.3 / len(shapes))
+            scene.text(*square.centre, shapes, size * cell, anchor="middle", bold=True)
 
 
 def _draw_reward(scene: Scene, card: Card, right: float, y: float, cell: float) -> None:
@@ -175,7 +197,13 @@ def draw_pile_card(scene: Scene, box: Box, card: Card) -> None:
     """A completed card, too small for more than its colour and points."""
     draw_blank(scene, box, card.deck)
     size = min(11, box.width * 1.3 / len(str(card.points)))
-    scene.text(*box.centre, card.points, size, _INKS[card.deck][3], "middle", bold=True)
+    points = number(card.points, "d")
+    scene.text(*box.centre, points, size, _INKS[card.deck][3], "middle", bold=True)
+    if card.sentence.lasts:
+        strip = Box(box.x + 1.5, box.bottom - 4, max(box.width - 3, 1), 2.5)
+        scene.path(
+            Style(Layer.CELL, palette.CAUTION_SOFT, palette.CAUTION, 0.5), rectangle(strip, 1)
+        )
 
 
 def draw_highlighted_cells(scene: Scene, box: Box, mask: int) -> None:

@@ -80,7 +80,7 @@ def _with_seats_in(setup: Setup, columns: int, beside: bool) -> Layout:
 
     for_cards = HEIGHT - STATUS - titles - _span(down, 0) - _span(lines, trim)
     even = max(SMALLEST_CELL, for_cards / (down + lines) / CARD_HEIGHT)
-    cell = min(even, _cell_to_fit(seat_width - SUPPLY_BESIDE * beside, rules.puzzle_slots))
+    cell = min(even, _cell_to_fit(seat_width - SUPPLY_BESIDE * beside, setup.most_slots))
     spare = for_cards - lines * cell * CARD_HEIGHT - down * cell * CARD_HEIGHT
     piles = spare >= lines * PILE
     seat_height = cell * CARD_HEIGHT + trim + PILE * piles
@@ -113,7 +113,7 @@ def _solo(setup: Setup) -> Layout:
     market_cell = LARGEST_CELL + 1
     market = Box(GAP, STATUS, _span(4, market_cell * CARD_WIDTH), 0)
     opponent = _right_of(market, STATUS, OPPONENT)
-    cell = _cell_to_fit(opponent.width, setup.rules.puzzle_slots)
+    cell = _cell_to_fit(opponent.width, setup.most_slots)
     seat_height = NAME_LINE + cell * CARD_HEIGHT + SUPPLY_BELOW + PILE
     least = RESERVE + GAP + TILES if setup.rules.finesse else RESERVE
     others = OPPONENT + seat_height + 2 * GAP

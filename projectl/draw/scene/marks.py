@@ -74,7 +74,7 @@ def _changed_by(played: Played) -> Iterator[Target]:
             yield Target("card", event.card)
         elif event.kind == "opponent_took" and event.card:
             yield Target("pile", event.card)
-        elif event.kind == "rewarded" and event.shape:
+        elif event.kind in ("rewarded", "fired") and event.shape:
             yield Target("supply", event.shape, event.seat)
 
 

@@ -91,6 +91,8 @@ def _seat_words(now: Snapshot, seat: int) -> str:
     state = now.seats[seat]
     pile = ", ".join(card.id for card in state.done or ()) or state.completed
     tip = f"{state.name}, in the {words.seat_name(seat)}. Completed: {pile}."
+    for card in state.done or ():
+        tip += f" {card.id}: {card.sentence}." * card.sentence.lasts
     if now.setup.rules.finesse:
         tip += f" Credits: {state.credits}, and {state.new_credits} from the next turn."
     if now.setup.rules.ambassador:
@@ -103,12 +105,15 @@ def _draw_puzzles(painter: Painter, layout: Layout, seat: int) -> Box:
     box, now = layout.seats[seat], painter.now
     completed = painter.last.completed if painter.last.seat == seat else ()
     by_slot = {puzzle.slot: puzzle for puzzle in (*completed, *now.seats[seat].puzzles)}
+    gaps = now.seats[seat].slots - len(by_slot)
     place = faces.card_box(0, box.y + NAME_LINE, layout.seat_cell)
-    for slot in range(now.setup.rules.puzzle_slots):
+    for slot in range(now.setup.most_slots):
         place = place._replace(x=box.x + GAP + slot * (place.width + GAP))
         puzzle = by_slot.get(slot)
         if puzzle is None:
-            faces.draw_gap(painter.scene, place)
+            if gaps > 0:
+                faces.draw_gap(painter.scene, place)
+            gaps -= 1
         elif puzzle.card is None:
             painter.unnamed(place, "")
         else:

@@ -1,7 +1,17 @@
 """The whole table at one moment."""
 
 from projectl.draw.scene import palette
-from projectl.draw.scene.canvas import Box, Layer, Scene, Style, shortened, text_width
+from projectl.draw.scene.canvas import (
+    Box,
+    Layer,
+    Region,
+    Scene,
+    Style,
+    Target,
+    shortened,
+    text_width,
+)
+from projectl.draw.scene.faces import PLAYED
 from projectl.draw.scene.layout import GAP, STATUS, WIDTH, layout_of
 from projectl.draw.scene.market import draw_market, draw_reserve
 from projectl.draw.scene.marks import Marks
@@ -52,6 +62,10 @@ def _draw_status(painter: Painter) -> None:
     right = float(WIDTH - GAP)
     if now.setup.unofficial:
         right = painter.pill(right, y, "unofficial", palette.CAUTION, palette.CAUTION_SOFT)
+    if rules := now.setup.rules.house_rules:
+        left = painter.pill(right, y, "house rules", palette.INK, PLAYED)
+        painter.mark(Region(Target("rules", ""), Box(left + 4, y - 8, right - left - 4, 16), rules))
+        right = left
     if ending := _ending_words(now):
         right = painter.pill(right, y, ending, palette.WHITE, palette.INK)
     variants = [
@@ -72,6 +86,8 @@ def _turn_words(now: Snapshot) -> str:
             return f"{listed(names)} share the win"
         return f"{names[0] if names else 'The opponent'} wins"
     words = f"{shortened(now.seats[now.seat].name, 13, 200)} to move"
+    if now.choice:
+        return f"{words}: first a {listed(now.choice[:4], 'or')} to choose"
     if now.phase == "play":
         words += f", {count(now.actions_left, 'action')} left"
         if now.setup.rules.masters_per_turn and not now.masters_left:

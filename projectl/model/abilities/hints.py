@@ -85,7 +85,11 @@ def _left_unread(text: str, house: bool) -> int:
 def _nearest_example(text: str, house: bool) -> str:
     examples = HOUSE_EXAMPLES if house else CARD_EXAMPLES
     words = _stems(text)
-    return max(examples, key=lambda one: (len(words & _stems(f"{one} {examples[one]}")), -len(one)))
+
+    def likeness(example: str) -> tuple[int, int]:
+        return len(words & _stems(f"{example} {examples[example]}")), -example.count(";")
+
+    return max(examples, key=likeness)
 
 
 def _stems(text: str) -> set[str]:

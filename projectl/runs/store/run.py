@@ -90,6 +90,8 @@ class Run:
                 "colour": card.deck,
                 **{name: getattr(card, name) for name in ("points", "reward", "size", "shape")},
                 "unofficial": card.unofficial,
+                "ability": card.ability,
+                "text": card.text,
             }
             for card in self.setup.cards
         )

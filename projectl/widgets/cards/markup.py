@@ -7,14 +7,18 @@ import polars as pl
 from plotly.colors import sample_colorscale, unlabel_rgb
 
 from projectl.analysis.findings.finding import Finding
+from projectl.analysis.topics.abilities import use_of
 from projectl.draw.svg import card_svg
+from projectl.model.abilities.meaning import meaning_of
 from projectl.model.cards import Card
+from projectl.model.caveats import card_caveats
 from projectl.plots.card_measures import CARD_MEASURES, CardColumn
 from projectl.plots.theme import DIVERGING, INK, MUTED, SEQUENTIAL
 from projectl.runs import tiling_pieces
 from projectl.text.markup import Markup, concat, html, tag
 from projectl.text.numbers import MISSING, interval, number
 from projectl.text.words import count, seat_name
+from projectl.widgets.kit.text import link
 
 Row = Mapping[str, Any]
 
@@ -56,7 +60,8 @@ def face(row: Row, width: float | str, pieces: Iterable[int] = ()) -> Markup:
 
 def _card(row: Row) -> Card:
     printed = {name: row[name] for name in ("deck", "points", "reward", "shape", "unofficial")}
-    return Card(id=row["card"], **printed)
+    notes = [("ability text", row["text"])]
+    return Card(id=row["card"], ability=row["ability"], notes=notes, **printed)
 
 
 def value_text(value: float | None, measure: str) -> str:
@@ -150,6 +155,24 @@ def identity_html(row: Row, findings: Iterable[Finding]) -> Markup:
     name = tag("h1", row["card"], " ", verdict_badge(row))
     words = tag("div", name, tag("p.pl-muted", " · ".join(facts)), (tag("p", c) for c in claims))
     return tag("div.pl-identity", face(row, 132), words)
+
+
+def ability_html(row: Row, uses: pl.DataFrame) -> Markup:
+    """What the card says, and what each clause did. A click reports a game in which it fired."""
+    card = _card(row)
+    meaning = meaning_of(card.sentence) + list(card_caveats(card, True))
+    lines = [
+        tag(
+            "p",
+            f"“{use['clause']}” {use_of(use)}. ",
+            use["game"] is not None and link("Watch it", game=use["game"], step=use["step"]),
+        )
+        for use in uses.iter_rows(named=True)
+        if use["fired"] is not None
+    ]
+    return concat(
+        tag("p", tag("b", card.ability), " ", tag("span.pl-muted", " ".join(meaning))), lines
+    )
 
 
 def measures_html(row: Row, deck: pl.DataFrame) -> Markup:

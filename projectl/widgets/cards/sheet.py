@@ -14,6 +14,7 @@ from projectl.model.errors import ProjectLError, suggestion
 from projectl.plots.card_measures import plot_card_timing
 from projectl.text.words import count
 from projectl.widgets.cards.markup import (
+    ability_html,
     example_story,
     identity_html,
     measures_html,
@@ -23,7 +24,7 @@ from projectl.widgets.cards.markup import (
 from projectl.widgets.chart import Chart
 from projectl.widgets.game_pane import GamePane
 from projectl.widgets.kit.inputs import ClickArea
-from projectl.widgets.kit.layout import Stack, columns, panel
+from projectl.widgets.kit.layout import Stack, columns, panel, visible
 from projectl.widgets.kit.styles import STATIC, use_styles
 from projectl.widgets.kit.table import Table
 from projectl.widgets.kit.text import muted
@@ -56,7 +57,10 @@ class CardSheet(Stack):
             empty="It did not turn up in any recorded game.",
         )
         self.left = Stack(panel(self.identity, self.measures, self._basis))
+        self.ability = ClickArea(on_click=self._open)
+        self._ability_panel = panel(self.ability, title="Ability")
         self.right = Stack(
+            self._ability_panel,
             panel(self.tilings, title="Commonest tilings"),
             columns(panel(self.timing), panel(self.examples, title="Example games"), least=480),
         )
@@ -80,6 +84,8 @@ class CardSheet(Stack):
         self._basis.text += " Effects on wins are in percentage points." * (
             row["effect"] is not None
         )
+        self.ability.html = ability_html(row, measured.tables["abilities"].filter(card=card))
+        visible(self._ability_panel, bool(row["text"]))
         self.tilings.html = tilings_html(row, measured.tables["tilings"].filter(card=card))
         timing = plot_card_timing(measured.tables["timing"], card, about.games, about.played_by)
         self.timing.show(timing.update_layout(height=270))

@@ -10,7 +10,7 @@ import ipywidgets as widgets
 from projectl.analysis.cards.facts import facts_about
 from projectl.analysis.cards.new_shapes import DIFFICULTIES, suggest_shapes
 from projectl.draw.svg import card_svg
-from projectl.model.cards import COLOURS, MAX_COPIES, MAX_POINTS, PRINTED_EXPANSIONS, REWARDS, Card
+from projectl.model.cards import COLOURS, MAX_COPIES, MAX_POINTS, REWARDS, Card
 from projectl.model.deck import Deck
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
@@ -18,8 +18,20 @@ from projectl.model.shapes import CELLS, drawing_of
 from projectl.widgets.design import card_markup
 from projectl.widgets.design.painter import Painter
 from projectl.widgets.kit.inputs import ClickArea
-from projectl.widgets.kit.layout import Stack, button, field, on_change, text_box, toolbar, visible
+from projectl.widgets.kit.layout import (
+    Stack,
+    button,
+    field,
+    number_box,
+    on_change,
+    text_box,
+    toolbar,
+    visible,
+)
 from projectl.widgets.kit.styles import STATIC, use_styles
+from projectl.widgets.sentence_box import SentenceBox
+
+SET_HELP = "base, ghost, ambassador, phoenix, or any name for an expansion of your own"
 
 
 class CardEditor(Stack):
@@ -34,15 +46,17 @@ class CardEditor(Stack):
         self.painter = Painter(self._paint)
         self._face, self._facts = widgets.HTML().add_class("pl-face"), widgets.HTML()
         self.fields = {
-            "points": field("Points", widgets.BoundedIntText(max=MAX_POINTS)),
+            "points": field("Points", number_box(0, -MAX_POINTS, MAX_POINTS)),
             "reward": field("Reward", widgets.Dropdown(options=REWARDS)),
             "deck": field("Colour", widgets.Dropdown(options=COLOURS)),
             "id": field("Id", text_box()),
-            "copies": field("Copies", widgets.BoundedIntText(min=1, max=MAX_COPIES)),
-            "expansion": field("Box", widgets.Dropdown(options=("base", *PRINTED_EXPANSIONS))),
+            "copies": field("Copies", number_box(1, 1, MAX_COPIES)),
+            "expansion": field("Set", text_box(placeholder="base", tooltip=SET_HELP)),
+            "every_game": widgets.Checkbox(description="In every game", indent=False),
         }
         for name, control in self.fields.items():
             on_change(control, partial(self._set, name))
+        self.ability = SentenceBox(lambda text: self.edit(ability=text))
         self._revert = button("Revert", self.revert, tooltip="Put this card back as it was")
         actions = toolbar(
             button("New", self.add_card),
@@ -50,7 +64,7 @@ class CardEditor(Stack):
             self._revert,
             button("Remove", self.remove_card, kind="danger"),
         )
-        self.size = widgets.BoundedIntText(6, min=1, max=CELLS, description="Cells")
+        self.size = number_box(6, 1, CELLS, description="Cells")
         self.difficulty = widgets.Dropdown(
             options=DIFFICULTIES, value="medium", tooltip="Difficulty"
         )
@@ -61,6 +75,7 @@ class CardEditor(Stack):
         )
         super().__init__(
             widgets.HBox([self.painter, self._face, form], _dom_classes=("pl-card-bench",)),
+            self.ability,
             self._facts,
             toolbar(button("Suggest shapes", self.suggest), self.size, self.difficulty).add_class(
                 "pl-suggest"
@@ -91,6 +106,8 @@ class CardEditor(Stack):
                 control.value = getattr(card, name)
         finally:
             self._showing = False
+        self.ability.show(f"ability:{card.id}", card.ability, card.text)
+        visible(self.fields["every_game"], card.deck == "black" or card.every_game)
         self.painter.mask, self.size.value = card.mask, card.size
         self._face.value = card_svg(card, "100%", pieces=facts.tilings.example)
         self._facts.value = card_markup.facts_html(card, facts)
@@ -145,7 +162,7 @@ class CardEditor(Stack):
 
     def _set(self, name: str, value: object) -> None:
         if not self._showing:
-            self.edit(**{name: value})
+            self.edit(**{name: value or "base" if name == "expansion" else value})
 
     def _paint(self, mask: int) -> None:
         if not mask:
