@@ -79,3 +79,17 @@ def test_every_card_that_a_move_takes_turns_up_or_completes_is_named(variants):
         assert words.startswith(game.names[played.seat])
         assert all(e.card in words for e in played.events if e.card and e.kind != "recycled")
         assert ("earns" in words) == any(event.kind == "credited" for event in played.events)
+
+
+def test_the_cost_of_touches_and_of_unfinished_puzzles_is_told():
+    puzzles, late = [card("X", points=3), card("Y", "###", points=2)], {"touching": True}
+    game = game_with(
+        "revised", "1 1", puzzles, position=late, credits=1, switches={"finesse": True}
+    )
+    for move in ("touch X 1 a1", "touch X 1 b1", "done"):
+        game.play(move)
+    assert [narrate(played, game) for played in game.history] == [
+        "1st seat makes a finishing touch: a 1 on X, for a Credit.",
+        "1st seat makes a finishing touch: a 1 on X, for 1 point.",
+        "1st seat is done. That completes X for 3 points. Leaving Y unfinished costs 2 points.",
+    ]

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from projectl import Game, ProjectLError, Rules
+from projectl import Design, Game, ProjectLError, Rules
 from tests.random_games import COMBINATIONS, random_game
 
 
@@ -58,6 +58,12 @@ def test_switches_read_as_typed(setting, name, value):
         ("line_clear=on", "Line Clear is for 5 or 6 players"),
         ("solo=normal", "Solo is for one player"),
         ("pieces_per_shape=1", "start_pieces needs 2 of shape 1"),
+        ("row_size@7=3", "player counts from 1 to 6"),
+        ("row_size@3=9", "from 1 to 8"),
+        ("row_sise@3=2", "Did you mean row_size"),
+        ("by_players=row_size=3", "settings such as"),
+        ("expansions=ghost", "Write ghost=on"),
+        ("rotate_first_player=on line_clear=on", "does not combine"),
         ("black_cards=21", "the deck has 20"),
         ("black_cards=4", "Use at least 5"),
     ],
@@ -73,3 +79,39 @@ def test_any_rules_survive_both_stored_forms():
         preset, settings = rules.as_settings()
         assert Rules.preset(preset).with_settings(settings) == rules
         assert Rules(**rules.to_dict()) == rules
+
+
+def test_any_switch_may_differ_by_player_count():
+    settings = [
+        "seat_bonus@2=0, .5",
+        "Start-Pieces@3-4,6=2,2",
+        "line_clear@5..6=on",
+        "row_size@6=4",
+    ]
+    rules = Rules.preset("revised").with_settings([*settings, "touch_cost@3=1"])
+    plain = Rules.preset("revised")
+    assert Game(2, rules).rules == plain.replace(seat_bonus=[0, 0.5])
+    assert Game(4, rules).rules == plain.replace(start_pieces="2,2")
+    assert [rules.for_players(n).row_size for n in (4, 5, 6)] == [4, 3, 4]
+    preset, written = rules.as_settings()
+    assert written == [
+        "line_clear@5-6=on",
+        "row_size@6=4",
+        "seat_bonus@2=0,0.5",
+        "start_pieces@3-4,6=2,2",
+    ]
+    assert Rules.preset(preset).with_settings(written) == Rules(**rules.to_dict()) == rules
+    assert rules.replace(by_players="none") == plain
+    changed = Design(plain).changed({"seat_bonus.1@2-3": 1, "final_rounds": 2})
+    assert changed.changes_from(Design(plain)) == [
+        "final_rounds: 1 → 2",
+        "seat_bonus@2: none → 0,1",
+        "seat_bonus@3: none → 0,1,0",
+    ]
+
+
+def test_a_seat_bonus_that_is_too_short_still_plays_but_says_so():
+    rules = Rules(seat_bonus="0,0.5")
+    assert Game(2, rules).setup.caveats == ()
+    (caveat,) = Game(4, rules).setup.caveats
+    assert "lists 2 seats, but 4 play, so the 3rd seat and 4th seat get nothing" in caveat

@@ -37,7 +37,7 @@ def endless_turns(run: Games) -> pl.DataFrame:
     blamed = _firings(games).filter("endless", pl.col("amount") > 0, effect="actions")
     return (
         blamed.with_columns(all_stopped=pl.col("game").n_unique())
-        .group_by("card", "clause", "all_stopped", maintain_order=True)
+        .group_by("players", "card", "clause", "all_stopped", maintain_order=True)
         .agg(pl.col("game", "step").first(), stopped=pl.col("game").n_unique())
         .with_columns(games=pl.lit(games.count()))
         .sort("stopped", descending=True, maintain_order=True)

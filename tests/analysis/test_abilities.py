@@ -1,0 +1,108 @@
+"""What runs and reports say about abilities."""
+
+import random
+
+import numpy as np
+import polars as pl
+import pytest
+
+from projectl import Card, Deck, Rules, simulate
+from projectl.analysis import report
+from projectl.analysis.explore.filters import Filters
+from projectl.game.history import happenings
+from projectl.game.moves import KINDS
+from projectl.kernel.steps import Step
+from projectl.runs.recording.frames import Recording
+from projectl.runs.recording.rows import check_packing
+from projectl.widgets.cards.sheet import CardSheet
+from tests.random_games import play_randomly
+from tests.random_sentences import random_game_with_abilities
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_table_lists_what_the_history_says(seed):
+    rng = random.Random(seed)
+    game = play_randomly(rng, random_game_with_abilities(rng, ["line_clear"] * (seed == 0)))
+    names, numbers = ["abilities", "games", "actions", "rounds"], np.arange(2)
+    lineups = np.zeros((2, game.players), int)
+    tables = Recording.of_games([game, game]).tables(names, numbers, numbers, "a", lineups)
+    abilities, games, actions, rounds = (tables[name].filter(game=1) for name in names)
+    moves = [happenings(game.at(0)._table, game.setup), *(p.events for p in game.history)]
+    events = [(step, event) for step, events in enumerate(moves) for event in events]
+    columns = ("step", "seat", "card", "clause", "moment", "effect", "amount", "shape")
+    assert abilities.select(columns).rows() == [
+        (
+            step,
+            e.seat,
+            e.card and e.card.partition(".")[0],
+            e.clause,
+            e.moment,
+            e.effect,
+            e.amount,
+            e.shape,
+        )
+        for step, e in events
+        if e.kind == "fired"
+    ]
+    triggers = [(step, event.seat) for step, event in events if event.kind == "triggered"]
+    assert games.select("trigger_step", "trigger_seat").rows() == (triggers or [(None, None)])
+    assert actions["type"].to_list() == [move.kind for move in game.moves]
+    assert len(rounds) == game.round * game.players
+
+
+def test_neither_a_seat_bonus_nor_the_next_round_s_income_is_a_lead():
+    rules = Rules(house_rules="each turn: +1 point, +0 actions, +2 points", seat_bonus=[0, 0.5])
+    deck = Deck(card.replace(points=0) for card in Deck.base())
+    run = simulate(games=3, bots="random", rules=rules.replace(round_limit=3), deck=deck, workers=1)
+    rounds = run.rounds.collect()
+    assert (rounds["lead"] == 0).all()
+    assert (rounds["score"] == 3 * rounds["round"]).all()
+
+
+def test_a_report_says_how_often_each_clause_fired_and_what_it_gave():
+    deck = Deck.base().edit("W9", ability="on complete: +2 points; on take if round = 99: gain 1")
+    run = simulate(games=200, deck=deck, rules=Rules(house_rules="each turn: +1 point"), workers=1)
+    house, paid, idle = report(run).tables["abilities"].to_dicts()
+    rounds = run.games.select("rounds").collect()["rounds"]
+    assert house["fired"] == pytest.approx(2 * rounds.mean())
+    assert house["fired_high"] - house["fired"] == pytest.approx(
+        1.972 * 2 * rounds.std() / 200**0.5, rel=0.01
+    )
+    done = run.puzzles.filter(card="W9", fate="finished", touches=0).collect()
+    assert (paid["seen"], paid["given"]) == pytest.approx((len(done) / 200, len(done) / 100))
+    assert (idle["fired"], idle["game"]) == (0, None)
+    example = run.game(paid["game"]).history[paid["step"] - 1]
+    assert ("fired", "W9") in [(event.kind, event.card) for event in example.events]
+    sheet = CardSheet(run, "W9").ability.html
+    assert "and gave 2 points a time" in sheet
+    assert "gain 1” never did anything" in sheet
+
+
+def test_a_planted_endless_turn_is_stopped_and_named():
+    ability = "on complete: +2 actions"
+    loop = Card(
+        id="LOOP", deck="white", points=1, reward="none", shape="#", copies=90, ability=ability
+    )
+    deck = Deck(Deck.base().of_colour("black")).add(
+        loop, Deck.base()["W9"].replace(ability="on take: gain 1")
+    )
+    run = simulate(games=20, deck=deck, seed=1, workers=1)
+    longest = run.actions.filter(pl.col("type") != "done").group_by("game", "round", "seat").len()
+    assert longest.select(pl.col("len").max()).collect().item() == 40
+    (finding,) = (one for one in report(run).findings() if one.kind == "endless_turn")
+    assert finding.cards == ("LOOP",)
+    stopped = [
+        n
+        for n in range(20)
+        if any(e.kind == "stopped" for p in run.game(n).history for e in p.events)
+    ]
+    assert f"in {len(stopped)} of 20 games" in finding.evidence
+    assert Filters(**finding.link).select(run).table("games").collect()["game"].to_list() == stopped
+
+
+def test_a_kind_of_step_that_the_packing_has_no_room_for_is_an_error():
+    steps = [step.name for step in Step]
+    with pytest.raises(OverflowError, match="no room for 14 kinds of move"):
+        check_packing([*KINDS, "steal"], [*steps[:13], "STEAL", *steps[13:]])
+    with pytest.raises(OverflowError, match="must be the kinds of move"):
+        check_packing([*KINDS, "steal"], [*steps, "STEAL"])
