@@ -49,6 +49,7 @@ class RulesEditor(Stack):
         }
         self._labels = {name: widgets.HTML() for name in self.controls}
         self.house_rules = SentenceBox(partial(self._set, "house_rules"), house=True)
+        self.controls["house_rules"] = self.house_rules.box
         parts: list[widgets.Widget] = [self.house_rules]
         for title, names in _groups().items():
             cells = [cell for name in names for cell in (self._labels[name], self.controls[name])]
@@ -63,8 +64,8 @@ class RulesEditor(Stack):
         self._showing = True
         try:
             self.house_rules.show("house_rules", rules.house_rules)
-            for name, control in self.controls.items():
-                value = getattr(rules, name)
+            for name in self._labels:
+                control, value = self.controls[name], getattr(rules, name)
                 if value in (None, "") and isinstance(control, TextBox):
                     control.value = ""
                 else:

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from projectl import Card, Deck, Rules, simulate
-from projectl.analysis import report
+from projectl.analysis import report, selection
 from projectl.analysis.explore.filters import Filters
 from projectl.game.history import happenings
 from projectl.game.moves import KINDS
@@ -59,9 +59,10 @@ def test_neither_a_seat_bonus_nor_the_next_round_s_income_is_a_lead():
     assert (rounds["score"] == 3 * rounds["round"]).all()
 
 
-def test_a_report_says_how_often_each_clause_fired_and_what_it_gave():
+def test_a_report_says_how_often_each_clause_fired_and_what_it_gave(monkeypatch):
     deck = Deck.base().edit("W9", ability="on complete: +2 points; on take if round = 99: gain 1")
     run = simulate(games=200, deck=deck, rules=Rules(house_rules="each turn: +1 point"), workers=1)
+    monkeypatch.setattr(selection, "BATCH_GAMES", 71)
     house, paid, idle = report(run).tables["abilities"].to_dicts()
     rounds = run.games.select("rounds").collect()["rounds"]
     assert house["fired"] == pytest.approx(2 * rounds.mean())

@@ -113,7 +113,7 @@ def test_pieces_and_exchanges_add_up_to_the_actions(run):
 def test_batches_change_nothing_and_an_empty_selection_is_no_error(name, run, monkeypatch):
     measure = next(table.compute for table in TABLES if table.name == name)
     whole = measure(run)
-    assert len(whole)
+    assert len(whole) or name in ("abilities", "endless_turns")  # the printed game has none
     monkeypatch.setattr(selection, "BATCH_GAMES", 71)
     assert_frame_equal(measure(run), whole)
     nothing = measure(analysis.select(run, pl.col("rounds") < 0))
