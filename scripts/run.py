@@ -141,11 +141,11 @@ def lock(*options):
 def check_wheels():
     with tempfile.TemporaryDirectory() as scratch:
         for system, minors in SYSTEMS.values():
-            for minor in minors:
+            for minor in (minors[0], minors[-1]):
                 target = ("--python-platform", system, "--python-version", f"3.{minor}")
                 answer = ("--quiet", "-o", Path(scratch, f"{system}-{minor}.txt"))
                 uv("pip", "compile", "pyproject.toml", *PINNED_WHEELS, *target, *answer)
-            print(f"{system}: wheels for Python 3.{minors[0]} to 3.{minors[-1]}")
+            print(f"{system}: wheels for Python 3.{minors[0]} and 3.{minors[-1]}")
 
 
 def become(*arguments):

@@ -124,6 +124,12 @@ def test_a_cache_that_cannot_be_written_is_done_without(toy):
     assert not cache.is_writable()
 
 
+@pytest.mark.skipif(not numba.config.BOUNDSCHECK, reason="for the run with NUMBA_BOUNDSCHECK=1")
+def test_bounds_checks_reach_the_functions_that_others_call(toy):
+    with pytest.raises(IndexError):
+        toy("TABLE[1]", "TABLE[n + 2]").total(0)
+
+
 def test_without_a_private_hook_numba_is_used_as_it_comes():
     script = (
         "from numba.core import compiler; del compiler.CompileResult._rebuild\n"
