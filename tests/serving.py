@@ -163,6 +163,21 @@ def follow(tab, *, wait=True, **link):
         settle(tab)
 
 
+def be_busy(tab):
+    """Make each widget's script take longer to load than anywidget waits, as on a busy computer."""
+    tab.add_init_script(
+        """
+        const create = URL.createObjectURL;
+        const delay = "await new Promise((resolve) => setTimeout(resolve, 2200));";
+        URL.createObjectURL = (blob) => {
+          if (blob.type !== "text/javascript") return create(blob);
+          window.wasBusy = true;
+          return create(new Blob([delay, blob], { type: blob.type }));
+        };
+        """
+    )
+
+
 def link_of(tab):
     settle(tab)
     return dict(parse_qsl(urlsplit(tab.url).query))

@@ -3,7 +3,7 @@
 import nbformat
 from playwright.sync_api import expect
 
-from tests.serving import serving
+from tests.serving import be_busy, serving, settle
 
 CELL = """
 from projectl.plots.theme import new_figure
@@ -23,7 +23,7 @@ panel(
 """
 
 
-def test_lab_opens_a_notebook_whose_widgets_draw_and_answer(tmp_path, new_tab):
+def test_lab_opens_a_notebook_whose_widgets_draw_and_answer_on_a_busy_computer(tmp_path, new_tab):
     (tmp_path / "notebooks").mkdir()
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELL)])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
@@ -31,6 +31,7 @@ def test_lab_opens_a_notebook_whose_widgets_draw_and_answer(tmp_path, new_tab):
 
     with serving(tmp_path, command="lab") as server:
         tab = new_tab(may_log=[""])  # JupyterLab's own complaints are not ours to judge
+        be_busy(tab)
         tab.goto(server.link)
         tab.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
         tab.click(".jp-Cell .cm-content")
@@ -41,3 +42,13 @@ def test_lab_opens_a_notebook_whose_widgets_draw_and_answer(tmp_path, new_tab):
         expect(tab.locator(".said")).to_have_text("clicked")
         tab.keyboard.press("ArrowRight")
         expect(tab.locator(".said")).to_have_text("pressed")
+        assert tab.evaluate("window.wasBusy")
+
+
+def test_the_dashboard_opens_on_a_busy_computer(dashboard, new_tab):
+    tab = new_tab()
+    be_busy(tab)
+    tab.goto(f"{dashboard.url}?page=runs")
+    settle(tab)
+    expect(tab.get_by_text("sample").last).to_be_visible()
+    assert tab.evaluate("window.wasBusy")

@@ -116,6 +116,7 @@ def _voila(options: Options, scratch: str) -> Voila:
         default_pool_size=options.preheat,
         extension_allowlist=[
             "anywidget",
+            "projectl",
             "@jupyter-widgets/jupyterlab-manager",
             "@voila-dashboards/widgets-manager8",
         ],
