@@ -70,7 +70,7 @@ def test_own_sets_are_in_play_until_switched_off_and_print_by_themselves(cli, tm
     options = ("--design", SAMPLES / "design-2.json", "--expansion", "Tides")
     assert cli("deck", "print", tmp_path / "tides.html", *options).code == 0
     page = (tmp_path / "tides.html").read_text(encoding="utf-8")
-    assert (page.count("<svg"), "gain 3L or 4T" in page) == (3, True)
+    assert (page.count("<svg"), "on complete: gain 3L or 4T" in page) == (3, True)
 
 
 def test_null_texts_in_a_design_are_empty():

@@ -1,5 +1,6 @@
 """Fitting a card's words into the part of its grid that the puzzle leaves free."""
 
+import re
 import textwrap
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,6 +13,7 @@ LETTER_WIDTH, LINE_HEIGHT = 0.56, 1.12  # of the size
 WIDTH = SIDE + 0.4
 BELOW_GRID = 0.36
 CLEARANCE = 0.06
+_KEPT_TOGETHER = re.compile(r"(?<=[+-]\d) | (?=[<>]?=)|(?<==) |(?<=gain) |(?<=level) ")
 
 
 class Lettering(NamedTuple):
@@ -27,9 +29,11 @@ def lettering_of(text: str, area: int) -> Lettering:
     """The largest letters that fit the free rows under the puzzle, or those above it."""
     rows = [row for row, _ in points_of(area)]
     under = max(rows) + 1 + CLEARANCE
-    bands = [(SIDE + BELOW_GRID - under, under), (min(rows) - CLEARANCE, 0.0)]
+    floor = SIDE + (BELOW_GRID if under > SIDE else BELOW_GRID / 2)
+    bands = [(floor - under, under), (min(rows) - CLEARANCE, 0.0)]
     (room, top), size = max(bands), LARGEST
     words = "".join(filter(str.isprintable, " ".join(text[:2000].split())))
+    words = _KEPT_TOGETHER.sub("\N{NO-BREAK SPACE}", words)
     while True:
         lines = textwrap.wrap(words, int((WIDTH - 0.2) / size / LETTER_WIDTH))
         most = max(1, int(room / size / LINE_HEIGHT))
