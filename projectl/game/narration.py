@@ -1,6 +1,6 @@
 """Moves, and what they caused, told in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Protocol
 
@@ -165,19 +165,25 @@ def _firings(events: Sequence[Happening], game: Seated) -> list[str]:
     """A sentence for each clause that did something, which it quotes."""
     fired = (event for event in events if event.kind == "fired")
     return [
-        f"{card or 'The house rule'} (“{clause}”) "
-        f"{listed(_gift(event, game.names[seat]) for event in group)}."
+        f"{card or 'The house rule'} (“{clause}”) {listed(_gifts(group, game.names[seat]))}."
         for (seat, card, clause), group in groupby(fired, key=lambda e: (e.seat, e.card, e.clause))
     ]
 
 
-def _gift(event: Happening, name: str) -> str:
+def _gifts(events: Iterable[Happening], name: str) -> Iterator[str]:
+    for verb, group in groupby(map(_gift, events), key=lambda gift: gift[0]):
+        things = listed(thing for _, thing in group if thing)
+        yield f"{verb} {name} {things}" if things else verb
+
+
+def _gift(event: Happening) -> tuple[str, str]:
     if event.effect == "end":
-        return "triggers the end"
+        return "triggers the end", ""
     if event.effect == "gain":
-        return f"gives {name} a {event.shape}" if event.shape else "finds no such piece in stock"
-    things = count(abs(event.amount), _THINGS[event.effect])
-    return f"{'gives' if event.amount > 0 else 'costs'} {name} {things}"
+        return (
+            ("gives", f"a {event.shape}") if event.shape else ("finds no such piece in stock", "")
+        )
+    return "gives" if event.amount > 0 else "costs", count(abs(event.amount), _THINGS[event.effect])
 
 
 def _reward(card: Card, played: Played) -> str:

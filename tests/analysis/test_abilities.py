@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from projectl import Card, Deck, Rules, simulate
+from projectl import Card, Deck, Game, Rules, simulate
 from projectl.analysis import report, selection
 from projectl.analysis.explore.filters import Filters
 from projectl.game.history import happenings
@@ -15,6 +15,7 @@ from projectl.kernel.steps import Step
 from projectl.runs.recording.frames import Recording
 from projectl.runs.recording.rows import check_packing
 from projectl.widgets.cards.sheet import CardSheet
+from tests.positions import play
 from tests.random_games import play_randomly
 from tests.random_sentences import random_game_with_abilities
 
@@ -107,3 +108,15 @@ def test_a_kind_of_step_that_the_packing_has_no_room_for_is_an_error():
         check_packing([*KINDS, "steal"], [*steps[:13], "STEAL", *steps[13:]])
     with pytest.raises(OverflowError, match="must be the kinds of move"):
         check_packing([*KINDS, "steal"], [*steps, "STEAL"])
+
+
+def test_what_a_card_gives_when_drawn_is_not_taken_for_a_lead_before_it():
+    deck = Deck(
+        card.replace(ability="on take: +3 points, +1 action, gain 4T") for card in Deck.base()
+    )
+    rules = Rules(blind_take=True, round_limit=1)
+    game = play(Game(2, rules, deck, seed=1), "draw white", "pass", "pass", "done", "done")
+    numbers, lineups = np.arange(1), np.zeros((1, 2), int)
+    rows = Recording.of_games([game]).tables(["puzzles"], numbers, numbers, "a", lineups)["puzzles"]
+    before = rows.filter(how="blind").select("lead", "actions_left", "piece_lead", "cell_lead")
+    assert before.rows() == [(0, 2, 0, 0)]

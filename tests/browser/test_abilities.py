@@ -31,6 +31,6 @@ def test_write_an_ability_compare_it_and_watch_it_fire(visit, workspace):
     deck = Design.read(download.value.path()).deck
     simulate(games=100, deck=deck, seed=1, workers=1, out=workspace.runs.path("with-ability"))
     tab = visit("cards", run="with-ability", card="W9")
-    expect(tab.get_by_text("and gave 3 points a time")).to_be_visible()
+    expect(tab.get_by_text("and gave 3 points and 1 action a time")).to_be_visible()
     tab.get_by_role("link", name="Watch it").first.click()
     expect(tab.get_by_text(f"W9 (“{written}”) gives").first).to_be_visible()

@@ -1,6 +1,8 @@
 """What do the abilities and house rules do?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import polars as pl
 
@@ -10,29 +12,40 @@ from projectl.analysis.findings.wording import Row, amount, percent
 from projectl.analysis.measures.abilities import ability_use, endless_turns
 from projectl.analysis.topics.topic import Table, Topic
 from projectl.kernel.state import MAX_TURN_ACTIONS
-from projectl.text.numbers import number
-from projectl.text.words import count, listed, plural
+from projectl.text.words import count, listed
 
 MOST_NAMED = 6
-UNITS = {"points": "point", "actions": "action", "masters": "Master", "slots": "slot"}
+UNITS = {
+    "points": "point",
+    "actions": "action",
+    "masters": "Master",
+    "slots": "slot",
+    "gain": "piece",
+}
 
 
 def source_of(row: Row) -> str:
     return row["card"] or f"the house rule “{row['clause']}”"
 
 
-def use_of(row: Row) -> str:
-    """The end of a sentence about a row of `ability_use`."""
-    if not row["fired"]:
+def use_of(rows: Sequence[Row]) -> str:
+    """The end of a sentence about a clause, from its rows of `ability_use`."""
+    most = max(rows, key=lambda row: row["fired"])
+    if not most["fired"]:
         return "never did anything"
-    often = f"fired in {percent(row, 'seen')} of games, {amount(row, 'fired', 'times a game')}"
-    each = row["given"] / row["fired"]
-    if row["effect"] == "gain":
-        return often + f", and found no piece in stock {1 - each:.0%} of the time" * (each < 0.995)
-    if row["effect"] == "end":
-        return often
-    gave = f"{number(round(abs(each), 1))} {plural(round(each, 1), UNITS[row['effect']])}"
-    return f"{often}, and {'cost' if each < 0 else 'gave'} {gave} a time"
+    often = f"fired in {percent(most, 'seen')} of games, {amount(most, 'fired', 'times a game')}"
+    gifts = [
+        count(round(row["given"] / most["fired"], 2), UNITS[row["effect"]])
+        for row in rows
+        if row["effect"] in UNITS
+    ]
+    return often + f", and gave {listed(gifts)} a time" * bool(gifts)
+
+
+def by_clause(rows: Iterable[Row]) -> list[list[Row]]:
+    """The rows of each clause that some game could have fired."""
+    measured = (row for row in rows if row["fired"] is not None)
+    return [list(group) for _, group in groupby(measured, key=itemgetter("card", "clause"))]
 
 
 def _named(rows: list[Row]) -> str:
@@ -42,12 +55,13 @@ def _named(rows: list[Row]) -> str:
 
 
 def _answer(found: Evidence) -> Iterator[str]:
-    for row in found.rows("abilities", card="", run="")[:MOST_NAMED]:
-        yield f"The house rule “{row['clause']}” {use_of(row)}."
-    if used := found.rows("abilities", pl.col("card") != "", pl.col("fired") > 0, run=""):
-        most = max(used, key=lambda row: row["fired"])
-        yield f"Of the cards, {most['card']} (“{most['clause']}”) acted most: it {use_of(most)}."
-    if idle := found.rows("abilities", pl.col("card") != "", fired=0, run=""):
+    for rows in by_clause(found.rows("abilities", card="", run=""))[:MOST_NAMED]:
+        yield f"The house rule “{rows[0]['clause']}” {use_of(rows)}."
+    clauses = by_clause(found.rows("abilities", pl.col("card") != "", run=""))
+    if used := [rows for rows in clauses if any(row["fired"] for row in rows)]:
+        most = max(used, key=lambda rows: max(row["fired"] for row in rows))
+        yield f"Of the cards, {most[0]['card']} acted most: “{most[0]['clause']}” {use_of(most)}."
+    if idle := [rows[0] for rows in clauses if rows not in used]:
         yield f"A clause of {_named(idle)} never did anything."
 
 

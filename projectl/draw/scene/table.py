@@ -87,7 +87,9 @@ def _turn_words(now: Snapshot) -> str:
         return f"{names[0] if names else 'The opponent'} wins"
     words = f"{shortened(now.seats[now.seat].name, 13, 200)} to move"
     if now.choice:
-        return f"{words.removesuffix('move')}choose a {shortened(listed(now.choice, 'or'), 13, 200)}"
+        return (
+            f"{words.removesuffix('move')}choose a {shortened(listed(now.choice, 'or'), 13, 200)}"
+        )
     if now.phase == "play":
         words += f", {count(now.actions_left, 'action')} left"
         if now.setup.rules.masters_per_turn and not now.masters_left:

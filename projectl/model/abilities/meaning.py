@@ -80,14 +80,14 @@ def _condition(test: Condition) -> str:
 def _outcome(outcome: Outcome) -> str:
     if outcome.effect == Effect.GAIN:
         choice = ", as you choose" * (len(outcome.shapes) > 1)
-        return f"take a {listed(outcome.shapes, 'or')} from the reserve{choice}"
+        return f"you take a {listed(outcome.shapes, 'or')} from the reserve{choice}"
     if outcome.effect == Effect.END:
         return "the end of the game is triggered, as if the black deck were empty"
     size, per = abs(outcome.number), ""
     if outcome.per:
         per = f" for each {outcome.per.meaning.format('')}"
     if outcome.effect == Effect.POINTS:
-        return f"{'lose' if outcome.number < 0 else 'score'} {count(size, 'point')}{per}"
+        return f"you {'lose' if outcome.number < 0 else 'score'} {count(size, 'point')}{per}"
     thing, span = _ALLOWANCES[outcome.effect]
     more = "fewer" if outcome.number < 0 else "more"
     return f"you have {size} {more} {plural(size, thing)} {span}{per}"

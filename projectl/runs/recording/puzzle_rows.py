@@ -1,6 +1,6 @@
 """The rows of `puzzles`: each follows a card from turning up to what became of it."""
 
-from projectl.kernel.geometry import CELLS_OF
+from projectl.kernel.geometry import CELLS_OF, LEVEL
 from projectl.kernel.jit import compiled
 from projectl.kernel.play import play_goes_on
 from projectl.kernel.refusals import Refusal, take_refusal
@@ -16,6 +16,7 @@ from projectl.kernel.state import (
     State,
 )
 from projectl.kernel.steps import Step
+from projectl.model.abilities.terms import Effect
 from projectl.runs.recording.rows import (
     BLIND,
     FINISHED,
@@ -84,6 +85,7 @@ def _reveal(
         row["how"], row["can_take"] = BLIND, True
         _note_next_seat(table, rules, log, row, log.seat)
         row["pending_lead"] -= rules.cards[card].points
+        _undo_gifts(table, rules, row, card)
         return
     row["how"] = OPENING if log.step < 0 else RECYCLE if log.kind == Step.RECYCLE else REFILL
     log.row_at[position], log.offered_from[position] = log.n_puzzles, table.turns_played
@@ -91,6 +93,22 @@ def _reveal(
         legal = take_refusal(table, rules, position) == Refusal.LEGAL
         row["can_take"] = legal and table.actions_left > 0
         _note_next_seat(table, rules, log, row, table.seat)
+
+
+@compiled
+def _undo_gifts(table: State, rules: CompiledRules, row: Row, card: int) -> None:
+    """A row holds how things stood before its card, whose ability has fired if it was drawn."""
+    for index in range(table.n_events):
+        event = table.events[index]
+        if event.kind == Event.FIRED and event.card == card:
+            effect = rules.phrases[event.detail].effect
+            if effect == Effect.POINTS:
+                row["lead"] -= event.amount
+            elif effect == Effect.ACTIONS:
+                row["actions_left"] = max(0, row["actions_left"] - event.amount)
+            elif effect == Effect.GAIN and event.amount != NONE:
+                row["piece_lead"] -= 1
+                row["cell_lead"] -= LEVEL[event.amount]
 
 
 @compiled

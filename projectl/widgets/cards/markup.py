@@ -7,7 +7,7 @@ import polars as pl
 from plotly.colors import sample_colorscale, unlabel_rgb
 
 from projectl.analysis.findings.finding import Finding
-from projectl.analysis.topics.abilities import use_of
+from projectl.analysis.topics.abilities import by_clause, use_of
 from projectl.draw.svg import card_svg
 from projectl.model.abilities.meaning import meaning_of
 from projectl.model.cards import Card
@@ -161,18 +161,13 @@ def ability_html(row: Row, uses: pl.DataFrame) -> Markup:
     """What the card says, and what each clause did. A click reports a game in which it fired."""
     card = _card(row)
     meaning = meaning_of(card.sentence) + list(card_caveats(card, True))
-    lines = [
-        tag(
-            "p",
-            f"“{use['clause']}” {use_of(use)}. ",
-            use["game"] is not None and link("Watch it", game=use["game"], step=use["step"]),
-        )
-        for use in uses.iter_rows(named=True)
-        if use["fired"] is not None
-    ]
-    return concat(
-        tag("p", tag("b", card.ability), " ", tag("span.pl-muted", " ".join(meaning))), lines
-    )
+    clauses = by_clause(uses.to_dicts())
+    lines = [tag("p.pl-muted", " ".join(meaning))]
+    for rows in clauses:
+        name = f"“{rows[0]['clause']}”" if len(card.sentence.parts) > 1 else "It"
+        seen = (link("Watch it", game=r["game"], step=r["step"]) for r in rows if r["fired"])
+        lines.append(tag("p", f"{name} {use_of(rows)}. ", next(seen, None)))
+    return concat(lines)
 
 
 def measures_html(row: Row, deck: pl.DataFrame) -> Markup:
