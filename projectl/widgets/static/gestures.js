@@ -1,6 +1,6 @@
 // One gesture acts once. The second click of a double click would land on whatever the first put
 // there, such as a confirmation or the next player's button, and a held key would do the same.
-const OURS = ".pl, .pl-area";
+const OURS = ".pl, .pl-area, .pl-toasts";
 const MAY_REPEAT = ".pl-repeats, input, textarea, select, label, summary";
 
 function drop(event) {
