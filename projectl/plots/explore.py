@@ -69,7 +69,7 @@ def plot_seat_shares(shown: ChartRows, filters: Filters) -> go.Figure:
             "win",
             ".1%",
             colour=colour,
-            captions=[f"{seat_name(s)} of {n}, {count(g, 'game')}" for n, s, g in places],
+            captions=[f"{seat_name(s)} of {n}<br>{count(g, 'game')}" for n, s, g in places],
             customdata=[place[:2] for place in places],
         )
         # On one line it would be wider than the chart.

@@ -2,7 +2,7 @@
 
 import hashlib
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from projectl.model.cards import Card
@@ -13,7 +13,7 @@ from projectl.workspace.folder import Workspace
 
 def card_target(card: Card) -> str:
     """The same in every run in which the card has this name and face."""
-    face = (card.deck, card.points, card.reward, card.shape, getattr(card, "ability", ""))
+    face = (card.deck, card.points, card.reward, card.shape, card.ability)
     return f"card:{card.design_id}:{hashlib.sha256(repr(face).encode()).hexdigest()[:10]}"
 
 
@@ -33,12 +33,21 @@ def place_old_card_comments(workspace: Workspace) -> None:
 
     A comment whose run is gone keeps its target, such as `card:W12`.
     """
-    store, placed = CommentStore(workspace), {}
-    for target in store.counts("card:"):
-        for comment in store.about(target) if target.count(":") == 1 else ():
-            with suppress(ProjectLError, KeyError):
-                run = workspace.runs.resolve(comment.link["run"])
-                placed[comment.id] = card_targets(workspace, run)[target.removeprefix("card:")]
+    store = CommentStore(workspace)
+
+    @cache
+    def cards_of(run: str) -> dict[str, str]:
+        with suppress(ProjectLError):
+            return card_targets(workspace, workspace.runs.resolve(run))
+        return {}
+
+    old = [target for target in store.counts("card:") if target.count(":") == 1]
+    placed = {
+        comment.id: exact
+        for target in old
+        for comment in store.about(target)
+        if (exact := cards_of(comment.link.get("run", "")).get(target.removeprefix("card:")))
+    }
     if placed:
         store.set_targets(placed)
 

@@ -9,6 +9,8 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from projectl.model.errors import ProjectLError
 from projectl.runs.selected import VARIABLE
 
@@ -69,6 +71,7 @@ def run_cells(cells: list[tuple[str, str]], run_folder: str, folder: Path) -> by
     sys.path.insert(0, str(folder))
     os.environ.pop("PROJECTL_BUILTIN_BOTS_ONLY", None)  # this is the owner's code, not a viewer's
     os.environ.update({VARIABLE: run_folder, "PLOTLY_RENDERER": "plotly_mimetype"})
+    pl.Config(tbl_hide_column_data_types=True, tbl_hide_dataframe_shape=True, tbl_rows=60)
     page, number = _Page(), 0
     shell = _shell(page)
     for kind, source in cells:
@@ -88,7 +91,10 @@ def run_cells(cells: list[tuple[str, str]], run_folder: str, folder: Path) -> by
             page.publish({ERROR: f"Code cell {number} of this notebook failed{cause}"})
             break
     page.end_text()
-    content = json.dumps(list(page.outputs.values())).encode()
+    inside = f"{folder.parent}{os.sep}"  # a run's display would tell where the workspace is
+    content = json.dumps(
+        [(kind, text.replace(inside, "")) for kind, text in page.outputs.values()]
+    ).encode()
     if len(content) > MAX_OUTPUT_MB * 2**20 or len(page.outputs) > MAX_OUTPUTS:
         raise ProjectLError(f"A page may show up to {MAX_OUTPUTS} outputs and {MAX_OUTPUT_MB} MB.")
     return content

@@ -98,7 +98,7 @@ def test_a_page_gets_the_run_and_keeps_its_error_to_itself(workspace, cli, monke
     cells = [
         "# Lengths <script>",
         "import projectl\nrun = projectl.selected_run()\n"
-        "print('<i>', len(run))\nrun.games.collect().head(1)",
+        "print('<i>', len(run), run.path)\nrun.games.collect().head(1)",
         "import plotly.graph_objects as go\ngo.Figure(go.Bar(y=[len(run)]))",
         "open('/no/such/secret')",
         "print('never reached')",
@@ -106,7 +106,7 @@ def test_a_page_gets_the_run_and_keeps_its_error_to_itself(workspace, cli, monke
     write_notebook(workspace.root / "notebooks" / "game_lengths.ipynb", *cells)
     assert cli("publish", "game_lengths.ipynb", "--workspace", workspace.root).code == 0
     title, printed, table, chart, error = outputs = shown(visit(workspace, "b"))
-    assert "<h1>Lengths &lt;script&gt;" in title and "&lt;i&gt; 7" in printed
+    assert "<h1>Lengths &lt;script&gt;" in title and f"&lt;i&gt; 7 {Path('runs/b')}" in printed
     assert "<table" in table and '"y": [7]' in chart
     assert "Code cell 3 of this notebook failed with FileNotFoundError" in error
     assert "secret" not in error

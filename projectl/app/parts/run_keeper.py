@@ -63,8 +63,9 @@ class RunKeeper:
                 design = Design(Rules(**asked["rules"]), Deck.from_dict(asked["deck"]))
                 if (content_key(design), (asked["players"],)) == (run.design, run.players[:1]):
                     return study
-        for one in self.summaries():
-            if (one.kind, one.design, one.players) == ("study", run.design, run.players[:1]):
+        studies = map(self.summary, filter(self._workspace.is_study, self._runs.names()))
+        for one in sorted(studies, key=lambda study: -study.created):
+            if (one.design, one.players) == (run.design, run.players[:1]):
                 return one.name
         return ""
 

@@ -46,7 +46,7 @@ def _card_table(report: Report, thresholds: Thresholds) -> Markup:
     }
     columns["Verdict"] = [verdict_badge(row) for row in cards.iter_rows(named=True)]
     for name in CARD_COLUMNS:
-        columns[CARD_MEASURES[name].label] = [
+        columns[CARD_MEASURES[name].label + ", in percentage points" * (name == "effect")] = [
             concat(value_text(row[name], name), tag("small", interval_text(row, name)))
             for row in cards.iter_rows(named=True)
         ]
