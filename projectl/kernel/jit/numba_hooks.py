@@ -6,6 +6,7 @@ Here a function is a *part* when compiled code calls it, and stops at LLVM bitco
 which Python calls, is optimised with its parts and becomes machine code.
 """
 
+import functools
 import gc
 import itertools
 import pickle
@@ -33,6 +34,8 @@ attrgetter("_optimize_final_module", "_finalize_final_module", "_finalize_dynami
 
 # Symbols are told apart by a counter, and parts from different processes are linked together.
 bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
+# Numba writes a record's type out afresh for most instructions, and ours are large.
+types.Record.__repr__ = functools.cache(types.Record.__repr__)  # type: ignore[method-assign, assignment]
 
 
 def dispatcher_for(function: Callable[..., Any], options: dict[str, Any]) -> Any:
