@@ -10,7 +10,7 @@ import sys
 
 from projectl.model.deck import Deck
 from projectl.model.shapes import drawing_of, orientations
-from scripts.fitting.setups import grown_area
+from tests.random_designs import grown_area
 
 # (id prefix, expansion, deck, [(cells, points, reward)])
 PLANS = [

@@ -8,6 +8,8 @@ import pytest
 from projectl.cli import main
 
 os.environ["PROJECTL_JOURNAL"] = "off"  # or tests would fill a workspace that lies beside them
+# Enough to run every part of learning. A test that needs a good bot asks for `adapted/games=N`.
+os.environ["PROJECTL_LEARNING_GAMES"] = "64"
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -3,7 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import combinations
 from math import ceil
@@ -14,6 +14,7 @@ import polars as pl
 from projectl.analysis.stats.elo import Sprt, elo_ratings, head_to_head
 from projectl.analysis.stats.elo import sprt as sequential_test
 from projectl.analysis.stats.intervals import mean_by, wilson
+from projectl.bots import LearningStopped, adapt
 from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
@@ -89,6 +90,8 @@ def arena(
     each = deals * setup.players
     seats, cut_short, test = pl.DataFrame(schema=_SEATS), [], None
     with reporting(progress) as report:
+        with suppress(LearningStopped):  # then no game starts either
+            entrants = [adapt(one, setup, seed, workers, report, stop) for one in entrants]
         for match, lineup in enumerate(lineups):
             parts = stream(
                 each,

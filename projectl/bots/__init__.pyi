@@ -2,8 +2,11 @@ from .judge import best_lines as best_lines
 from .judge import win_chances as win_chances
 from .player import Bot as Bot
 from .player import BotError as BotError
+from .player import adapt as adapt
 from .player import bot as bot
+from .player import learning_games as learning_games
 from .pool import FINGERPRINT as FINGERPRINT
 from .spec import ACTIONS as ACTIONS
 from .spec import NAMES as NAMES
 from .spec import STYLES as STYLES
+from .training.trainer import LearningStopped as LearningStopped

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from projectl.bots.driver import play_games
+from projectl.bots.config import BOT_CONFIG
+from projectl.bots.driver import GAME, TASK, play_games, search_if_needed
+from projectl.bots.networks.learnt import weights_for
 from projectl.bots.player import Bot, bot
 from projectl.bots.pool import scratch_for
-from projectl.bots.scratch import BOT_CONFIG, GAME, TASK
 from projectl.game.game import Game
 from projectl.kernel.chance import key_of, mix
 from projectl.kernel.compiled_rules import compile_rules
@@ -75,7 +76,11 @@ def play_compiled(
 ) -> Iterator[tuple[Any, Any]]:
     """Play the schedule, filling in its results, and yield steps and ends a part at a time."""
     configs = np.array([player._config for player in bots], BOT_CONFIG)
-    task = new(TASK)
+    networks = [player._networks_for(setup) for player in bots]
+    different = tuple(dict.fromkeys(networks))
+    configs["networks"] = [different.index(each) for each in networks]
+    players = compile_rules(setup), weights_for(different, setup), configs
+    task, search = new(TASK), search_if_needed(configs)
     task.seed_key, task.bot_key, task.from_start = key_of(seed), key_of(bot_seed), start is None
     if start is not None:
         task.start = start
@@ -84,7 +89,7 @@ def play_compiled(
     with scratch_for(setup) as scratch:
         while done < len(schedule) and not (stop and stop.is_set()):
             part = schedule[done : done + at_once]
-            played = play_games(scratch, compile_rules(setup), configs, task, part, steps)
+            played = play_games(scratch, *players, task, part, steps, search)
             if played:
                 ends = part["end"][:played].copy()
                 yield steps[: ends[-1]].copy(), ends

@@ -1,13 +1,17 @@
 """Compiled entry points: one action by any bot, and whole games."""
 
+from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from projectl.bots.casual.choosing import choose_casually
+from projectl.bots.config import BotConfig, Method
 from projectl.bots.quick import BEST, NEAR_TIE, SECOND_BEST, add_step, choose_quickly
 from projectl.bots.random_bot import random_step
 from projectl.bots.rng import happens
-from projectl.bots.scratch import MAX_ACTION_STEPS, BotConfig, Method, Scratch
-from projectl.bots.search.race import plan_turn
+from projectl.bots.scratch import INT, MAX_ACTION_STEPS, Scratch, Weights
+from projectl.bots.search.race import choose_by_search
 from projectl.bots.simd import copy_table
 from projectl.kernel.chance import mix
 from projectl.kernel.hidden import deal_unknown
@@ -15,40 +19,68 @@ from projectl.kernel.jit import compiled
 from projectl.kernel.play import advance
 from projectl.kernel.scoring import score, win_share
 from projectl.kernel.start import lay_out, shuffle
-from projectl.kernel.state import CompiledRules, Stage, State
+from projectl.kernel.state import MAX_SEATS, STATE, CompiledRules, Stage, State, record
 
 SLIP_NOISE = 1.5
+
+# Games to play, from their start or from a position whose unseen cards are dealt afresh.
+TASK = record(from_start=np.bool_, seed_key=INT, bot_key=INT, start=STATE, table=STATE)
+GAME = record(
+    number=INT,
+    deal=INT,
+    lineup=(INT, MAX_SEATS),
+    end=INT,  # of its steps
+    wins=(np.float64, MAX_SEATS),
+    scores=(np.float64, MAX_SEATS),
+)
+
+
+def search_if_needed(configs: Iterable[BotConfig]) -> bool | None:
+    """The `search` argument below. With None, Numba leaves `search` out and compiles sooner."""
+    return any(config["method"] == Method.SEARCH for config in configs) or None
+
+
+@compiled
+def look_as(scratch: Scratch, config: BotConfig) -> None:
+    scratch.sees_abilities = scratch.deck.has_abilities and not config.blind
 
 
 @compiled
 def choose_steps(
-    scratch: Scratch, table: State, rules: CompiledRules, config: BotConfig, key: int
+    scratch: Scratch,
+    table: State,
+    rules: CompiledRules,
+    weights: Weights,
+    config: BotConfig,
+    key: int,
+    search: bool | None,
 ) -> None:
     """Leave in `scratch.steps` an action, or as much of one as can be chosen yet."""
     scratch.chance, scratch.barred, scratch.n_steps = key, 0, 0
+    look_as(scratch, config)
     if config.method == Method.RANDOM:
         add_step(scratch, random_step(scratch, table, rules, config))
     elif config.method == Method.CASUAL:
         choose_casually(scratch, table, rules, config)
     elif config.error_rate > 0 and happens(scratch, config.error_rate):
         # People slip into moves that look plausible, not into random ones.
-        choose_quickly(scratch, table, rules, config, SLIP_NOISE, SECOND_BEST)
+        choose_quickly(scratch, table, rules, weights, config, SLIP_NOISE, SECOND_BEST)
     elif config.method == Method.QUICK or table.stage == Stage.TOUCHING:
-        choose_quickly(scratch, table, rules, config, NEAR_TIE, BEST)
-    else:
-        # The turn is planned again after each action, which may have turned up a card.
-        actions = rules.actions_per_turn
-        share = min(max(1, table.actions_left), actions) / (actions * (actions + 1) // 2)
-        plan_turn(scratch, table, rules, config, max(1, round(config.budget * share)), 0)
-        line = scratch.lines[scratch.ranking[0]]
-        scratch.n_steps = 0
-        for step in line.steps[: line.choices[0].end]:
-            add_step(scratch, step)
+        choose_quickly(scratch, table, rules, weights, config, NEAR_TIE, BEST)
+    elif search is not None:
+        choose_by_search(scratch, table, rules, weights, config)
 
 
 @compiled
 def play_games(
-    scratch: Scratch, rules: CompiledRules, configs: Any, task: Any, games: Any, steps: Any
+    scratch: Scratch,
+    rules: CompiledRules,
+    networks: Any,
+    configs: Any,
+    task: Any,
+    games: Any,
+    steps: Any,
+    search: bool | None,
 ) -> int:
     """Play each of `games` and fill in its results. Returns how many fitted into `steps`."""
     table, used = task.table, 0
@@ -58,7 +90,7 @@ def play_games(
             shuffle(table, rules, task.seed_key, game.deal)
             lay_out(table, rules)
         else:
-            copy_table(table, task.start)
+            copy_table(table, task.start, rules.players, rules.n_cards)
             deal_unknown(table, rules, mix(task.seed_key, game.deal))
         first, game_key = used, mix(task.bot_key, game.number)
         while table.stage != Stage.OVER:
@@ -66,7 +98,8 @@ def play_games(
                 return number
             scratch.casual.person = mix(game_key, table.seat)
             key = mix(scratch.casual.person, used - first)
-            choose_steps(scratch, table, rules, configs[game.lineup[table.seat]], key)
+            config = configs[game.lineup[table.seat]]
+            choose_steps(scratch, table, rules, networks[config.networks], config, key, search)
             for index in range(scratch.n_steps):
                 steps[used] = scratch.steps[index]
                 advance(table, rules, steps[used])

@@ -9,7 +9,7 @@ import numpy as np
 
 from projectl.bots.batch import play_compiled, play_in_python, schedule_of
 from projectl.bots.networks.value import estimate
-from projectl.bots.player import Bot, Function, bot
+from projectl.bots.player import OneBot, bot
 from projectl.bots.pool import scratch_for
 from projectl.bots.search.playouts import sample_outcomes
 from projectl.bots.search.race import plan_turn
@@ -39,18 +39,36 @@ class Outcomes:
     scores: Any
 
 
-def win_chances(game: Game | View, playouts: int = 0, seed: int = 0) -> list[float]:
-    """Each seat's expected share of the win. With no playouts, the fitted estimate alone."""
+def win_chances(
+    game: Game | View,
+    playouts: int = 0,
+    seed: int = 0,
+    *,
+    turns: int | None = None,
+    tries: int = 1,
+    judge: OneBot = "quick",
+) -> list[float]:
+    """Each seat's expected share of the win. With no playouts, the value network's alone.
+
+    `judge` is the built-in bot whose networks are used. For `turns` and `tries`, see `try_lines`.
+    """
     view = _view_of(game)
     if playouts or view._table.stage == Stage.TOUCHING:
-        return _outcomes(view, [], max(1, playouts), seed).mean(axis=0).tolist()
+        wins = try_lines(view, [[]], max(1, playouts), seed, turns=turns, tries=tries, judge=judge)
+        return wins[0].mean(axis=0).tolist()
+    weights = _weights(judge, view)
     with scratch_for(view.setup) as scratch:
-        estimate(scratch, view._table, compile_rules(view.setup))
+        estimate(scratch, view._table, compile_rules(view.setup), weights)
         return scratch.wins[: view.players].tolist()
 
 
 def best_lines(
-    game: Game | View, playouts: int = DEFAULT_BUDGET, seed: int = 0, count: int = 5
+    game: Game | View,
+    playouts: int = DEFAULT_BUDGET,
+    seed: int = 0,
+    count: int = 5,
+    *,
+    judge: OneBot = "quick",
 ) -> list[Line]:
     """Up to `count` lines, best first. Lines that reach the same position are listed once.
 
@@ -60,18 +78,12 @@ def best_lines(
     if view.over:
         return []
     if view._table.stage == Stage.TOUCHING:
-        return [Line(_best_touches(view), win_chances(view)[view.seat])]
+        return [Line(_best_touches(view), win_chances(view, judge=judge)[view.seat])]
+    position = view._table, compile_rules(view.setup), _weights(judge, view)
     with scratch_for(view.setup) as scratch:
         scratch.chance = key_of(seed)
         # With no budget of its own, this config plays ahead no better than its rivals do.
-        plan_turn(
-            scratch,
-            view._table,
-            compile_rules(view.setup),
-            scratch.unbiased,
-            playouts,
-            max(1, count),
-        )
+        plan_turn(scratch, *position, scratch.unbiased, playouts, max(1, count))
         found = [scratch.lines[index] for index in scratch.ranking[: min(count, scratch.n_lines)]]
         return [
             Line(_moves_of(view, line.steps[: line.n_steps]), float(line.wins / line.playouts))
@@ -80,23 +92,38 @@ def best_lines(
 
 
 def try_lines(
-    game: Game | View, lines: Sequence[Sequence[Move | str]], playouts: int, seed: int = 0
+    game: Game | View,
+    lines: Sequence[Sequence[Move | str]],
+    playouts: int,
+    seed: int = 0,
+    *,
+    turns: int | None = None,
+    tries: int = 1,
+    judge: OneBot = "quick",
 ) -> Any:
-    """The mover's win chance after each line (a row) in each sampled future (a column)."""
+    """Win chances by line, sampled future and seat. Every line meets the same futures.
+
+    After a line the turn is finished and `turns` more are played: a round by default, and all that
+    remain once the end is triggered. Each is the best of some `tries`, whoever plays it.
+    """
     view = _view_of(game)
-    chances = np.empty((len(lines), playouts))
-    for row, moves in zip(chances, lines, strict=True):
+    position = view._table, compile_rules(view.setup), _weights(judge, view)
+    horizon = view.players if turns is None else turns
+    chances = np.empty((len(lines), playouts, view.players))
+    for wins, moves in zip(chances, lines, strict=True):
         trial = view._game.copy()
         for move in moves:
             trial.play(move)
         steps = [step for played in trial.history[len(view.moves) :] for step in played.steps]
-        row[:] = _outcomes(view, steps, playouts, seed)[:, view.seat]
+        with scratch_for(view.setup) as scratch:
+            line = np.array(steps, np.int32)
+            sample_outcomes(scratch, *position, line, key_of(seed), horizon, max(1, tries), wins)
     return chances
 
 
 def play_on(
     game: Game | View,
-    bots: Sequence[str | Function | Bot],
+    bots: Sequence[OneBot],
     games: int,
     seed: int = 0,
     progress: Callable[[int, int], None] | None = None,
@@ -129,12 +156,8 @@ def _view_of(game: Game | View) -> View:
     return game if isinstance(game, View) else game.view()
 
 
-def _outcomes(view: View, steps: Sequence[int], playouts: int, seed: int) -> Any:
-    wins = np.empty((playouts, view.players))
-    with scratch_for(view.setup) as scratch:
-        line = np.array(steps, np.int32)
-        sample_outcomes(scratch, view._table, compile_rules(view.setup), line, key_of(seed), wins)
-    return wins
+def _weights(judge: OneBot, view: View) -> Any:
+    return bot(judge)._weights(view.setup)
 
 
 def _moves_of(view: View, steps: Any) -> tuple[Move, ...]:

@@ -1,14 +1,19 @@
 """The `quick` bot: list sensible options, score each with a small fitted network, take the best."""
 
+from projectl.bots.config import ActionClass, BotConfig
+from projectl.bots.feature_names import OTHER
+from projectl.bots.features.context import describe_turn
 from projectl.bots.features.options import add_option, allows
 from projectl.bots.features.placing import compose, list_placings, placeable_pieces, placing_step
+from projectl.bots.features.plans import take_stock
+from projectl.bots.features.standing import lead_of, turns_left
 from projectl.bots.features.taking import list_recycles, list_takes, opponent_threat
 from projectl.bots.features.trading import list_splits, list_trades, note_wishes
-from projectl.bots.features.turn import describe_turn, race, take_stock, turns_left
+from projectl.bots.networks.policy import score_options
 from projectl.bots.random_bot import random_step
 from projectl.bots.rng import jitter, roll
-from projectl.bots.scratch import ActionClass, BotConfig, Family, Scratch
-from projectl.bots.simd import read_out, weigh
+from projectl.bots.scratch import Family, Scratch, Weights
+from projectl.bots.simd import named
 from projectl.bots.touches import next_touch
 from projectl.kernel.credits import INSERT_COST, event_credits
 from projectl.kernel.jit import compiled
@@ -27,6 +32,7 @@ def choose_quickly(
     scratch: Scratch,
     table: State,
     rules: CompiledRules,
+    weights: Weights,
     config: BotConfig,
     noise: float,
     forced: int,
@@ -41,8 +47,8 @@ def choose_quickly(
         )
         return
     list_options(scratch, table, rules, config)
-    score_options(scratch)
-    _add_leanings(scratch, table, rules, config, noise)
+    score_options(scratch, weights)
+    add_leanings(scratch, table, rules, config, noise)
     if table.stage == Stage.PLACING and table.action == Step.GHOST and table.n_touched == 0:
         compose(scratch, placeable_pieces(scratch, table), 0)
         _add_picked(scratch, table, rules)
@@ -73,9 +79,11 @@ def list_options(scratch: Scratch, table: State, rules: CompiledRules, config: B
     if acting and table.actions_left == 0:
         scratch.n_options = scratch.n_placings = 0
         if player.credits >= INSERT_COST and allows(config, ActionClass.INSERT):
-            features = add_option(scratch, Family.OTHER, ActionClass.INSERT, Step.INSERT).features
-            features[18] = 1
-            features[19] = event_credits(table, rules, Moment.INSERT, NONE)
+            features = named(
+                add_option(scratch, Family.OTHER, ActionClass.INSERT, Step.INSERT).features, OTHER
+            )
+            features.insert = 1
+            features.insert_credits = event_credits(table, rules, Moment.INSERT, NONE)
     else:
         if acting:
             _list_master(scratch, table, rules, config)
@@ -87,12 +95,16 @@ def list_options(scratch: Scratch, table: State, rules: CompiledRules, config: B
         note_wishes(scratch, table, rules)
         list_trades(scratch, table, rules, config)
     if table.stage == Stage.LEVEL_UP:
-        add_option(scratch, Family.OTHER, ActionClass.NEUTRAL, Step.FINISH).features[20] = 1
+        named(
+            add_option(scratch, Family.OTHER, ActionClass.NEUTRAL, Step.FINISH).features, OTHER
+        ).keeps_pieces = 1
     elif acting and (rules.may_pass or table.actions_left == 0):
-        features = add_option(scratch, Family.OTHER, ActionClass.PASS, Step.PASS).features
-        features[4] = 1
-        features[5] = table.actions_left == 0
-        features[21] = opponent_threat(scratch, table, rules) / 3 if rules.solo else 0
+        features = named(
+            add_option(scratch, Family.OTHER, ActionClass.PASS, Step.PASS).features, OTHER
+        )
+        features.passes = 1
+        features.out_of_actions = table.actions_left == 0
+        features.opponent_threat = opponent_threat(scratch, table, rules) if rules.solo else 0
 
 
 @compiled
@@ -103,38 +115,25 @@ def _list_master(scratch: Scratch, table: State, rules: CompiledRules, config: B
         option = add_option(scratch, Family.OTHER, ActionClass.MASTER, Step.MASTER)
     elif table.players[table.seat].ambassadors > 0 and allows(config, ActionClass.AMBASSADOR):
         option = add_option(scratch, Family.OTHER, ActionClass.AMBASSADOR, Step.AMBASSADOR)
-        option.features[1] = 1
+        named(option.features, OTHER).ambassador = 1
     else:
         return
     scratch.master = scratch.n_options - 1
-    option.features[0] = 1
-    option.features[2] = event_credits(table, rules, Moment.MASTER, NONE)
-    option.features[3] = scratch.options[0].slot == scratch.options[scratch.n_placings - 1].slot
+    named(option.features, OTHER).master = 1
+    named(option.features, OTHER).master_credits = event_credits(table, rules, Moment.MASTER, NONE)
+    named(option.features, OTHER).one_puzzle = (
+        scratch.options[0].slot == scratch.options[scratch.n_placings - 1].slot
+    )
 
 
 @compiled
-def score_options(scratch: Scratch) -> None:
-    weights, ready = scratch.weights, 0
-    for index in range(scratch.n_options):
-        option = scratch.options[index]
-        shared = scratch.context_units[option.family]
-        if not ready >> option.family & 1:
-            weigh(shared, scratch.nothing, scratch.context, weights.context[option.family])
-            ready |= 1 << option.family
-        weigh(scratch.units, shared, option.features, weights.option[option.family])
-        option.score = read_out(scratch.units, weights.score[option.family])
-        if option.family == Family.PLACING:
-            option.score_in_master = read_out(scratch.units, weights.score_in_master)
-
-
-@compiled
-def _add_leanings(
+def add_leanings(
     scratch: Scratch, table: State, rules: CompiledRules, config: BotConfig, noise: float
 ) -> None:
     # A table of cautious players could wait for ever, so in a long game everyone gets on with it.
     usual_rounds = 16 + 6 * rules.dealt[BLACK] / (rules.players * rules.actions_per_turn)
     impatience = max(0.0, table.round_number - usual_rounds)
-    stalling = config.stalls_when_ahead and race(scratch, table, rules, table.seat)[0] > 0
+    stalling = config.stalls_when_ahead and lead_of(scratch, table, rules, table.seat)[0] > 0
     for index in range(scratch.n_options):
         option = scratch.options[index]
         option.score += config.leaning[option.action_class] + noise * jitter(scratch)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from projectl.bots.config import ActionClass, BotConfig
 from projectl.bots.features.options import allows
 from projectl.bots.rng import roll
-from projectl.bots.scratch import ActionClass, BotConfig, Scratch
+from projectl.bots.scratch import Scratch
 from projectl.kernel.jit import compiled
 from projectl.kernel.legal import legal_steps
 from projectl.kernel.state import CompiledRules, State

@@ -1,48 +1,23 @@
-"""The records that compiled bots work with. A `Scratch` is one thread's scratch space."""
+"""The records that compiled bots work with. A `Scratch` is one thread's work space."""
 
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 
-from projectl.bots.simd import WIDTH
+from projectl.bots.config import BOT_CONFIG, DIALS
+from projectl.bots.feature_names import CONTEXT, OPTION_FEATURES, POSITION, room_for
+from projectl.bots.simd import TERMS
 from projectl.bots.tiling.recipes import RECIPE_CACHE
 from projectl.kernel.geometry import N_SHAPES
 from projectl.kernel.legal import MAX_STEPS
-from projectl.kernel.state import MAX_SEATS, MAX_SLOTS, STATE, record
+from projectl.kernel.state import CARD_NUMBERS, MAX_POSITIONS, MAX_SEATS, MAX_SLOTS, STATE, record
 
 Scratch = Any
-BotConfig = Any
 Option = Any
 Line = Any
+Weights = Any
 INT, BAG, REAL = np.int64, np.int64, np.float32
-
-
-class Method(IntEnum):
-    RANDOM = 0
-    QUICK = 1
-    SEARCH = 2
-    CASUAL = 3
-
-
-class ActionClass(IntEnum):
-    """What a bot can lean towards or be forbidden."""
-
-    WHITE = 0
-    BLACK = 1
-    DRAW = 2
-    GAIN = 3
-    EXCHANGE = 4
-    PLACE = 5
-    MASTER = 6
-    RECYCLE = 7
-    GHOST = 8
-    AMBASSADOR = 9
-    INSERT = 10
-    LEVEL_UP = 11
-    TOUCH = 12
-    PASS = 13
-    NEUTRAL = 14
 
 
 class Family(IntEnum):
@@ -54,49 +29,81 @@ class Family(IntEnum):
     OTHER = 3
 
 
-N_ACTION_CLASSES, N_FAMILIES = len(ActionClass), len(Family)
-N_CONTEXT, N_FEATURES = 40, 24
-N_INPUTS, VALUE_BLOCKS = 128, 3
-N_UNITS = VALUE_BLOCKS * WIDTH
-GAIN, OPPONENT_GAIN, SPREAD = range(3)  # what the value network estimates
+N_FAMILIES = len(Family)
+N_CONTEXT, N_FEATURES = room_for(CONTEXT), room_for(*OPTION_FEATURES.values())
+N_INPUTS = room_for(POSITION)
+
+WIDTH = TERMS  # units that score an option
+SUMMARY = IN_MASTER = N_FAMILIES  # the block that follows the families' own, in each policy layer
+SEAT_UNITS, TABLE_UNITS = 96, 64  # the value network's two layers
+GAIN, OPPONENT_GAIN, SPREAD, EDGE = range(4)  # its outputs
+N_OUTPUTS = 4
+# A card has terms of its own for each family of options, and for the value network when it is:
+HELD, ON_OFFER = N_FAMILIES, N_FAMILIES + 1
+N_ROLES = N_FAMILIES + 2
 
 CACHE_LINE = 64
 MAX_OPTIONS = 128
 MAX_ACTION_STEPS = MAX_SLOTS + 4
 MAX_CHOICES, MAX_LINE_STEPS = 32, 128
 MAX_LINES = 1024
+MAX_PRIZES = 4
 
-
-DIALS = record(sight=np.float64, masters=np.float64, planning=np.float64, building=np.float64)
-BOT_CONFIG = record(
-    method=INT,
-    budget=INT,  # playouts per turn
-    forbidden=INT,  # a bit per action_class
-    stalls_when_ahead=np.bool_,
-    error_rate=REAL,
-    leaning=(REAL, N_ACTION_CLASSES),  # added to the score of an option
-    dials=DIALS,
-)
-
+# `networks.policy` and `networks.value` say how these are used.
 WEIGHTS = record(
-    context=(REAL, (N_FAMILIES, N_CONTEXT, WIDTH)),
-    option=(REAL, (N_FAMILIES, N_FEATURES, WIDTH)),
-    score=(REAL, (N_FAMILIES, WIDTH)),
-    score_in_master=(REAL, WIDTH),
-    value_first=(REAL, (VALUE_BLOCKS, N_INPUTS, WIDTH)),
-    value_second=(REAL, (N_UNITS, WIDTH)),
-    value_bias=(REAL, WIDTH),
-    value_out=(REAL, (3, WIDTH)),
+    context=(REAL, (N_CONTEXT, (N_FAMILIES + 1) * WIDTH)),
+    gates=(REAL, (WIDTH, (N_FAMILIES + 1) * WIDTH)),
+    heads=(REAL, (N_FAMILIES + 1) * WIDTH),
+    families=(record(features=(REAL, (N_FEATURES, WIDTH))), N_FAMILIES),
+    seat_layer=(REAL, (N_INPUTS, SEAT_UNITS)),
+    table_layer=(REAL, (SEAT_UNITS, 2 * TABLE_UNITS)),
+    table_bias=(REAL, 2 * TABLE_UNITS),
+    outputs=(REAL, (N_OUTPUTS, TABLE_UNITS)),
+    cards=(REAL, (CARD_NUMBERS, N_ROLES, WIDTH)),  # last, as only a deck's own rows are used
 )
 
-# How the mover means to finish one puzzle.
+# What the policy network works out once for all of a decision's options.
+CONTEXT_PASS = record(
+    inputs=(REAL, N_CONTEXT),
+    shared=(REAL, (N_FAMILIES + 1, WIDTH)),
+    heads=(REAL, (N_FAMILIES + 1, WIDTH)),
+)
+
+# The value network's work on one seat. It fills whole cache lines.
+SEAT_PASS = record(
+    inputs=(REAL, N_INPUTS),
+    first=(REAL, SEAT_UNITS),
+    messages=(REAL, (2, TABLE_UNITS)),  # to itself, and to its rivals
+    second=(REAL, TABLE_UNITS),
+    held=(np.int16, MAX_SLOTS),
+    on_offer=(np.int16, 22),
+    n_held=np.int16,
+    n_on_offer=np.int16,
+)
+
+# What a bot works out about a deck before playing with it.
+DECK_FACTS = record(
+    per_point=np.float64,  # so that a deck with larger numbers looks like the printed one
+    has_abilities=np.bool_,
+    left_out=(INT, 2),  # cards of each colour that do not enter a game
+    n_prizes=(INT, 2),
+    prizes=(INT, (2, MAX_PRIZES)),  # cards that pay so well that they may be worth a hunt
+    surplus=(REAL, CARD_NUMBERS),  # a prize's points above the usual pay for its size
+    first_copy=(np.int16, CARD_NUMBERS),  # copies share their terms in the networks
+)
+
+# How the mover means to finish one puzzle. With no recipe, there is nothing that can be finished.
 PLAN = record(
     recipe=BAG,
     cost=INT,
     within_reach=BAG,  # the supply, and pieces that other puzzles will give back
     wish=BAG,  # pieces worth trading for
     saving=INT,  # placements that they would save
+    points=np.float64,
 )
+
+# The last answer about one of a seat's puzzles, or about a card on offer.
+RECALLED = record(area=INT, free=BAG, within_reach=BAG, recipe=BAG)
 
 # What one more piece of a shape would do for the mover.
 WISH = record(
@@ -106,9 +113,13 @@ WISH = record(
     saving=REAL,
     finishes=REAL,
     points=REAL,
+    touch_profit=REAL,
     urgency=REAL,
     appeal=REAL,
 )
+
+# The best cards of a row.
+ROW = record(rate=REAL, rival_rate=REAL)
 
 OPTION = record(
     features=(REAL, N_FEATURES),
@@ -118,6 +129,7 @@ OPTION = record(
     slot=INT,
     piece=INT,
     recipe=BAG,
+    card=INT,  # the one that it is about, or UNKNOWN
     score=REAL,
     score_in_master=REAL,
 )
@@ -159,16 +171,13 @@ CASUAL_VIEW = record(
 )
 
 SCRATCH = record(
-    # Whole blocks come first, so that each starts on a cache line.
-    weights=WEIGHTS,
-    nothing=(REAL, WIDTH),
-    context_units=(REAL, (N_FAMILIES, WIDTH)),
+    # Whole cache lines come first, so that each vector starts on one.
+    zeros=(REAL, (N_FAMILIES + 1) * WIDTH),
     units=(REAL, WIDTH),
-    inputs=(REAL, N_INPUTS),
-    value_units=(REAL, N_UNITS),
-    context=(REAL, N_CONTEXT),
+    context=CONTEXT_PASS,
+    seats=(SEAT_PASS, MAX_SEATS),
+    options=(OPTION, MAX_OPTIONS),
     sees_abilities=np.bool_,
-    per_point=np.float64,  # so that a deck with larger numbers looks like the printed one
     chance=INT,
     barred=INT,  # a bit for each position whose card a plan cannot count on
     # The mover's things, as `quick.list_options` leaves them.
@@ -176,32 +185,39 @@ SCRATCH = record(
     owned=BAG,
     demand=(INT, N_SHAPES),
     spare=BAG,  # what is left of the supply when every plan has its pieces
-    row_wish=(INT, N_SHAPES),
+    row_wish=(INT, N_SHAPES),  # cards on offer that lack each shape
+    row_use=(INT, N_SHAPES),  # those that would use it
+    rows=(ROW, 2),
     turns_left=INT,
-    load=INT,
+    load=INT,  # pieces in all plans
+    longest=INT,  # in any one
     plans=(PLAN, MAX_SLOTS),
     wishes=(WISH, N_SHAPES),
     urgent=INT,  # a bit for each shape with some urgency
     n_options=INT,
     n_placings=INT,  # they come first
     master=INT,  # the option that opens a Master or Ambassador action, or NONE
-    options=(OPTION, MAX_OPTIONS),
     # Work space for the small depth-first searches, and their result.
     cursor=(INT, MAX_SLOTS + 1),
     bags=(BAG, MAX_SLOTS + 1),
     sums=(np.float64, MAX_SLOTS + 1),
+    shortlist=(INT, MAX_OPTIONS),
     n_picked=INT,
     picked=(INT, MAX_SLOTS),
     # The action that was chosen.
     action_class=INT,
     n_steps=INT,
     steps=(np.int32, MAX_ACTION_STEPS),
-    legal=(np.int32, MAX_STEPS),
     # What `value.estimate` leaves: the solo opponent comes after the player.
     expected=(np.float64, MAX_SEATS),
     wins=(np.float64, MAX_SEATS),
+    spread=np.float64,
     unbiased=BOT_CONFIG,
     casual=CASUAL_VIEW,
+    recalled_puzzles=(RECALLED, (MAX_SEATS, MAX_SLOTS)),
+    recalled_offers=(RECALLED, (MAX_SEATS, MAX_POSITIONS)),
+    deck=DECK_FACTS,
+    legal=(np.int32, MAX_STEPS),
     root=STATE,
     guess=STATE,
     trial=STATE,
@@ -213,20 +229,13 @@ SCRATCH = record(
     recipe_cache=RECIPE_CACHE,
 )
 
-# Games to play, from their start or from a position whose unseen cards are dealt afresh.
-TASK = record(from_start=np.bool_, seed_key=INT, bot_key=INT, start=STATE, table=STATE)
-GAME = record(
-    number=INT,
-    deal=INT,
-    lineup=(INT, MAX_SEATS),
-    end=INT,  # of its steps
-    wins=(np.float64, MAX_SEATS),
-    scores=(np.float64, MAX_SEATS),
-)
+
+def aligned(layout: np.dtype, count: int = 1) -> Any:
+    """Zeroed records that start on a cache line. What is never touched takes no memory."""
+    memory = np.zeros(count * layout.itemsize + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + count * layout.itemsize].view(np.dtype((np.record, layout)))
 
 
 def new_scratch() -> Scratch:
-    """Most of it is never touched, and so takes no memory."""
-    memory = np.zeros(SCRATCH.itemsize + CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % CACHE_LINE
-    return memory[start : start + SCRATCH.itemsize].view(np.dtype((np.record, SCRATCH)))[0]
+    return aligned(SCRATCH)[0]

@@ -1,6 +1,6 @@
 """Finishing touches, solved outright: nobody can interfere, and nothing is hidden."""
 
-from projectl.bots.features.turn import is_open
+from projectl.bots.features.plans import is_open
 from projectl.bots.scratch import Scratch
 from projectl.bots.simd import count_bits
 from projectl.bots.tiling.areas import area_left

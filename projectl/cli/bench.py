@@ -8,11 +8,11 @@ import typer
 
 from projectl.cli import common
 from projectl.cli.playing import UNOFFICIAL
+from projectl.jobs.cores import usable_cores
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, Rules
 from projectl.model.setup import usual_players
 from projectl.runs.simulation.benchmark import games_for, measure
-from projectl.runs.simulation.executors import usable_cores
 from projectl.runs.simulation.plan import Plan, bots_from
 
 HEADER = ("Bot", "Players", "Games", "Games/s", "Actions/s", "MB", "Bytes/game", "Signature")

@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from projectl.bots.batch import play_batch
+from projectl.jobs.cores import usable_cores
 from projectl.runs.recording.frames import Recording, as_parquet
 from projectl.runs.simulation.benchmark import measure
-from projectl.runs.simulation.executors import usable_cores
 from projectl.runs.simulation.plan import SHARD_GAMES, Plan
 from projectl.runs.store.schema import TABLES
 

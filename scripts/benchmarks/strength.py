@@ -18,7 +18,7 @@ from projectl.kernel.play import advance
 from projectl.kernel.start import lay_out, shuffle
 from projectl.kernel.state import STATE, Stage, new
 from projectl.model.rules import PRESETS, SOLO_LOCKS
-from scripts.fitting.setups import random_deck
+from tests.random_designs import random_deck
 
 SEED = 2027  # fitting deals from 31-bit random seeds, so these games are fresh
 

@@ -5,6 +5,8 @@ from projectl.bots.batch import play_compiled, schedule_of
 from projectl.kernel.steps import Step
 from projectl.model.setup import set_up
 
+SEED = 1
+
 
 class Match:
     """The first bot in each seat in turn, against the last in all the others."""
@@ -14,7 +16,7 @@ class Match:
         seats, numbers = self.setup.players, np.arange(games)
         self.lineups = np.minimum((np.arange(seats) + numbers[:, None]) % seats, len(names) - 1)
         self.schedule = schedule_of(numbers, numbers // seats, self.lineups)
-        parts = play_compiled(self.setup, list(map(bot, names)), self.schedule, 1, 1)
+        parts = play_compiled(self.setup, list(map(bot, names)), self.schedule, SEED, SEED)
         self.games = [game for steps, ends in parts for game in np.split(steps, ends[:-1])]
 
     @property

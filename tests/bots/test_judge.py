@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from projectl import Game, Rules, bot
+from projectl import Card, Deck, Game, Rules, bot
 from projectl.bots import best_lines, win_chances
 from projectl.bots.judge import play_on, try_lines
 from projectl.game.position import Position, SeatPosition
-from scripts.benchmarks.strength import calibration
+from tests.bots.calibration import forecasts
+from tests.bots.matches import Match
 
 
 @pytest.fixture
@@ -23,7 +24,8 @@ def test_the_winning_move_is_ranked_first(last_turn):
     lines = best_lines(last_turn, count=3)
     assert str(lines[0].moves[0].placements[0]) == "B3 2 d5 e5"
     assert [line.win for line in lines] == [1, 0, 0]
-    assert try_lines(last_turn, [lines[0].moves, ["gain 1"]], 4).tolist() == [[1] * 4, [0] * 4]
+    chances = try_lines(last_turn, [lines[0].moves, ["gain 1"]], 4)
+    assert chances.tolist() == [[[0, 1]] * 4, [[1, 0]] * 4]
     assert win_chances(last_turn, playouts=2) == [0, 1]
     assert bot("search").choose(last_turn).placements == lines[0].moves[0].placements
 
@@ -63,7 +65,23 @@ def test_continuations_differ_and_python_bots_can_play_them():
     ).scores[:, 1].tolist() == [0, 0, 0]
 
 
-def test_win_chances_match_outcomes_in_each_tenth():
-    tenths = calibration("quick", games=3000, seed=7)
-    assert len(tenths) == 10
-    assert max(abs(predicted - won) for predicted, won, _ in tenths) < 0.05
+def test_win_chances_match_outcomes_for_the_mover_and_the_waiting_seat():
+    found = forecasts(Match(["quick"], 6000))
+    assert len(found.tenths(0)) == len(found.tenths(1)) == 10
+    assert max(found.largest_gap(0), found.largest_gap(1)) < 0.06
+    assert abs(found.changes.mean()) < 0.02
+
+
+def test_a_rivals_pieces_count_in_what_a_card_on_offer_is_worth():
+    deck = Deck.base().add(Card(id="X", deck="white", points=4, reward="1", shape="####"))
+
+    def worth_of_card(supply):
+        seats = (SeatPosition(supply=supply), SeatPosition(supply=("1", "2")))
+        rows = (["X", "W1", "W2", "W3"], ["W4", "W1", "W2", "W3"])
+        games = [
+            Game(2, deck=deck, seed=1, white=row, position=Position(seats=seats)) for row in rows
+        ]
+        with_card, without = (win_chances(game)[1] for game in games)
+        return with_card - without
+
+    assert worth_of_card(("4I",)) < worth_of_card(("4S",)) - 0.02

@@ -14,6 +14,8 @@ from projectl.bots import BotError
     [
         (" Quick ", "quick"),
         ("search:256", "search"),
+        ("quick/no-draw/Adapted", "adapted/no-draw"),
+        ("adapted/games=0500/rusher/blind", "rusher/adapted/games=500/blind"),
         ("SEARCH:064 / Error=.10 / no_level_up / rusher", "search:64/rusher/no-level-up/error=0.1"),
         ("quick/farmer/no-gain/no-master", "farmer/no-master/no-gain"),
     ],
@@ -31,6 +33,9 @@ def test_a_name_has_one_spelling(typed, name):
         ("search:many", "from 1 to 100000"),
         ("quick:5", "Only search takes a budget"),
         ("quick/no-mastr", "Did you mean no-master"),
+        ("quick/games=5", "Only a bot that learns"),
+        ("adapted/games=0", "1 to 10000000"),
+        ("random/adapted", "random bot cannot"),
         ("quick/error=2", "from 0 to 1"),
         ("random/error=0.1", "random bot cannot"),
         ("no_such_module:play", "Cannot load the bot 'no_such_module:play'"),

@@ -12,8 +12,8 @@ from projectl.bots.batch import play_batch
 from projectl.game.position import Position, SeatPosition
 from projectl.kernel.steps import Step
 from projectl.model.setup import set_up
-from scripts.fitting.setups import random_deck
 from tests.bots.matches import Match
+from tests.random_designs import random_deck
 
 EXPANSIONS = dict.fromkeys(["ghost", "ambassador", "phoenix", "finesse", "finesse_pack"], True)
 DESIGNS = [
@@ -80,7 +80,8 @@ def test_in_a_run_too_a_bot_cannot_see_the_decks(name):
         while not game.over:
             choices = set()
             for twin in (game, game.view().sample(len(game.history))):
-                choose_steps(scratch, twin._table, compile_rules(game.setup), player._config, 5)
+                thinker = compile_rules(game.setup), player._weights(game.setup), player._config
+                choose_steps(scratch, twin._table, *thinker, 5, True)
                 choices.add(tuple(scratch.steps[: scratch.n_steps]))
             assert len(choices) == 1
             game.play(player.choose(game))

@@ -21,6 +21,7 @@ from projectl.bots.tiling.bags import (
 )
 from projectl.bots.tiling.recipes import RECIPE_ROOM, placement_for, recipes_for
 from projectl.kernel.geometry import CELLS_OF, SHAPE_OF
+from projectl.kernel.state import from_bytes, record
 from projectl.model.shapes import BASE_SHAPES, LEVELS, SHAPES, placements
 
 FULL = (1 << 25) - 1
@@ -109,14 +110,22 @@ def test_emptying_a_full_cookbook_changes_no_answer(book):
 
 
 def test_vector_code_gives_the_same_bits_as_its_python_body():
-    def layer(start, inputs, weights):
-        out = np.empty_like(start)
-        simd.weigh(out, start, inputs, weights)
-        return out, simd.read_out(out, start), simd.count_bits(len(inputs))
+    vectors = dict.fromkeys(["start", "out", "dense"], (np.float32, 32))
+    rows = dict.fromkeys(["inputs", "scales", "back"], (np.float32, 80))
+    layout = record(weights=(np.float32, (80, 32)), **vectors, **rows)
 
-    rng = np.random.default_rng(1)
-    arrays = [rng.normal(size=shape).astype(np.float32) for shape in (32, 14, (14, 32))]
-    plain, fast = layer(*arrays), njit(layer)(*arrays)
-    assert np.allclose(plain[0], arrays[0] + arrays[1] @ arrays[2], atol=1e-5)
-    assert np.array_equal(plain[0], fast[0])
-    assert plain[1:] == fast[1:]
+    def layer(work):
+        simd.normalise(work.inputs, work.scales)
+        simd.weigh(work.out, work.start, work.inputs, work.weights)
+        simd.weigh_first(work.dense, work.start, work.out, work.inputs, work.weights, 14)
+        simd.weigh_back(work.back, work.out, work.inputs, work.weights)
+        simd.add_outer(work.weights, work.inputs, work.dense)
+        simd.add_terms(work.dense, work.start)
+        return simd.read_out(work.out, work.start), simd.count_bits(81), simd.highest_bit(81)
+
+    numbers = np.random.default_rng(1).normal(0, 2, layout.itemsize // 4).astype(np.float32)
+    numbers[::3] = 0
+    before, plain, fast = (from_bytes(numbers.tobytes(), layout) for _ in range(3))
+    assert layer(plain) == njit(layer)(fast)
+    assert plain.tobytes() == fast.tobytes()
+    assert np.allclose(plain.out, before.start + plain.inputs @ before.weights, atol=1e-3)

@@ -126,10 +126,12 @@ class Judge:
     ) -> Assessment:
         view, lines = game.view(), [*ours, *others]
         to_choose, to_score = map(self._playouts, sizes)
-        worth = try_lines(view, lines, to_choose, self._seed(game, use)).mean(axis=1)
+        worth = try_lines(view, lines, to_choose, self._seed(game, use))[..., view.seat].mean(
+            axis=1
+        )
         played, best = lines[worth[: len(ours)].argmax()], lines[worth.argmax()]
         pair = list(dict.fromkeys([best, played]))
-        fresh = try_lines(view, pair, to_score, self._seed(game, use + 1))
+        fresh = try_lines(view, pair, to_score, self._seed(game, use + 1))[..., view.seat]
         return _scored(best, played, fresh)
 
     def _playouts(self, usual: int) -> int:

@@ -13,8 +13,8 @@ from projectl.game.annotated import AnnotatedGame
 from projectl.game.game import Game
 from projectl.game.history import Played
 from projectl.game.tree import Review
+from projectl.jobs.cores import usable_cores
 from projectl.model.errors import ProjectLError
-from projectl.runs.simulation.executors import usable_cores
 
 MAX_EFFORT = 100
 

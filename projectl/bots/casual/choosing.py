@@ -2,11 +2,12 @@
 
 from projectl.bots.casual.noticing import FAR_OFF, look_over, turns_to_come
 from projectl.bots.casual.wants import consider, consider_cards, consider_trades
+from projectl.bots.config import ActionClass, BotConfig
 from projectl.bots.features.options import allows
 from projectl.bots.quick import add_step
 from projectl.bots.random_bot import random_step
 from projectl.bots.rng import happens, roll
-from projectl.bots.scratch import ActionClass, BotConfig, Scratch
+from projectl.bots.scratch import Scratch
 from projectl.bots.simd import count_bits
 from projectl.bots.tiling.areas import area_left
 from projectl.bots.tiling.bags import ALL

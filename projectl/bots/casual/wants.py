@@ -1,10 +1,11 @@
 """How much a casual player wants each card and trade, on a scale where placing a piece is 1."""
 
 from projectl.bots.casual.noticing import FAR_OFF, turns_to_come
+from projectl.bots.config import ActionClass, BotConfig
 from projectl.bots.features.abilities import ability_worth
 from projectl.bots.features.options import allows
 from projectl.bots.rng import happens, jitter, roll
-from projectl.bots.scratch import ActionClass, BotConfig, Scratch
+from projectl.bots.scratch import Scratch
 from projectl.bots.simd import count_bits
 from projectl.bots.tiling.areas import area_of
 from projectl.bots.tiling.bags import ALL, cells_in, run_of

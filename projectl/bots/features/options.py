@@ -1,9 +1,10 @@
 """The list of options that a bot chooses from."""
 
-from projectl.bots.scratch import N_FEATURES, BotConfig, Option, Scratch
+from projectl.bots.config import BotConfig
+from projectl.bots.scratch import N_FEATURES, Option, Scratch
 from projectl.kernel.credits import current_tile, event_credits
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import NONE, CompiledRules, State
+from projectl.kernel.state import NONE, UNKNOWN, CompiledRules, State
 from projectl.model.abilities.terms import Moment
 
 
@@ -17,6 +18,7 @@ def add_option(scratch: Scratch, family: int, action_class: int, step: int) -> O
     option = scratch.options[scratch.n_options]
     scratch.n_options += 1
     option.family, option.action_class, option.step = family, action_class, step
+    option.card = UNKNOWN
     for feature in range(N_FEATURES):
         option.features[feature] = 0
     return option

@@ -1,25 +1,33 @@
 """The table as one seat sees it, for the value network."""
 
-from projectl.bots.features.taking import opponent_threat
-from projectl.bots.features.turn import (
-    FAR_OFF,
-    draws_left,
+from typing import Any
+
+from projectl.bots.feature_names import OFFERS_DESCRIBED, POSITION, PUZZLES_DESCRIBED
+from projectl.bots.features.plans import (
     is_open,
-    plan_puzzle,
+    pieces_of,
+    reach_of,
+    recipe_for_offer,
+    recipe_for_puzzle,
+    work_of,
+)
+from projectl.bots.features.prizes import hidden_prizes
+from projectl.bots.features.standing import (
+    draws_left,
+    is_yet_to_move,
+    lead_of,
     points_of,
-    race,
+    points_to_come,
     reward_level,
-    take_stock,
+    seats_after,
+    touch_profit,
     turns_left,
 )
-from projectl.bots.scratch import (
-    N_INPUTS,
-    Scratch,
-)
-from projectl.bots.simd import count_bits
-from projectl.bots.tiling.areas import area_of
-from projectl.bots.tiling.bags import cells_in, count_of, without_bag
-from projectl.bots.tiling.recipes import cheapest_recipe
+from projectl.bots.features.taking import opponent_threat
+from projectl.bots.scratch import N_INPUTS, Scratch
+from projectl.bots.simd import count_bits, named
+from projectl.bots.tiling.areas import area_left
+from projectl.bots.tiling.bags import ONE, ONE_OF_EACH, cells_in, count_of, without_bag
 from projectl.kernel.credits import event_credits
 from projectl.kernel.geometry import LEVEL, N_SHAPES
 from projectl.kernel.jit import compiled
@@ -27,156 +35,201 @@ from projectl.kernel.solo import GRID
 from projectl.kernel.state import BLACK, MAX_ROW, NONE, UNKNOWN, WHITE, CompiledRules, State
 from projectl.model.abilities.terms import Moment
 
-# Where each group of inputs starts.
-PIECES, PUZZLES, ROWS, LOCKS = 32, 56, 104, 116
-PUZZLE_INPUTS, PUZZLES_DESCRIBED = 12, 4
-
 
 @compiled
 def describe_seat(scratch: Scratch, table: State, rules: CompiledRules, seat: int) -> None:
-    """Fill `scratch.inputs` with the table as one seat sees it."""
+    """Fill in the inputs of `scratch.seats[seat]`, and the cards that they are about."""
+    view = scratch.seats[seat]
     for index in range(N_INPUTS):
-        scratch.inputs[index] = 0
-    scratch.turns_left = turns_left(table, rules, seat)
-    take_stock(scratch, table.players[seat])
-    _describe_game(scratch, table, rules, seat)
+        view.inputs[index] = 0
+    view.n_held = view.n_on_offer = 0
+    scratch.free, scratch.owned = pieces_of(table.players[seat])
+    inputs = named(view.inputs, POSITION)
     _describe_puzzles(scratch, table, rules, seat)
-    _describe_pieces(scratch, table, seat)
-    _describe_rows(scratch, table, rules)
+    _describe_time(inputs, table, rules, seat)
+    _describe_race(scratch, table, rules, seat)
+    _describe_rules(scratch, inputs, rules)
+    _describe_pieces(scratch, inputs)
+    _describe_offers(scratch, table, rules, seat)
     if rules.solo:
-        _describe_locks(scratch, table, rules)
+        _describe_locks(scratch, inputs, table, rules)
 
 
 @compiled
-def _describe_game(scratch: Scratch, table: State, rules: CompiledRules, seat: int) -> None:
-    inputs, player = scratch.inputs, table.players[seat]
-    lead, rival_cells, rival_puzzles, rival_pending = race(scratch, table, rules, seat)
-    moving, draws = seat == table.seat, draws_left(table, rules)
-    inputs[0] = 1
-    inputs[1] = moving
-    inputs[2] = moving * min(table.actions_left, 6) / 3
-    inputs[3] = moving * min(rules.masters_per_turn - table.masters_used, 2)
-    inputs[4] = (seat - table.seat) % rules.players / rules.players * 2
-    inputs[5] = (rules.players - 1 - seat) / rules.players * 2
-    inputs[6] = seat > table.seat
-    inputs[7] = table.triggered
-    inputs[8] = scratch.turns_left == 0
-    inputs[9] = scratch.turns_left == 1
-    inputs[10] = scratch.turns_left / FAR_OFF * 2
-    inputs[11] = min(draws, 12) / 3
-    inputs[12] = min(draws, 1.5)
-    inputs[13] = table.deck_size[BLACK] == 1
-    inputs[14] = min(table.deck_size[WHITE] / rules.players, 10) / 5
-    inputs[15] = min(table.round_number, 14) / 7
-    inputs[16] = max(-15, min(lead, 15)) / 6
-    inputs[17] = min(rival_cells, 48) / 16
-    inputs[18] = rival_puzzles / 2
-    inputs[19] = min(rival_pending, 24) / 8
-    inputs[20] = rules.unfinished_penalty
-    inputs[21] = min(rules.touch_cost * scratch.per_point, 4) - 1
-    inputs[22] = (rules.players - 2) / 2
-    inputs[23] = (min(rules.actions_per_turn, 6) - 3) / 2
-    inputs[24] = min(rules.masters_per_turn, 2) - 1
-    inputs[25] = (rules.puzzle_slots - 4) / 2
-    inputs[26] = rules.final_rounds - 1
-    inputs[27] = rules.line_clear
-    inputs[28] = rules.finesse
-    inputs[29] = min(player.credits + player.new_credits, 12) / 3
-    inputs[30] = min(player.ambassadors + player.new_ambassadors, 3)
-    if moving:
-        inputs[31] = event_credits(table, rules, Moment.TURN_END, NONE) / 3
+def _describe_time(inputs: Any, table: State, rules: CompiledRules, seat: int) -> None:
+    moving, draws, turns = (
+        seat == table.seat,
+        draws_left(table, rules),
+        turns_left(table, rules, seat),
+    )
+    inputs.bias = 1
+    inputs.moving = moving
+    inputs.actions_left = moving * table.actions_left
+    inputs.masters_left = moving * min(rules.masters_per_turn - table.masters_used, 2)
+    waiting = seats_after(table, rules, table.seat) - seats_after(table, rules, seat)
+    waiting += rules.players * (waiting < 0)
+    inputs.turns_until_moving = waiting / rules.players
+    inputs.seats_after = seats_after(table, rules, seat) / rules.players
+    inputs.yet_to_move = is_yet_to_move(table, rules, seat)
+    inputs.triggered = table.triggered
+    inputs.last_turn = turns == 0
+    inputs.one_turn_left = turns == 1
+    inputs.turns_left = turns
+    inputs.draws_left = draws
+    inputs.last_draws = min(draws, 1.5)
+    inputs.one_black_left = table.deck_size[BLACK] == 1
+    inputs.two_black_left = table.deck_size[BLACK] == 2
+    inputs.white_left = min(table.deck_size[WHITE] / rules.players, 10)
+    inputs.round_number = min(table.round_number, 14)
+    if turns <= 2:
+        actions = inputs.actions_left + rules.actions_per_turn * turns
+        inputs.actions_to_spare = actions - inputs.pieces_to_place
+
+
+@compiled
+def _describe_race(scratch: Scratch, table: State, rules: CompiledRules, seat: int) -> None:
+    inputs, player = named(scratch.seats[seat].inputs, POSITION), table.players[seat]
+    inputs.lead, inputs.banked_lead = lead_of(scratch, table, rules, seat)
+    inputs.pile_worth = points_to_come(scratch, table, rules, seat)
+    most = 0
+    for other in range(rules.players):
+        most = max(most, table.players[other].n_completed * (other != seat))
+    inputs.completed_lead = player.n_completed - most
+    inputs.extra_slots = player.slots - 4
+    inputs.credits = player.credits + player.new_credits
+    inputs.ambassadors = player.ambassadors + player.new_ambassadors
+    if seat == table.seat and rules.finesse:
+        inputs.credits_due = event_credits(table, rules, Moment.TURN_END, NONE)
+    if rules.recycle:
+        inputs.prize_in_deck = scratch.deck.surplus[hidden_prizes(scratch, table, WHITE, 1)[0]]
+
+
+@compiled
+def _describe_rules(scratch: Scratch, inputs: Any, rules: CompiledRules) -> None:
+    inputs.unfinished_penalty = rules.unfinished_penalty
+    inputs.extra_touch_cost = min(rules.touch_cost * scratch.deck.per_point, 4) - 1
+    inputs.touch_reuse = rules.touch_reuse
+    inputs.extra_players = rules.players - 2
+    inputs.extra_actions = min(rules.actions_per_turn, 6) - 3
+    inputs.extra_masters = min(rules.masters_per_turn, 2) - 1
+    inputs.extra_final_rounds = min(rules.final_rounds, 3) - 1
+    inputs.line_clear = rules.line_clear
+    inputs.finesse = rules.finesse
 
 
 @compiled
 def _describe_puzzles(scratch: Scratch, table: State, rules: CompiledRules, seat: int) -> None:
     """Nearest to completion first, each planned with the pieces that the earlier ones leave."""
-    player, free, described = table.players[seat], scratch.free, 0
+    view, player, free, described = scratch.seats[seat], table.players[seat], scratch.free, 0
+    inputs = named(view.inputs, POSITION)
     for place in range(player.n_puzzles):
-        slot, nearest = NONE, 1 << 20
-        for other in range(rules.puzzle_slots):
-            puzzle = player.puzzles[other]
-            if is_open(puzzle) and not described >> other & 1:
-                distance = 100 * count_bits(puzzle.open) - rules.cards[puzzle.card].points
-                if distance < nearest:
-                    slot, nearest = other, distance
+        slot = _nearest_puzzle(player, rules, described)
         if slot == NONE:
-            return
+            break
         described |= 1 << slot
-        puzzle, plan = player.puzzles[slot], scratch.plans[slot]
-        plan_puzzle(scratch, rules, plan, puzzle, free)
-        pieces, lacking = count_bits(plan.recipe), plan.recipe & ~plan.within_reach
-        points, ready = points_of(scratch, rules, puzzle.card), not plan.recipe & ~free
-        by_touches = points * (1 + rules.unfinished_penalty)
-        by_touches -= rules.touch_cost * scratch.per_point * pieces
-        inputs = scratch.inputs[PUZZLES + PUZZLE_INPUTS * min(place, PUZZLES_DESCRIBED - 1) :]
-        inputs[0] += 1
-        inputs[1] += points / 3
-        inputs[2] += pieces / 2
-        inputs[3] += count_bits(puzzle.open) / 6
-        inputs[4] += count_bits(plan.recipe & ~free) / 2
-        inputs[5] += count_bits(lacking) / 2
-        inputs[6] += cells_in(lacking) / 4
-        inputs[7] += reward_level(rules, puzzle.card) / 2
-        inputs[8] += ready * points / 3
-        inputs[9] += ready * max(0, by_touches) / 3
-        inputs[10] += plan.recipe & free != 0
-        inputs[11] += count_bits(rules.cards[puzzle.card].area & ~puzzle.open) / 6
-        scratch.inputs[PIECES + 20] += rules.cards[puzzle.card].reward >= N_SHAPES
-        scratch.inputs[PIECES + 21] += ready and pieces == 1
+        puzzle, recalled = player.puzzles[slot], scratch.recalled_puzzles[seat, slot]
+        face, within_reach = rules.cards[puzzle.card], reach_of(scratch, puzzle)
+        recipe = recipe_for_puzzle(scratch, recalled, area_left(rules, puzzle), free, within_reach)
+        pieces, lacking = count_bits(recipe), recipe & ~within_reach
+        points, ready = points_of(scratch, table, rules, seat, puzzle.card), not recipe & ~free
+        view.held[place], view.n_held = puzzle.card, place + 1
+        about = inputs.puzzles[min(place, PUZZLES_DESCRIBED - 1)]
+        about.held += 1
+        about.open_cells += count_bits(puzzle.open)
+        about.cells_placed += count_bits(face.area & ~puzzle.open)
+        if not recipe:
+            continue
+        about.points += points
+        about.pieces += pieces
+        about.waiting_pieces += count_bits(recipe & ~free)
+        about.lacking_pieces += count_bits(lacking)
+        about.lacking_cells += cells_in(lacking)
+        about.reward_level += reward_level(rules, puzzle.card)
+        about.reward_is_new += face.reward < N_SHAPES and not scratch.owned & ONE[face.reward]
+        about.ready_points += ready * points
+        about.touch_profit += ready * touch_profit(scratch, rules, puzzle.card, pieces)
+        about.can_place += recipe & free != 0
+        about.one_piece_short += ready & (pieces == 1)
+        inputs.special_rewards += face.reward >= N_SHAPES
+        inputs.pieces_to_place += pieces
+        inputs.longest_plan = max(inputs.longest_plan, pieces)
         if ready:
-            free = without_bag(free, plan.recipe)
-    scratch.inputs[PIECES + 22] = min(cells_in(free), 32) / 8
-    scratch.inputs[PIECES + 23] = min(scratch.load, 24) / 6
+            free = without_bag(free, recipe)
+    inputs.spare_cells = cells_in(free)
 
 
 @compiled
-def _describe_pieces(scratch: Scratch, table: State, seat: int) -> None:
-    inputs = scratch.inputs[PIECES:]
+def _nearest_puzzle(player: Any, rules: CompiledRules, described: int) -> int:
+    slot, nearest = NONE, 1 << 20
+    for other in range(rules.puzzle_slots):
+        puzzle = player.puzzles[other]
+        if is_open(puzzle) and not described >> other & 1:
+            distance = 200 * count_bits(puzzle.open) - rules.cards[puzzle.card].points
+            if distance < nearest:
+                slot, nearest = other, distance
+    return slot
+
+
+@compiled
+def _describe_pieces(scratch: Scratch, inputs: Any) -> None:
     for shape in range(N_SHAPES):
-        owned = count_of(scratch.owned, shape)
-        inputs[shape] = min(owned, 4) / 2
-        inputs[12 + min(LEVEL[shape], 4) - 1] += min(table.players[seat].supply[shape], 4) / 2
-        inputs[16] += (owned > 0) / 4
-    inputs[17] = min(cells_in(scratch.owned), 60) / 16
-    inputs[18] = min(count_bits(scratch.owned), 20) / 6
-    inputs[19] = min(cells_in(scratch.free), 40) / 12
+        inputs.owned[shape] = min(count_of(scratch.owned, shape), 4)
+        inputs.free_by_level[min(LEVEL[shape], 4) - 1] += count_of(scratch.free, shape)
+    inputs.different_shapes = count_bits(scratch.owned & ONE_OF_EACH)
+    inputs.owned_cells = cells_in(scratch.owned)
+    inputs.owned_pieces = count_bits(scratch.owned)
+    inputs.free_cells = cells_in(scratch.free)
 
 
 @compiled
-def _describe_rows(scratch: Scratch, table: State, rules: CompiledRules) -> None:
-    """For each colour, how well the cards on offer suit this seat's pieces."""
+def _describe_offers(scratch: Scratch, table: State, rules: CompiledRules, seat: int) -> None:
+    """Of each colour, the cards that best suit this seat's pieces."""
+    view = scratch.seats[seat]
+    offers = named(view.inputs, POSITION).offers
     for row in range(rules.n_rows):
-        for card in table.rows[row * MAX_ROW : row * MAX_ROW + rules.row_size]:
+        for position in range(row * MAX_ROW, row * MAX_ROW + rules.row_size):
+            card = table.rows[position]
             if card in (NONE, UNKNOWN):
                 continue
-            recipe = cheapest_recipe(scratch.recipe_cache, area_of(rules, card), scratch.owned)
-            work = 1 + count_bits(recipe) + cells_in(recipe & ~scratch.owned) / 2
-            points, reward = points_of(scratch, rules, card), reward_level(rules, card)
-            inputs = scratch.inputs[ROWS + 6 * rules.cards[card].colour :]
-            inputs[0] += 1 / 4
-            inputs[1] += points / 12
-            inputs[2] += (points + reward / 2) / work / 4
-            inputs[3] = max(inputs[3], points / work)
-            inputs[4] = max(inputs[4], (points + reward) / work)
-            inputs[5] = max(inputs[5], points / 3)
+            recipe = recipe_for_offer(scratch, table, rules, seat, position, scratch.owned)
+            if view.n_on_offer < len(view.on_offer):
+                view.on_offer[view.n_on_offer] = card
+                view.n_on_offer += 1
+            work, points = (
+                work_of(recipe, scratch.owned),
+                points_of(scratch, table, rules, seat, card),
+            )
+            rate = max(points + reward_level(rules, card) / 2, 0.1) / work
+            first = OFFERS_DESCRIBED * rules.cards[card].colour
+            place = first + OFFERS_DESCRIBED - 1
+            if not recipe or rate <= offers[place].rate:
+                continue
+            while place > first and offers[place - 1].rate < rate:
+                offers[place] = offers[place - 1]
+                place -= 1
+            offer, owns_it_all = offers[place], not recipe & ~scratch.owned
+            offer.points, offer.work, offer.rate = points, work, rate
+            offer.reward_level = reward_level(rules, card)
+            offer.touch_profit = owns_it_all * touch_profit(
+                scratch, rules, card, count_bits(recipe)
+            )
 
 
 @compiled
-def _describe_locks(scratch: Scratch, table: State, rules: CompiledRules) -> None:
-    inputs = scratch.inputs[LOCKS:]
-    inputs[0] = opponent_threat(scratch, table, rules) / 3
-    inputs[1] = min(table.lock_stock, 10) / 4
-    inputs[2] = min(table.locks[0], table.locks[1], table.locks[2]) > 0
+def _describe_locks(scratch: Scratch, inputs: Any, table: State, rules: CompiledRules) -> None:
+    inputs.opponent_threat = opponent_threat(scratch, table, rules)
+    inputs.lock_stock = table.lock_stock
+    inputs.all_locked = min(table.locks[0], table.locks[1], table.locks[2]) > 0
     for column in range(GRID):
         # Columns are described in the order in which they will open.
         place = 0
         for other in range(GRID):
             place += (table.locks[other], other) < (table.locks[column], column)
-        inputs[3 + 3 * place] = min(table.locks[column], 10) / 3
+        about = inputs.columns[place]
+        about.locks = table.locks[column]
         for row in range(GRID):
             card = table.rows[row * MAX_ROW + column]
             if card != NONE:
-                inputs[4 + 3 * place] = max(
-                    inputs[4 + 3 * place], points_of(scratch, rules, card) / 3
-                )
-                inputs[5 + 3 * place] += points_of(scratch, rules, card) / 6
+                points = rules.cards[card].points * scratch.deck.per_point
+                about.best_points = max(about.best_points, points)
+                about.points += points

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from projectl.bots.config import ActionClass, BotConfig
+from projectl.bots.feature_names import OTHER, TRADING
 from projectl.bots.features.options import add_option, allows, trade_pay
-from projectl.bots.features.turn import is_open, points_of
-from projectl.bots.scratch import ActionClass, BotConfig, Family, Option, Scratch
-from projectl.bots.simd import count_bits
+from projectl.bots.features.standing import VERSATILITY, touch_profit
+from projectl.bots.scratch import Family, Option, Scratch
+from projectl.bots.simd import count_bits, named
 from projectl.bots.tiling.bags import ALL, ONE, count_of, first_shape, lowest_bit
 from projectl.kernel.geometry import (
-    FIRST_PLACEMENT,
     GHOST_LEVEL,
     LEVEL,
     N_BASE_SHAPES,
@@ -24,11 +25,10 @@ from projectl.kernel.reserve import exchange_offer, gain_offer
 from projectl.kernel.state import NONE, CompiledRules, Stage, State
 from projectl.kernel.steps import Step, step_of
 
-# The share of an empty grid's placements that each shape has: a measure of how easily it fits.
-VERSATILITY = np.diff(FIRST_PLACEMENT) / np.diff(FIRST_PLACEMENT).max()
 # For each set of shapes, all those of its highest level.
 _LEVEL_MATES = [sum(1 << np.flatnonzero(level == LEVEL)) for level in LEVEL]
 LARGEST_IN = np.array([_LEVEL_MATES[n.bit_length() - 1] for n in range(1 << N_SHAPES)], np.int16)
+ONE_LEVEL_UP = np.array([sum(1 << np.flatnonzero(level + 1 == LEVEL)) for level in LEVEL])
 SPLIT_BAGS = np.array([((ONE << counts) - ONE).sum() for counts in SPLIT_COUNTS])
 
 
@@ -57,10 +57,10 @@ def note_wishes(scratch: Scratch, table: State, rules: CompiledRules) -> None:
     player = table.players[table.seat]
     for shape in range(N_SHAPES):
         wish = scratch.wishes[shape]
-        wish.needed = wish.wished = wish.saving = wish.finishes = wish.points = 0
+        wish.needed = wish.wished = wish.saving = wish.finishes = wish.points = (
+            wish.touch_profit
+        ) = 0
     for slot in range(rules.puzzle_slots):
-        if not is_open(player.puzzles[slot]):
-            continue
         plan = scratch.plans[slot]
         lacking = (plan.recipe | plan.wish) & ~scratch.free
         while lacking:
@@ -73,7 +73,9 @@ def note_wishes(scratch: Scratch, table: State, rules: CompiledRules) -> None:
             wish.saving = max(wish.saving, count_bits(plan.recipe) - count_bits(recipe))
             if count_bits(recipe & ~scratch.free) == 1:
                 wish.finishes = max(wish.finishes, 1 / count_bits(recipe))
-                wish.points = max(wish.points, points_of(scratch, rules, player.puzzles[slot].card))
+                wish.points = max(wish.points, plan.points)
+                profit = touch_profit(scratch, rules, player.puzzles[slot].card, count_bits(recipe))
+                wish.touch_profit = max(wish.touch_profit, profit)
     scratch.urgent = 0
     for shape in range(N_SHAPES):
         wish = scratch.wishes[shape]
@@ -122,35 +124,40 @@ def _most_appealing(scratch: Scratch, shapes: int) -> int:
 def _describe(
     scratch: Scratch, table: State, rules: CompiledRules, option: Option, given: int, taken: int
 ) -> None:
-    features, wish = option.features, scratch.wishes[taken]
-    features[0] = LEVEL[taken] / 2
-    features[1] = LEVEL[taken] == GHOST_LEVEL
-    features[2] = VERSATILITY[taken]
-    features[3] = min(count_of(scratch.owned, taken), 3)
-    features[4] = scratch.owned & ONE[taken] == 0
-    features[5] = min(wish.needed, 2)
-    features[6] = min(wish.wished, 3)
-    features[7] = min(wish.short, 3)
-    features[8] = wish.saving
-    features[9] = wish.finishes
-    features[10] = wish.points / 3
-    features[11] = min(scratch.row_wish[taken], 4) / 2
-    features[12] = trade_pay(table, rules, given, taken)
-    features[13] = table.stage != Stage.ACTING
+    features, wish = named(option.features, TRADING), scratch.wishes[taken]
+    features.level = LEVEL[taken]
+    features.ghost_piece = LEVEL[taken] == GHOST_LEVEL
+    if taken < N_BASE_SHAPES:
+        features.taken[taken] = 1
+    features.versatility = VERSATILITY[taken]
+    features.owned = min(count_of(scratch.owned, taken), 3)
+    features.new_shape = scratch.owned & ONE[taken] == 0
+    features.needed = min(wish.needed, 2)
+    features.wished = min(wish.wished, 3)
+    features.short = min(wish.short, 3)
+    features.saving = wish.saving
+    features.finishes = wish.finishes
+    features.points = wish.points
+    features.touch_profit = wish.touch_profit
+    features.step_to_wish = scratch.urgent & ONE_LEVEL_UP[taken] != 0
+    features.wished_by_rows = min(scratch.row_wish[taken], 4)
+    features.credits = trade_pay(table, rules, given, taken) if rules.finesse else 0
+    features.is_reward = table.stage != Stage.ACTING
     if given == NONE:
-        features[14] = 1
-        features[15] = LEVEL[taken]
+        features.is_gain = 1
+        features.levels_gained = LEVEL[taken]
         return
     spare = table.players[table.seat].supply[given] - scratch.demand[given]
-    features[15] = LEVEL[taken] - LEVEL[given]
-    features[16] = LEVEL[given] / 2
-    features[17] = LEVEL[given] == 1
-    features[18] = VERSATILITY[given]
-    features[19] = min(count_of(scratch.owned, given), 4) / 2
-    features[20] = count_of(scratch.owned, given) == 1
-    features[21] = max(-2, min(spare, 2))
-    features[22] = spare > 0
-    features[23] = LEVEL[taken] == LEVEL[given]
+    features.levels_gained = LEVEL[taken] - LEVEL[given]
+    features.same_level = LEVEL[taken] == LEVEL[given]
+    features.given_level = LEVEL[given]
+    features.gives_a_one = LEVEL[given] == 1
+    features.given_versatility = VERSATILITY[given]
+    features.given_owned = min(count_of(scratch.owned, given), 4)
+    features.gives_last = count_of(scratch.owned, given) == 1
+    features.given_spare = max(-2, min(spare, 2))
+    features.gives_spare = spare > 0
+    features.given_used_by_rows = min(scratch.row_use[given], 6)
 
 
 @compiled
@@ -168,7 +175,7 @@ def list_splits(scratch: Scratch, table: State, rules: CompiledRules) -> None:
                 for slot in range(rules.puzzle_slots):
                     plan = scratch.plans[slot]
                     fitting = (plan.recipe | plan.wish) & pieces
-                    if is_open(player.puzzles[slot]) and fitting:
+                    if fitting:
                         used += 1
                         finished += plan.wish & pieces == plan.wish and count_bits(plan.wish) == 1
                         pieces &= ~(fitting & -fitting)
@@ -177,10 +184,12 @@ def list_splits(scratch: Scratch, table: State, rules: CompiledRules) -> None:
                     best, most, most_finished = split, use, finished
             if best != NONE:
                 step = step_of(Step.GHOST, 0, best)
-                features = add_option(scratch, Family.OTHER, ActionClass.GHOST, step).features
-                features[12] = 1
-                features[13] = size / 2
-                features[14] = most
-                features[15] = most_finished
-                features[16] = min(scratch.demand[shape], 2)
-                features[17] = count_bits(SPLIT_BAGS[best] & ~scratch.owned) / 2
+                features = named(
+                    add_option(scratch, Family.OTHER, ActionClass.GHOST, step).features, OTHER
+                )
+                features.ghost = 1
+                features.split_pieces = size
+                features.split_use = most
+                features.split_finishes = most_finished
+                features.ghost_wanted = min(scratch.demand[shape], 2)
+                features.split_new_shapes = count_bits(SPLIT_BAGS[best] & ~scratch.owned)

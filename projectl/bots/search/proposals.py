@@ -5,6 +5,7 @@ lines with one action changed. A line ends at a blind draw or a Recycle, and tak
 has yet to turn up, so it can be played whatever the unseen cards are.
 """
 
+from projectl.bots.config import BotConfig
 from projectl.bots.networks.value import estimate, worth
 from projectl.bots.quick import ANY, BEST, NEAR_TIE, add_step, choose_quickly
 from projectl.bots.rng import roll
@@ -13,9 +14,9 @@ from projectl.bots.scratch import (
     MAX_CHOICES,
     MAX_LINE_STEPS,
     MAX_LINES,
-    BotConfig,
     Line,
     Scratch,
+    Weights,
 )
 from projectl.bots.search.playouts import imagine, play_out
 from projectl.bots.simd import copy_table
@@ -33,7 +34,12 @@ TOURNAMENT = 6  # a line to vary is the best of this many
 
 @compiled
 def propose(
-    scratch: Scratch, rules: CompiledRules, config: BotConfig, tries: int, key: int
+    scratch: Scratch,
+    rules: CompiledRules,
+    weights: Weights,
+    config: BotConfig,
+    tries: int,
+    key: int,
 ) -> None:
     """Fill `scratch.lines` with lines that lead to different positions."""
     imagine(scratch, rules, key)
@@ -48,12 +54,12 @@ def propose(
         elif attempt:
             noise = LEAST_NOISE + (MOST_NOISE - LEAST_NOISE) * attempt / tries
         line = scratch.lines[scratch.n_lines]
-        _start(scratch, line)
+        _start(scratch, rules, line)
         while True:
             if line.n_choices < kept:
                 _repeat_choice(scratch, parent, line)
             else:
-                choose_quickly(scratch, scratch.trial, rules, config, noise, forced)
+                choose_quickly(scratch, scratch.trial, rules, weights, config, noise, forced)
                 forced = BEST
             if attempt == line.n_choices == 0:
                 first_options = scratch.n_options
@@ -62,9 +68,19 @@ def propose(
         line.position = _position_key(scratch.trial, rules, scratch.root.seat)
         if _is_new(scratch, line):
             if scratch.trial.stage == Stage.TOUCHING:
-                play_out(scratch, rules, config, line.steps[: line.n_steps], mix(key, attempt), 1)
+                play_out(
+                    scratch,
+                    rules,
+                    weights,
+                    config,
+                    line.steps[: line.n_steps],
+                    mix(key, attempt),
+                    0,
+                    1,
+                    1,
+                )
             else:
-                estimate(scratch, scratch.trial, rules)
+                estimate(scratch, scratch.trial, rules, weights)
             line.estimate = worth(scratch, rules, scratch.root.seat)
             scratch.n_lines += 1
             if scratch.n_lines == MAX_LINES:
@@ -82,10 +98,10 @@ def _good_line(scratch: Scratch) -> Line:
 
 
 @compiled
-def _start(scratch: Scratch, line: Line) -> None:
+def _start(scratch: Scratch, rules: CompiledRules, line: Line) -> None:
     line.n_steps = line.n_choices = line.playouts = 0
     line.leaning = line.worth = line.wins = 0.0
-    copy_table(scratch.trial, scratch.guess)
+    copy_table(scratch.trial, scratch.guess, rules.players, rules.n_cards)
     scratch.barred = 0
     for position in range(MAX_POSITIONS):
         scratch.barred |= (scratch.root.rows[position] in (NONE, UNKNOWN)) << position

@@ -6,9 +6,11 @@ worse half.
 
 from math import sqrt
 
+from projectl.bots.config import BotConfig
 from projectl.bots.networks.value import worth
+from projectl.bots.quick import add_step
 from projectl.bots.rng import roll
-from projectl.bots.scratch import BotConfig, Line, Scratch
+from projectl.bots.scratch import Line, Scratch, Weights
 from projectl.bots.search.playouts import imagine, look_at, play_out
 from projectl.bots.search.proposals import propose
 from projectl.kernel.chance import mix
@@ -24,10 +26,25 @@ ESTIMATE_SHARE = 1 / 3
 
 
 @compiled
+def choose_by_search(
+    scratch: Scratch, table: State, rules: CompiledRules, weights: Weights, config: BotConfig
+) -> None:
+    """The turn is planned again after each action, which may have turned up a card."""
+    actions = rules.actions_per_turn
+    share = min(max(1, table.actions_left), actions) / (actions * (actions + 1) // 2)
+    plan_turn(scratch, table, rules, weights, config, max(1, round(config.budget * share)), 0)
+    line = scratch.lines[scratch.ranking[0]]
+    scratch.n_steps = 0
+    for index in range(line.choices[0].end):
+        add_step(scratch, line.steps[index])
+
+
+@compiled
 def plan_turn(
     scratch: Scratch,
     table: State,
     rules: CompiledRules,
+    weights: Weights,
     config: BotConfig,
     playouts: int,
     wanted: int,
@@ -35,7 +52,7 @@ def plan_turn(
     """Leave `scratch.lines`, best first in `ranking`, with at least `wanted` of them raced."""
     look_at(scratch, table, rules)
     key = roll(scratch, 1 << 62)
-    propose(scratch, rules, config, PROPOSALS_PER_PLAYOUT * playouts + 1, key)
+    propose(scratch, rules, weights, config, PROPOSALS_PER_PLAYOUT * playouts + 1, key)
     for index in range(scratch.n_lines):
         scratch.ranking[index] = index
     _rank(scratch, scratch.n_lines)
@@ -56,7 +73,17 @@ def plan_turn(
             for place in range(entrants):
                 line = scratch.lines[scratch.ranking[place]]
                 steps = line.steps[: line.n_steps]
-                play_out(scratch, rules, config, steps, mix(key, -future), tries)
+                play_out(
+                    scratch,
+                    rules,
+                    weights,
+                    config,
+                    steps,
+                    mix(key, -future),
+                    rules.players,
+                    tries,
+                    1,
+                )
                 line.worth += worth(scratch, rules, scratch.root.seat)
                 line.wins += scratch.wins[scratch.root.seat]
                 line.playouts += 1

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from projectl.bots.simd import count_bits
+from projectl.bots.simd import count_bits, highest_bit
 from projectl.kernel.geometry import GHOST_LEVEL, LEVEL, N_BASE_SHAPES, N_SHAPES
 from projectl.kernel.jit import compiled
 
@@ -76,3 +76,9 @@ def lowest_bit(bits: int) -> int:
 def first_shape(bag: int) -> int:
     """The smallest shape in a bag that is not empty."""
     return SHAPE_AT_BIT[lowest_bit(bag)]
+
+
+@compiled
+def last_shape(bag: int) -> int:
+    """The largest shape in a bag that is not empty."""
+    return SHAPE_AT_BIT[highest_bit(bag)]

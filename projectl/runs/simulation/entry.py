@@ -12,14 +12,16 @@ from typing import Any
 
 import polars as pl
 
-from projectl.bots import BotError
+from projectl.bots import BotError, LearningStopped
+from projectl.jobs.cores import usable_cores
 from projectl.jobs.filing import filed
 from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.deck import Deck
 from projectl.model.rules import Rules
 from projectl.model.storage import write_whole
+from projectl.runs.simulation.carried_bots import store_bots
 from projectl.runs.simulation.compiling import share_compiling
-from projectl.runs.simulation.executors import ShardExecutor, Threads, in_order, usable_cores
+from projectl.runs.simulation.executors import ShardExecutor, Threads, in_order
 from projectl.runs.simulation.plan import MAX_GAMES, Bots, Plan, whole_number
 from projectl.runs.simulation.resuming import plan_to_resume
 from projectl.runs.simulation.shards import Played
@@ -80,6 +82,7 @@ def simulate(
         if resume:
             raise RunError("resume needs the folder to carry on in: give `out`.")
         plan, count = Plan.of(**given), _count(games)
+        plan = work.teach(plan)
         shards = work.play(plan, _kept(tables), plan.shards(0, count), count, count)
         return _in_memory(plan, count, list(shards))
     if tables is not None:
@@ -113,6 +116,7 @@ def stream(
     """
     plan, count = Plan.of(bots, rules, deck, seed, **options), _count(games)
     work = _Work(workers, scheduler, progress, stop)
+    plan = work.teach(plan)
     with closing(work.play(plan, _kept(tables), plan.shards(0, count), count, count)) as shards:
         for shard in shards:
             yield _in_memory(plan, len(shard.numbers), [shard])
@@ -135,6 +139,13 @@ class _Work:
             from projectl.runs.simulation.cluster import connect
 
             connect(self.scheduler).close()
+
+    def teach(self, plan: Plan) -> Plan:
+        """After a stop the bots are as they were, and `play` starts no game."""
+        try:
+            return plan.adapted(self.workers, self.progress, self.stop)
+        except LearningStopped:
+            return plan
 
     def play(
         self,
@@ -171,18 +182,29 @@ class _Work:
 def _in_folder(folder: Path, games: int | None, given: dict[str, Any], work: _Work) -> Run:
     if holds_run(folder):
         manifest = read_manifest(folder)
-        plan = plan_to_resume(folder, manifest, given)
-        manifest.progress.planned = manifest.planned if games is None else _count(games)
-        if manifest.planned < manifest.games:
+        planned = manifest.planned if games is None else _count(games)
+        if planned < manifest.games:
             raise RunError(f"{folder} already has {manifest.games:,} games, more than {games:,}.")
+        repairs = [shard.numbers for shard in manifest.shards if faults(folder, shard)]
+        plan = plan_to_resume(folder, manifest, given, bool(repairs) or planned > manifest.games)
+        manifest.progress.planned = planned
     else:
-        plan = Plan.of(**given)
+        plan, repairs = Plan.of(**given), []
         manifest = plan.manifest(_count(games))
-    repairs = [shard.numbers for shard in manifest.shards if faults(folder, shard)]
     due = sum(map(len, repairs)) + manifest.planned - manifest.games
+    if due:
+        plan = work.teach(plan)
+        if manifest.games == 0:
+            manifest.bot_ids = plan.bot_ids
+        elif plan.bot_ids != manifest.bot_ids and not (work.stop and work.stop.is_set()):
+            raise RunError(
+                f"{folder} was played by other bots of the same names. Leave the bots out to "
+                "carry on with those in its `bots` folder, or choose another folder."
+            )
     ranges: Iterator[range] = chain(repairs, plan.shards(manifest.games, manifest.planned))
     shards = work.play(plan, None, ranges, due, manifest.planned, folder)
     with Writer(folder, manifest, TABLES) as writer, closing(shards):
+        store_bots(folder, plan.bots if due else ())
         for numbers, files in shards:
             if numbers.start == manifest.games or numbers in repairs:  # not a repair cut short
                 writer.add(numbers, files)

@@ -1,6 +1,5 @@
 """Keeping threads or a cluster busy with shards, and handing them back in order."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
@@ -30,12 +29,6 @@ class ShardExecutor(Protocol):
         """Games played so far, in shards finished or not."""
 
     def close(self) -> None: ...
-
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 class _Halt(threading.Event):

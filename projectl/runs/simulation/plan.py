@@ -1,7 +1,8 @@
 """What to simulate: who plays which deal in which seat, and how games are cut into shards."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from math import ceil
 from numbers import Integral
 from typing import Any
@@ -9,7 +10,9 @@ from typing import Any
 import numpy as np
 
 from projectl import bots as bots_module
-from projectl.bots import Bot, bot
+from projectl.bots import Bot, adapt, bot
+from projectl.bots.player import OneBot
+from projectl.jobs.progress import ProgressOption
 from projectl.model.deck import Deck
 from projectl.model.rules import Rules
 from projectl.model.setup import Setup, set_up
@@ -26,7 +29,6 @@ SMALLEST_SHARD_WORK = 500
 FEWEST_SHARDS = 8  # so that a small run still uses several cores
 WHOLE_DEALS_UP_TO = 256  # games per deal
 
-OneBot = str | Bot | Callable[..., Any]
 Bots = OneBot | Sequence[OneBot]
 
 
@@ -92,6 +94,21 @@ class Plan:
             bots_module.FINGERPRINT,
         )
 
+    def adapted(
+        self,
+        workers: int | None = None,
+        progress: ProgressOption = None,
+        stop: threading.Event | None = None,
+    ) -> "Plan":
+        """The plan once its `adapted` bots have learnt the design."""
+        options = self.setup, self.bot_seed, workers, progress, stop
+        return replace(self, bots=tuple(adapt(one, *options) for one in self.bots))
+
+    @property
+    def bot_ids(self) -> tuple[str, ...]:
+        ids = tuple(one.fingerprint if one.needs_a_file else "" for one in self.bots)
+        return ids if any(ids) else ()
+
     @property
     def games_per_deal(self) -> int:
         return self.repeats * (len(self.bots) if self.rotate else 1)
@@ -132,6 +149,7 @@ class Plan:
             bots=tuple(one.name for one in self.bots),
             python_bots=not all(one.compiled for one in self.bots),
             bots_fingerprint=self.fingerprint,
+            bot_ids=self.bot_ids,
             seed=self.seed,
             bot_seed=self.bot_seed,
             first_deal=self.first_deal,

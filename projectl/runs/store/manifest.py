@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -53,6 +53,8 @@ class Manifest(BaseModel):
     bots: tuple[str, ...]
     python_bots: bool = False
     bots_fingerprint: str = ""
+    # For each seat, the file in `bots/` that holds its bot, if it needs one.
+    bot_ids: tuple[Annotated[str, Field(pattern=r"^([0-9a-f]{12})?$")], ...] = ()
     seed: int = 0
     bot_seed: int = 0
     first_deal: int = 0
