@@ -1,3 +1,5 @@
+from .challenger import challenger_games as challenger_games
+from .challenger import train_challenger as train_challenger
 from .judge import best_lines as best_lines
 from .judge import win_chances as win_chances
 from .player import Bot as Bot
