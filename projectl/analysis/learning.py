@@ -1,0 +1,42 @@
+"""Which bots give a verdict, and what to say when they do not know the design."""
+
+from collections.abc import Iterable
+
+from projectl.model.deck import Deck
+from projectl.model.rules import PRESETS, VARIANTS, Rules
+from projectl.text.words import listed
+
+USUAL_BOT = "adapted"
+FIRST_BOT = "quick"  # gives a provisional answer while the usual one learns
+CASUAL_BOT = "casual"
+PROVISIONAL = "Provisional, as these bots have not learnt the design: "
+MAX_TRAININGS = 50
+_RELEASED_WEIGHTS = ("quick", "search", "engine", "rusher", "master", "farmer")
+
+
+def learns(name: str) -> bool:
+    return USUAL_BOT in name.split("/")
+
+
+def as_practised(name: str, like: str) -> str:
+    """`name`, made to learn the design if the bot `like` does and it can."""
+    if not (learns(like) and _plays_as_released(name)):
+        return name
+    return "/".join([name, USUAL_BOT, *(part for part in like.split("/") if "games=" in part)])
+
+
+def unlearnt_warning(bots: Iterable[str], rules: Rules, deck: Deck, title: str) -> str:
+    """Empty, unless bots that were fitted to the printed game played a changed one."""
+    names = [name for name in dict.fromkeys(bots) if _plays_as_released(name)]
+    variants = {name: getattr(rules, name) for name in VARIANTS}
+    printed = deck == Deck.base() and rules in (Rules.preset(p, **variants) for p in PRESETS)
+    if printed or not names:
+        return ""
+    return (
+        f"The bots ({listed(names)}) have not learnt {title}, so a figure may show their old "
+        f"habits and not the design. The bot {USUAL_BOT} learns it first."
+    )
+
+
+def _plays_as_released(name: str) -> bool:
+    return name.partition("/")[0].partition(":")[0] in _RELEASED_WEIGHTS and not learns(name)
