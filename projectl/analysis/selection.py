@@ -1,10 +1,16 @@
 """Some of a run's games, for any measure to take in place of the run."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import wraps
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
 import polars as pl
 
-from projectl.runs import Run
+from projectl.model.errors import ProjectLError
+from projectl.runs import Run, open_run
 
 BATCH_GAMES = 40_000
 
@@ -20,6 +26,30 @@ class Selection:
         if self.chosen is None:
             return rows
         return rows.join(self.chosen, on="game", how="semi", maintain_order="left")
+
+    @property
+    def games(self) -> pl.LazyFrame:
+        return self.table("games")
+
+    @property
+    def seats(self) -> pl.LazyFrame:
+        return self.table("seats")
+
+    @property
+    def puzzles(self) -> pl.LazyFrame:
+        return self.table("puzzles")
+
+    @property
+    def actions(self) -> pl.LazyFrame:
+        return self.table("actions")
+
+    @property
+    def rounds(self) -> pl.LazyFrame:
+        return self.table("rounds")
+
+    @property
+    def pieces(self) -> pl.LazyFrame:
+        return self.table("pieces")
 
     def count(self) -> int:
         return self.table("games").select(pl.len()).collect().item()
@@ -43,6 +73,13 @@ def select(run: Games, games: pl.Expr | pl.LazyFrame | pl.DataFrame | None = Non
 
     Choosing games by how they went (their winner, say) spoils the measures of cause and effect.
     """
+    if isinstance(run, str | PathLike):
+        run = open_run(run)
+    if not hasattr(run, "table"):
+        hint = " For a study, use report(study)." * hasattr(run, "plan")
+        raise ProjectLError(
+            f"A run is needed, such as simulate(1000) or open_run(folder), not {run!r:.60}.{hint}"
+        )
     whole = run if isinstance(run, Selection) else Selection(run)
     if games is None:
         return whole
@@ -53,3 +90,33 @@ def select(run: Games, games: pl.Expr | pl.LazyFrame | pl.DataFrame | None = Non
         listed = games.lazy().select(pl.col("game").cast(known.collect_schema()["game"]))
         chosen = known.join(listed, on="game", how="semi")
     return Selection(whole.run, chosen.select("game").collect().lazy())
+
+
+def named_runs(runs: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
+    """By the names given, or else by their folders', or else by their place in the list."""
+    if not runs:
+        raise ProjectLError("At least one run is needed.")
+    if isinstance(runs, Mapping):
+        return {str(name): run for name, run in runs.items()}
+    paths = [run if isinstance(run, str | PathLike) else getattr(run, "path", None) for run in runs]
+    names = [Path(path).name if path else f"run {n}" for n, path in enumerate(paths, 1)]
+    if len(set(names)) < len(names):
+        names = [f"{name} ({n})" for n, name in enumerate(names, 1)]
+    return dict(zip(names, runs, strict=True))
+
+
+def of_runs(measure: Callable[..., pl.DataFrame]) -> Callable[..., pl.DataFrame]:
+    """Let a measure take a list or dict of runs too, and give one table with a column `run`."""
+
+    @wraps(measure)
+    def measuring(run: Any, *arguments: Any, **named: Any) -> pl.DataFrame:
+        if not isinstance(run, list | tuple | Mapping):
+            return measure(run, *arguments, **named)
+        runs = named_runs(run)
+        tables = [
+            measure(one, *arguments, **named).select(pl.lit(name).alias("run"), pl.all())
+            for name, one in runs.items()
+        ]
+        return pl.concat(tables, how="diagonal_relaxed").cast({"run": pl.Enum(list(runs))})
+
+    return measuring

@@ -181,3 +181,11 @@ def stop_on_interrupt() -> Iterator[threading.Event]:
         yield stop
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+def range_from(text: str, option: str) -> tuple[float, float]:
+    number = r"\s*(-?\d{1,9}(?:\.\d+)?)\s*"
+    found = re.fullmatch(rf"{number}(?:\.\.|[-–,:]|to){number}", text)
+    if not found:
+        raise ProjectLError(f"{option} should be a range such as 10..12, not {text[:40]!r}.")
+    return float(found[1]), float(found[2])

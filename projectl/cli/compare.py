@@ -1,19 +1,22 @@
 """`projectl compare`"""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from projectl.analysis.experiments.compare import compare
-from projectl.analysis.experiments.sides import design_of_run
+from projectl.analysis.experiments.compare import TRAININGS, compare
+from projectl.analysis.experiments.compare_result import Comparison
+from projectl.analysis.experiments.pairing import design_of_run
 from projectl.analysis.studies.study import open_main_run
+from projectl.cli import experiment_options as shared
 from projectl.cli.common import (
     DeckOption,
     JsonOption,
-    PlayersOption,
     SetOption,
     WorkersOption,
+    err,
     out,
     print_json,
 )
@@ -30,6 +33,7 @@ from projectl.cli.playing import exit_if_stopped, watching
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run
+from projectl.workspace.measures import saved_measures
 
 
 def command(
@@ -44,8 +48,12 @@ def command(
     games: Annotated[
         int | None, typer.Option(min=1, help="Of each design. Default: 20000.")
     ] = None,
-    bots: Annotated[str | None, typer.Option(metavar="A,B", help="Default: quick.")] = None,
-    players: PlayersOption = None,
+    bots: Annotated[str | None, typer.Option(metavar="A,B", help="Default: adapted.")] = None,
+    players: shared.CountsOption = None,
+    casual: shared.CasualOption = None,
+    trainings: shared.TrainingsOption = TRAININGS,
+    html: shared.MemoOption = None,
+    recommend: shared.AdviceOption = "",
     seed: Annotated[int | None, typer.Option(min=0, help="Decides the deals.")] = None,
     threshold: Annotated[
         float, typer.Option(min=0, help="Scales the differences that count as mattering.")
@@ -93,17 +101,22 @@ def command(
                 "Both runs are already played, so leave out --rules, --set, --deck and --card."
             )
         pair = [one if isinstance(one, Run) else changed(one, one.name) for one in pair]
+    shared.check_memo(html, recommend)
     with watching("Comparing") as (progress, stop):
         comparison = compare(
             pair[0],
             pair[1],
             games,
             bots,
-            players=players,
+            players=shared.counts_from(players),
+            trainings=trainings,
+            measures=saved_measures(workspace),
+            casual=shared.casual_from(casual),
             seed=seed,
             threshold=threshold,
             until_clear=until_clear,
             workers=workers,
+            on_update=_first_answer(),
             progress=progress,
             stop=stop,
         )
@@ -112,8 +125,22 @@ def command(
         for divergence in comparison.divergences:
             for side, game in zip("ab", comparison.replay(divergence), strict=True):
                 game.write(examples / f"deal-{divergence.deal}-{side}.plg")
+    shared.write_memo(html, comparison, recommend)
     if json:
         print_json(comparison.to_dict())
     else:
         out.print(comparison.verdict())
     exit_if_stopped(stop)
+
+
+def _first_answer() -> Callable[[Comparison], None]:
+    """Prints the provisional verdict once, when it has every player count."""
+    shown = False
+
+    def show(so_far: Comparison) -> None:
+        nonlocal shown
+        if so_far.provisional and len(so_far.counts) >= len(so_far.players) and not shown:
+            shown = True
+            err.print(f"{so_far.basis} {so_far.headline}", *so_far.lines("changed"), sep="\n")
+
+    return show

@@ -12,10 +12,12 @@ from projectl.analysis.reports.report import Report, report
 from projectl.analysis.topics.catalogue import TOPICS, Thresholds
 from projectl.cli import common
 from projectl.cli.common import out
+from projectl.cli.design_options import WORKSPACE, WorkspaceOption
 from projectl.model.storage import write_whole
 from projectl.runs import open_run
 from projectl.text.numbers import number
 from projectl.text.words import ORDINALS
+from projectl.workspace.measures import saved_measures
 
 FINDINGS_PRINTED = 10
 CARDS_AT_EACH_END = 5
@@ -34,6 +36,7 @@ def command(
         bool, typer.Option("--all", help="Print every finding and every card.")
     ] = False,
     only: common.OnlyOption = None,
+    workspace: WorkspaceOption = WORKSPACE,
     as_json: common.JsonOption = False,
 ) -> None:
     """Say what is out of balance in a run or study, and how sure that is."""
@@ -41,7 +44,9 @@ def command(
     common.check_page(html)
     with common.progress_bar("Measuring") as progress:
         made = report(
-            open_run(run).only(**common.pairs_from(only, "--only")) if only else run, progress
+            open_run(run).only(**common.pairs_from(only, "--only")) if only else run,
+            progress,
+            measures=saved_measures(workspace),
         )
     if html:
         from projectl.widgets.report.file import report_html

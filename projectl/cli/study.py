@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from projectl.analysis.learning import CASUAL_BOT, USUAL_BOT
 from projectl.analysis.studies.plan import SIZES, STRONGER_BOT
 from projectl.analysis.studies.study import prepare_study
 from projectl.cli import common, playing
@@ -25,6 +26,10 @@ def command(
     stronger: Annotated[
         str, typer.Option(metavar="BOT", help="The bot that checks each finding.")
     ] = STRONGER_BOT,
+    bots: Annotated[str, typer.Option(metavar="BOT", help="Plays the study.")] = USUAL_BOT,
+    casual: Annotated[
+        str, typer.Option(metavar="BOT", help="Checks each finding too, or none.")
+    ] = CASUAL_BOT,
     resume: Annotated[
         bool, typer.Option("--resume", help="Carry on with, or repair, the study in --out.")
     ] = False,
@@ -35,7 +40,7 @@ def command(
 
     Seats and length are measured at every player count; cards and matches at --players.
     """
-    names = ("size", "players", "seed", "stronger")
+    names = ("size", "players", "seed", "stronger", "bots", "casual")
     options = playing.typed_options(context, design, *names)
     study = prepare_study(out, resume=resume, **options)
     plan = study.plan

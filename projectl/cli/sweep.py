@@ -4,21 +4,25 @@ from typing import Annotated
 
 import typer
 
-from projectl.analysis.experiments.sweep import Sweep, sweep
+from projectl.analysis.experiments.sweep import TRAININGS, sweep
+from projectl.analysis.experiments.sweep_result import Sweep
+from projectl.analysis.learning import USUAL_BOT
 from projectl.analysis.measures.measure import style_of
+from projectl.cli import experiment_options as shared
 from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import (
     JsonOption,
-    PlayersOption,
     SeedOption,
     WorkersOption,
     out,
     print_json,
     print_table,
 )
+from projectl.cli.design_options import WORKSPACE, WorkspaceOption
 from projectl.cli.playing import exit_if_stopped, watching
 from projectl.model.designs import Design
-from projectl.text.numbers import interval, number
+from projectl.text.numbers import estimate
+from projectl.workspace.measures import saved_measures
 
 SHOWN = 4
 
@@ -36,8 +40,12 @@ def command(
     games: Annotated[int, typer.Option(min=1, help="At each value.")] = 5_000,
     bots: Annotated[
         str, typer.Option(metavar="A,B", help="One for all seats, or one each.")
-    ] = "quick",
-    players: PlayersOption = None,
+    ] = USUAL_BOT,
+    players: shared.CountsOption = None,
+    trainings: shared.TrainingsOption = TRAININGS,
+    html: shared.MemoOption = None,
+    recommend: shared.AdviceOption = "",
+    workspace: WorkspaceOption = WORKSPACE,
     seed: SeedOption = 0,
     metric: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only this measure. May be repeated.")
@@ -46,44 +54,48 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Measure a design at each value of one or two settings, on the same deals."""
+    shared.check_memo(html, recommend)
     with watching("Sweeping") as (progress, stop):
         result = sweep(
             design,
             vary,
             games,
             bots,
-            players=players,
+            players=shared.counts_from(players),
+            trainings=trainings,
+            measures=saved_measures(workspace),
             seed=seed,
             metrics=metric,
             workers=workers,
             progress=progress,
             stop=stop,
         )
+    shared.write_memo(html, result, recommend)
     if json:
         print_json(result.to_dict())
     else:
-        _print(result, games, everything=bool(metric))
+        _print(result, everything=bool(metric))
     exit_if_stopped(stop)
 
 
-def _print(result: Sweep, games: int, everything: bool) -> None:
+def _print(result: Sweep, everything: bool) -> None:
     labels = result.labels
     shown = list(labels)[: None if everything else SHOWN]
     for name in shown:
-        rows = [
-            [
-                *(row[axis] for axis in "xy"[: len(result.settings)]),
-                number(row["mean"], style_of(row["share"])),
-                interval(row["low"], row["high"], style_of(row["share"])),
-            ]
-            for row in result.points.filter(name=name).to_dicts()
-        ]
-        print_table([*result.settings, "estimate", "95% interval"], rows, labels[name])
+        points = result.points.filter(name=name)
+        rows: dict[tuple[str, ...], list[str]] = {}
+        counts = points["players"].unique().sort().to_list() if result.players[1:] else []
+        for row in points.to_dicts():
+            place = tuple(row[axis] for axis in "xy"[: len(result.settings)])
+            figure = estimate(row["mean"], row["low"], row["high"], style_of(row["share"]))
+            cells = rows.setdefault(place, [""] * max(len(counts), 1))
+            cells[counts.index(row["players"]) if counts else 0] = figure
+        header = [f"{count} players" for count in counts] or ["estimate (95% interval)"]
+        table = [[*place, *cells] for place, cells in rows.items()]
+        print_table([*result.settings, *header], table, labels[name])
         out.print()
     for warning in result.warnings:
         out.print(warning)
-    stopped = " Stopped before the last value." * (not result.complete)
-    unofficial = " Unofficial stand-ins take part." * result.unofficial
-    out.print(f"{games:,} games by {result.bots} at each value.{stopped}{unofficial}")
+    out.print(result.basis + " Stopped before the last value." * (not result.complete))
     if others := list(labels)[len(shown) :]:
         out.print(f"Also measured, for --metric: {', '.join(others)}.")

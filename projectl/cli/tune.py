@@ -1,28 +1,31 @@
 """`projectl tune`"""
 
-import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from platformdirs import user_cache_path
 
 from projectl.analysis.experiments.targets import Targets
-from projectl.analysis.experiments.tune import tune
+from projectl.analysis.experiments.tune import TRAININGS, tune
+from projectl.analysis.learning import USUAL_BOT
+from projectl.cli import experiment_options as shared
 from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import (
     JsonOption,
-    PlayersOption,
     SeedOption,
     WorkersOption,
     err,
     out,
+    pairs_from,
     print_json,
+    range_from,
 )
-from projectl.cli.design_options import ForceOption, refuse_to_overwrite
+from projectl.cli.design_options import WORKSPACE, ForceOption, WorkspaceOption, refuse_to_overwrite
 from projectl.cli.playing import exit_if_stopped, watching
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
+from projectl.workspace.measures import saved_measures
 
 
 @takes_design
@@ -33,6 +36,17 @@ def command(
     ] = None,
     rounds: Annotated[
         str | None, typer.Option(metavar="LOW..HIGH", help="Target: the mean length, as 10..12.")
+    ] = None,
+    margin: Annotated[
+        str | None, typer.Option(metavar="LOW..HIGH", help="Target: the mean winning margin.")
+    ] = None,
+    comebacks: Annotated[
+        str | None,
+        typer.Option(metavar="LOW..HIGH", help="Target: the % of winners who were once 3 behind."),
+    ] = None,
+    target: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=LOW..HIGH", help="Target: any measure's mean. May be repeated."),
     ] = None,
     no_flagged: Annotated[
         bool, typer.Option("--no-flagged", help="Target: no flagged card. The default target.")
@@ -48,15 +62,22 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="SETTING[=VALUES]",
-            help="What may change: cards, seat_bonus, W9.points=0..3, row_size. May be repeated.",
+            help="What may change: cards, turn_order, catch_up, W9.points=0..3. May be repeated.",
         ),
     ] = None,
     games: Annotated[int, typer.Option(min=1, help="For each trial.")] = 20_000,
     trials: Annotated[int, typer.Option(min=1, help="The most designs to try.")] = 40,
-    bot: Annotated[str, typer.Option("--bots", metavar="BOT", help="Plays the trials.")] = "quick",
+    bot: Annotated[
+        str, typer.Option("--bots", metavar="BOT", help="Plays the trials.")
+    ] = USUAL_BOT,
     stronger: Annotated[str, typer.Option(metavar="BOT", help="Checks the winner.")] = "search:16",
     stronger_games: Annotated[int, typer.Option(min=1, help="For that check.")] = 2_000,
-    players: PlayersOption = None,
+    players: shared.CountsOption = None,
+    casual: shared.CasualOption = None,
+    trainings: shared.TrainingsOption = TRAININGS,
+    html: shared.MemoOption = None,
+    recommend: shared.AdviceOption = "",
+    workspace: WorkspaceOption = WORKSPACE,
     seed: SeedOption = 0,
     file: Annotated[
         Path | None,
@@ -79,19 +100,27 @@ def command(
     refuse_to_overwrite(file, force)
     if file and file.suffix.lower() not in (".json", ".csv", ".xlsx"):
         raise ProjectLError(f"{file} should end in .json, .csv or .xlsx.")
-    cards = (
-        no_flagged or printed_too or card_effect is not None or (fair is None and rounds is None)
+    ranges = {"rounds": rounds, "margin": margin, "comebacks": comebacks}
+    aims: dict[str, Any] = {k: range_from(v, f"--{k}") for k, v in ranges.items() if v is not None}
+    if target:
+        named = pairs_from(target, "--target")
+        aims["within"] = {name: range_from(ends, "--target") for name, ends in named.items()}
+    cards = no_flagged or printed_too or card_effect is not None or (fair is None and not aims)
+    targets = Targets(
+        fair, no_flagged=cards, card_effect=card_effect, printed_too=printed_too, **aims
     )
+    shared.check_memo(html, recommend)
     with watching("Tuning") as (progress, stop):
         tuning = tune(
             design,
-            Targets(
-                fair, None if rounds is None else _range(rounds), cards, card_effect, printed_too
-            ),
+            targets,
             vary or (),
             games,
             bot,
-            players=players,
+            players=shared.counts_from(players),
+            trainings=trainings,
+            measures=saved_measures(workspace),
+            casual=shared.casual_from(casual),
             seed=seed,
             trials=trials,
             stronger=stronger,
@@ -103,6 +132,7 @@ def command(
         )
     if file and tuning.on_target:
         _write(tuning.design, design, file)
+    shared.write_memo(html, tuning, recommend)
     if json:
         print_json(tuning.to_dict())
     else:
@@ -121,10 +151,3 @@ def _write(tuned: Design, start: Design, file: Path) -> None:
             f"A deck file holds no rules, so it lacks this part of the fix: {'; '.join(lost)}. "
             "A .json file holds both."
         )
-
-
-def _range(text: str) -> tuple[float, float]:
-    found = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*(?:\.\.|[-–,:]|to)\s*(\d+(?:\.\d+)?)\s*", text)
-    if not found:
-        raise ProjectLError(f"--rounds should be a range such as 10..12, not {text[:40]!r}.")
-    return float(found[1]), float(found[2])

@@ -32,6 +32,7 @@ KINDS = {
     "report": Kind("runs:measure_run", "short", only_caches=True),
     "review": Kind("review:review_game", "short"),
     "compare": Kind("experiments:compare_designs", "short"),
+    "price": Kind("experiments:price_cards", "short"),
     "sweep": Kind("experiments:sweep_design", "long"),
     "tune": Kind("experiments:tune_design", "long"),
 }

@@ -3,7 +3,10 @@
 import plotly.graph_objects as go
 import polars as pl
 
+from projectl.analysis.measures.pace import distribution, leader_wins, snowball
+from projectl.analysis.measures.seats import deal_share, seat_balance
 from projectl.plots.estimates import estimate_trace, keys_of, measure_figure, players_label, told
+from projectl.plots.of_runs import draws
 from projectl.plots.theme import COLOUR_BAR, DIVERGING, MUTED, seat_colour
 from projectl.text.words import ORDINALS, seat_name
 
@@ -20,6 +23,7 @@ RARE = 0.05
 FEWEST_IN_A_CELL = 30
 
 
+@draws(seat_balance)
 def plot_seat_wins(seats: pl.DataFrame, bots: str = "") -> go.Figure:
     """Draw `seat_balance`. A click reports players and seat."""
     figure = _by_seat(seats, "win", ".1%", "Games won by each seat", "Games won", bots)
@@ -42,6 +46,7 @@ def plot_seat_wins(seats: pl.DataFrame, bots: str = "") -> go.Figure:
     return figure.update_yaxes(tickformat=".1~%")
 
 
+@draws(seat_balance)
 def plot_seat_scores(seats: pl.DataFrame, bots: str = "") -> go.Figure:
     return _by_seat(seats, "score", ".2f", "Mean score of each seat", "Points", bots)
 
@@ -77,6 +82,7 @@ def _colour(players: int) -> str:
     return seat_colour(max(players - 2, 0))
 
 
+@draws(distribution, "measure")
 def plot_distribution(counts: pl.DataFrame, bots: str = "", measure: str = "rounds") -> go.Figure:
     """Draw `distribution`. A click reports players and value."""
     title, x = DISTRIBUTIONS[counts["measure"][0] if len(counts) else measure]
@@ -103,6 +109,7 @@ def plot_distribution(counts: pl.DataFrame, bots: str = "", measure: str = "roun
     return figure.update_yaxes(tickformat=".1~%", rangemode="tozero")
 
 
+@draws(leader_wins)
 def plot_leader_wins(leaders: pl.DataFrame, bots: str = "") -> go.Figure:
     """Draw `leader_wins`, for one player count. A click reports players and round."""
     leaders = leaders.filter(pl.col("players") == pl.col("players").first())
@@ -129,6 +136,7 @@ def plot_leader_wins(leaders: pl.DataFrame, bots: str = "") -> go.Figure:
     return figure.update_yaxes(tickformat=".0%", range=[0, 1.02])
 
 
+@draws(snowball)
 def plot_snowball(standings: pl.DataFrame, by: str = "score", bots: str = "") -> go.Figure:
     """Draw `snowball`, for one player count, by `score` or by `pieces`."""
     rows = standings.filter(pl.col("players") == pl.col("players").first(), by=by)
@@ -162,6 +170,7 @@ def plot_snowball(standings: pl.DataFrame, by: str = "score", bots: str = "") ->
     ).update_layout(xaxis_showgrid=False, yaxis_showgrid=False, yaxis_zeroline=False)
 
 
+@draws(deal_share)
 def plot_deal_share(shares: pl.DataFrame, bots: str = "") -> go.Figure:
     """Draw `deal_share`."""
     games = int(shares.filter(outcome="win")["games"].sum())

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import plotly.graph_objects as go
 import polars as pl
 
+from projectl.analysis.measures.cards import card_table, card_tilings, card_timing
 from projectl.plots.estimates import estimate_trace, measure_figure
+from projectl.plots.of_runs import draws
 from projectl.plots.theme import ABOVE, ACCENT, BELOW, INK, NEUTRAL, plain, seat_colour
 
 
@@ -34,6 +36,7 @@ MOST_NAMED = 10
 MOST_TICKS = 70
 
 
+@draws(card_table)
 def plot_card_measure(cards: pl.DataFrame, measure: str = "effect", bots: str = "") -> go.Figure:
     """Every card in order of one of `CARD_MEASURES`, from `card_table` or `Report.cards`."""
     label = CARD_MEASURES[measure].label
@@ -55,6 +58,7 @@ def plot_card_measure(cards: pl.DataFrame, measure: str = "effect", bots: str = 
     )
 
 
+@draws(card_table)
 def plot_effect_against_cost(cards: pl.DataFrame, cost: str = "cells", bots: str = "") -> go.Figure:
     """Effect against one of `COSTS`. The cards that stand out are named."""
     rows = cards.drop_nulls(["effect", cost]).sort("card")  # or the fans below would all slope
@@ -130,6 +134,7 @@ def _add_cards(figure: go.Figure, cards: pl.DataFrame, x: str, measure: str) -> 
     figure.update_yaxes(tickformat=style.replace("%", "~%"))
 
 
+@draws(card_timing)
 def plot_card_timing(timing: pl.DataFrame, card: str, games: int, bots: str = "") -> go.Figure:
     """Draw one card's rows of `card_timing`."""
     rows = timing.filter(card=card)
@@ -141,6 +146,7 @@ def plot_card_timing(timing: pl.DataFrame, card: str, games: int, bots: str = ""
     return figure
 
 
+@draws(card_tilings)
 def plot_tilings(tilings: pl.DataFrame, card: str, games: int, bots: str = "") -> go.Figure:
     """Draw one card's rows of `card_tilings`. A click reports an example game and step."""
     rows = tilings.filter(card=card)

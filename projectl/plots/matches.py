@@ -4,21 +4,35 @@ import plotly.graph_objects as go
 import polars as pl
 
 from projectl.analysis.findings.wording import action_name
+from projectl.analysis.measures.matches import (
+    restricted_play,
+    skill_ladder,
+    style_matrix,
+    style_ratings,
+)
 from projectl.plots.estimates import estimate_trace, keys_of, measure_figure, told
+from projectl.plots.of_runs import draws
 from projectl.plots.theme import DIVERGING, MUTED, plain
 
 
+@draws(skill_ladder, of_study=True)
 def plot_skill_ladder(ladder: pl.DataFrame, bots: str = "") -> go.Figure:
     """Draw `skill_ladder`."""
     labels = [plain(f"{bot} v {against}") for bot, against in ladder["bot", "against"].rows()]
     return _match_wins(ladder, labels, "Games won against the rung below", "Match", bots)
 
 
+@draws(restricted_play, of_study=True)
 def plot_restricted_play(matches: pl.DataFrame, bots: str = "") -> go.Figure:
     """Draw `restricted_play`."""
     matches = matches.sort("win")
     labels = [plain(action_name(action)) for action in matches["action"]]
     return _match_wins(matches, labels, "Games won without an action", "Action denied", bots)
+
+
+def plot_challenge(rows: pl.DataFrame, bots: str = "") -> go.Figure:
+    labels = [plain(f"challenger v {against}") for against in rows["against"]]
+    return _match_wins(rows, labels, "Games won by a challenger", "Match", bots)
 
 
 def _match_wins(rows: pl.DataFrame, labels: list[str], title: str, y: str, bots: str) -> go.Figure:
@@ -34,6 +48,7 @@ def _match_wins(rows: pl.DataFrame, labels: list[str], title: str, y: str, bots:
     return figure.update_xaxes(tickformat=".0%", range=[-0.02, 1.02], zeroline=False)
 
 
+@draws(style_matrix, of_study=True)
 def plot_style_matrix(matrix: pl.DataFrame, bots: str = "") -> go.Figure:
     """Draw `style_matrix`."""
     games = int(matrix.unique("run")["games"].sum())
@@ -60,6 +75,7 @@ def plot_style_matrix(matrix: pl.DataFrame, bots: str = "") -> go.Figure:
     return figure.update_yaxes(categoryarray=names, showgrid=False)
 
 
+@draws(style_ratings, of_study=True)
 def plot_style_ratings(ratings: pl.DataFrame, bots: str = "") -> go.Figure:
     """Draw `style_ratings`."""
     games = ratings["games"][0] if len(ratings) else 0

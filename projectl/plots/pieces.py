@@ -3,9 +3,11 @@
 import plotly.graph_objects as go
 import polars as pl
 
+from projectl.analysis.measures.pieces import exchange_flows, piece_use
 from projectl.draw.scene.palette import PIECE_COLOURS
 from projectl.model.shapes import SHAPES
 from projectl.plots.estimates import estimate_trace, measure_figure
+from projectl.plots.of_runs import draws
 from projectl.plots.theme import COLOUR_BAR, INK, SEQUENTIAL
 
 PIECE_MEASURES = {
@@ -15,6 +17,7 @@ PIECE_MEASURES = {
 }
 
 
+@draws(piece_use)
 def plot_piece_use(pieces: pl.DataFrame, measure: str = "placed", bots: str = "") -> go.Figure:
     """Draw one of `PIECE_MEASURES` from `piece_use`."""
     title, y, style = PIECE_MEASURES[measure]
@@ -36,6 +39,7 @@ def plot_piece_use(pieces: pl.DataFrame, measure: str = "placed", bots: str = ""
     return figure.update_yaxes(tickformat=".1~%" if "%" in style else "", rangemode="tozero")
 
 
+@draws(exchange_flows)
 def plot_exchange_flows(flows: pl.DataFrame, bots: str = "", games: int = 0) -> go.Figure:
     """Draw `exchange_flows`. `games` is for when nobody exchanged, and there are no rows."""
     games = flows["games"][0] if len(flows) else games

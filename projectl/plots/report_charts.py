@@ -23,12 +23,17 @@ def charts(report: Report, topic: str, thresholds: Thresholds) -> Iterator[tuple
     stronger_bot = f"{about.stronger}{unofficial}"
     if topic == "seats":
         yield "seats", balance.plot_seat_wins(tables["seats"], bots)
-        if len(stronger := tables.get("stronger_seats", tables["seats"].clear())):
-            figure = balance.plot_seat_wins(stronger.sort("players", "seat"), stronger_bot)
-            yield (
-                "seats",
-                figure.update_layout(title_text="Games won by each seat, with a stronger bot"),
-            )
+        others = {
+            "stronger": ("a stronger bot", stronger_bot),
+            "casual": ("casual players", about.casual),
+        }
+        for prefix, (who, bot) in others.items():
+            if len(seats := tables.get(f"{prefix}_seats", tables["seats"].clear())):
+                figure = balance.plot_seat_wins(seats.sort("players", "seat"), bot)
+                yield (
+                    "seats",
+                    figure.update_layout(title_text=f"Games won by each seat, with {who}"),
+                )
         yield "seats", balance.plot_seat_scores(tables["seats"], bots)
     elif topic == "cards":
         cards = report.cards(thresholds)
@@ -54,6 +59,8 @@ def charts(report: Report, topic: str, thresholds: Thresholds) -> Iterator[tuple
         yield "match", matches.plot_style_matrix(tables["styles"], several)
         if len(tables["ratings"]):
             yield "ratings", matches.plot_style_ratings(tables["ratings"], several)
+    elif topic == "exploits":
+        yield "match", matches.plot_challenge(tables["challenge"], several)
     elif topic == "actions":
         yield "match", matches.plot_restricted_play(tables["restricted"], bots)
         if len(stronger := tables["stronger_restricted"]):

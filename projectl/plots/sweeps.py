@@ -7,23 +7,38 @@ import polars as pl
 
 from projectl.analysis.measures.measure import style_of
 from projectl.model.errors import ProjectLError, suggestion
-from projectl.plots.estimates import estimate_trace, measure_figure
-from projectl.plots.theme import COLOUR_BAR, INK, MUTED, NEUTRAL, SEQUENTIAL, plain
+from projectl.plots.estimates import estimate_trace, measure_figure, players_label
+from projectl.plots.theme import (
+    ACCENT,
+    COLOUR_BAR,
+    INK,
+    MUTED,
+    NEUTRAL,
+    SEQUENTIAL,
+    plain,
+    seat_colour,
+)
 from projectl.text.numbers import interval, number
+from projectl.text.words import listed
 
 if TYPE_CHECKING:
-    from projectl.analysis.experiments.sweep import Sweep
+    from projectl.analysis.experiments.sweep_result import Sweep
 
 _MOST_LABELLED_CELLS = 49
 
 
-def plot_sweep(sweep: "Sweep", metric: str = "rounds") -> go.Figure:
+def plot_sweep(sweep: "Sweep", metric: str = "rounds", players: int | None = None) -> go.Figure:
     """One of `sweep.labels`. The design's own value is marked; `customdata` holds a point's."""
     labels = sweep.labels
     if metric not in labels:
         hint = suggestion(metric, labels) or f" It has {', '.join(labels)}."
         raise ProjectLError(f"This sweep has no measure {metric!r}.{hint}")
     rows = sweep.points.filter(name=metric)
+    counts = rows["players"].unique().sort().to_list() if sweep.players[1:] else []
+    if counts and (players or sweep.settings[1:]):
+        if (players := players or counts[0]) not in counts:
+            raise ProjectLError(f"This sweep has {metric} for {listed(map(str, counts))} players.")
+        rows, labels[metric] = rows.filter(players=players), f"{labels[metric]} ({players} players)"
     title = (
         f"{labels[metric]} by {' and '.join(sweep.settings)}{' (unofficial)' * sweep.unofficial}"
     )
@@ -49,17 +64,20 @@ def _axis(values: list[str]) -> dict[str, Any]:
 def _curve(figure: go.Figure, sweep: "Sweep", rows: pl.DataFrame) -> go.Figure:
     values, share = sweep.values[0], rows["share"][0]
     ordered = all(value[-1].isdigit() and "," not in value for value in values)
-    figure.add_trace(
-        estimate_trace(
-            rows,
-            [values.index(value) for value in rows["x"]],
+    several = bool(sweep.players[1:])
+    for part in rows.partition_by("players") if several else [rows]:
+        players = part["players"][0]
+        trace = estimate_trace(
+            part,
+            [values.index(value) for value in part["x"]],
             "mean",
             style_of(share),
-            captions=[plain(f"{sweep.settings[0]}={value}") for value in rows["x"]],
+            colour=seat_colour(max(players - 2, 0)) if several else ACCENT,
+            captions=[plain(f"{sweep.settings[0]}={value}") for value in part["x"]],
             mode="lines+markers" if ordered else "markers",
-            customdata=[[value] for value in rows["x"]],
+            customdata=[[value] for value in part["x"]],
         )
-    )
+        figure.add_trace(trace.update(name=players_label(players), showlegend=several))
     if sweep.present[0] in values:
         figure.add_vline(
             values.index(sweep.present[0]),

@@ -8,7 +8,7 @@ from scipy.stats import binom
 
 from projectl import Design, ProjectLError, Rules, simulate
 from projectl.analysis import Comparison, card_effects, compare
-from projectl.analysis.experiments import sides
+from projectl.analysis.experiments import playing, sides
 from projectl.analysis.stats.differences import DealSums, judge_once
 from projectl.analysis.topics.catalogue import measures_for
 from projectl.analysis.topics.topic import Scope
@@ -29,7 +29,7 @@ def metric(comparison, name):
 
 def test_a_planted_seat_bonus_is_found_with_the_right_sign():
     seen = []
-    comparison = compare(CLASSIC, BONUS, 2000, on_update=seen.append)
+    comparison = compare(CLASSIC, BONUS, 2000, "quick", on_update=seen.append)
     wins = metric(comparison, "seat_0_win")
     assert wins["changed"]
     assert wins["low"] < wins["diff"] < wins["high"] < -0.05
@@ -65,18 +65,18 @@ def test_an_edited_card_is_followed_and_its_deals_part_where_it_says(run):
 
 
 def test_designs_give_the_figures_of_their_stored_runs(run):
-    played = compare(CLASSIC, BONUS, 1000, seed=1)
+    played = compare(CLASSIC, BONUS, 1000, "quick", seed=1)
     stored = compare(run, simulate(1000, rules=BONUS.rules, seed=1))
     for name in ("a", "b", "low", "high"):
         assert played.metrics[name].to_list() == pytest.approx(stored.metrics[name].to_list())
 
 
 def test_a_stored_run_is_reused_only_if_it_holds_the_very_games(run, monkeypatch):
-    streamed, stream = [], sides.stream
-    monkeypatch.setattr(sides, "stream", lambda *a, **k: streamed.append(1) or stream(*a, **k))
-    compare(CLASSIC, BONUS, 50, seed=1, reuse=run)
+    streamed, stream = [], playing.stream
+    monkeypatch.setattr(playing, "stream", lambda *a, **k: streamed.append(1) or stream(*a, **k))
+    compare(CLASSIC, BONUS, 50, "quick", seed=1, reuse=run)
     assert len(streamed) == 1
-    compare(CLASSIC, BONUS, 50, seed=2, reuse=run)
+    compare(CLASSIC, BONUS, 50, "quick", seed=2, reuse=run)
     assert len(streamed) == 3
 
 
@@ -128,13 +128,13 @@ def test_peoples_scores_compare_with_bots_games(run, tmp_path):
 
 
 def test_shares_never_differ_by_more_than_the_whole():
-    wins = metric(compare(Design(), Design.preset("revised"), 2), "seat_0_win")
+    wins = metric(compare(Design(), Design.preset("revised"), 2, "quick"), "seat_0_win")
     assert (wins["low"], wins["high"]) == (-1, 1)
 
 
 def test_games_that_cannot_end_are_reported_and_not_played_on():
     endless = CLASSIC.changed({"actions_per_turn": 1, "round_limit": 3}, "stuck")
-    comparison = compare(CLASSIC, endless, 8_000)
+    comparison = compare(CLASSIC, endless, 8_000, "quick")
     assert comparison.warnings[0].startswith("Games of stuck cannot end")
     assert comparison.games[1] < 8_000
     assert metric(comparison, "cut_short")["b"] == 1
@@ -142,10 +142,10 @@ def test_games_that_cannot_end_are_reported_and_not_played_on():
 
 def test_it_can_be_stopped_or_stop_once_all_is_clear():
     stop = threading.Event()
-    stopped = compare(CLASSIC, BONUS, 4000, on_update=lambda _: stop.set(), stop=stop)
+    stopped = compare(CLASSIC, BONUS, 4000, "quick", on_update=lambda _: stop.set(), stop=stop)
     assert (stopped.state, stopped.games) == ("stopped", [500, 500])
-    assert compare(CLASSIC, BONUS, 4000, stop=stop).games == [0, 0]
-    clear = compare(CLASSIC, CLASSIC, 4000, threshold=10, until_clear=True)
+    assert compare(CLASSIC, BONUS, 4000, "quick", stop=stop).games == [0, 0]
+    clear = compare(CLASSIC, CLASSIC, 4000, "quick", threshold=10, until_clear=True)
     assert clear.games[0] < 4000
     assert set(clear.metrics["status"]) == {"same"}
 
@@ -154,7 +154,7 @@ def test_it_can_be_stopped_or_stop_once_all_is_clear():
     "switches", [{"solo": "hard"}, {"line_clear": True}, {"ghost": True, "finesse": True}]
 )
 def test_variants_compare_with_the_base_game(switches):
-    comparison = compare(CLASSIC, Design(Rules.preset("revised", **switches)), 20)
+    comparison = compare(CLASSIC, Design(Rules.preset("revised", **switches)), 20, "quick")
     assert comparison.games == [20, 20]
     assert ("Unofficial" in comparison.verdict()) == ("ghost" in switches)
     assert ("seats are not compared" in comparison.verdict()) == ("solo" in switches)
@@ -169,3 +169,63 @@ def test_one_game_gives_no_intervals_and_no_claims():
 def test_options_for_playing_are_refused_for_two_runs(run):
     with pytest.raises(ProjectLError, match="leave out games"):
         compare(run, run, 10)
+
+
+def test_bots_learn_each_design_after_a_provisional_answer_and_casual_players_check():
+    seen, moved = [], []
+    comparison = compare(
+        CLASSIC, BONUS, 1600, on_update=seen.append, progress=lambda *at: moved.append(at)
+    )
+    assert (seen[0].provisional, seen[0].bots[0]) == (True, "2 × quick")
+    assert seen[0].basis.startswith("Provisional")
+    assert (comparison.provisional, comparison.bots[0]) == (False, "2 × adapted")
+    assert (comparison.games, comparison.trainings) == ([1600, 1600], 4)
+    assert not any("not learnt" in warning for warning in comparison.warnings)
+    wins = metric(comparison, "seat_0_win")
+    assert wins["changed"] and wins["casual_high"] < 0
+    assert wins["casual"] in ("holds", "shrinks")
+    assert "800 games of each by casual" in comparison.skill
+    assert moved == sorted(moved) and moved[-1][0] == moved[-1][1]
+
+
+def test_a_stop_while_bots_learn_gives_the_provisional_answer():
+    stop = threading.Event()
+    stopped = compare(CLASSIC, BONUS, 200, on_update=lambda _: stop.set(), stop=stop)
+    assert (stopped.state, stopped.provisional, stopped.games) == ("stopped", True, [200, 200])
+
+
+def test_bots_that_have_not_learnt_a_changed_design_are_named():
+    told = compare(CLASSIC, BONUS, 10, "quick").warnings
+    assert [warning for warning in told if "(quick) have not learnt bonus" in warning]
+    assert not compare(CLASSIC, Design.preset("revised"), 10, "quick").warnings
+
+
+def test_a_design_against_itself_has_other_trainings_and_no_change():
+    for seed in range(3):
+        comparison = compare(CLASSIC, CLASSIC, 400, seed=seed, casual=False)
+        assert comparison.metrics["diff"].abs().sum() > 0
+        assert not comparison.metrics["changed"].any()
+
+
+def test_two_runs_of_one_training_each_allow_for_the_trainings():
+    runs = [simulate(50, "adapted", bot_seed=seed) for seed in (0, 1)]
+    assert "usual spread between trainings" in compare(*runs).verdict()
+
+
+def test_several_counts_stand_side_by_side_and_keep_their_own_rules():
+    late = CLASSIC.changed({"final_rounds@3": 3}, "late")
+    comparison = compare(CLASSIC, late, 200, "quick", players=[3, 2])
+    rounds = comparison.metrics.filter(name="rounds")
+    assert rounds["players", "changed"].rows() == [(2, False), (3, True)]
+    assert comparison.side_by_side().columns == ["measure", "2 players", "3 players"]
+    assert "Rounds (3 players)" in comparison.verdict()
+    assert [trace.name for trace in comparison.plot().data] == ["2 players", "3 players"]
+
+
+@pytest.mark.parametrize("first_wins", [0, 3, 6])
+def test_against_six_games_a_share_changes_by_no_more_than_it_can(run, tmp_path, first_wins):
+    rows = [f"{g},{s},{20 + (s == (g >= first_wins))}" for g in range(6) for s in (0, 1)]
+    (tmp_path / "scores.csv").write_text("\n".join(["game,seat,score", *rows]))
+    wins = metric(compare(run, import_run(tmp_path / "scores.csv")), "seat_0_win")
+    assert wins["b"] == first_wins / 6
+    assert -wins["a"] - 0.04 <= wins["low"] < wins["diff"] < wins["high"] <= 1.04 - wins["a"]

@@ -1,6 +1,7 @@
 """The statistics of a comparison, on made-up deals whose truth is known."""
 
 import numpy as np
+import polars as pl
 import pytest
 from scipy.stats import binom
 
@@ -9,8 +10,10 @@ from projectl.analysis.stats.differences import (
     DealSums,
     judge_early,
     judge_once,
+    over_trainings,
 )
 from projectl.analysis.stats.intervals import ALPHA
+from projectl.analysis.stats.trainings import pooled
 
 REPEATS = 400
 ANY_SIZE = [0.0] * 5
@@ -62,7 +65,7 @@ def test_looking_again_and_again_raises_no_more_false_alarms():
         tally, seen, naive = DealSums(5, True), [], []
         for look in range(1, looks + 1):
             found = add_deals(tally, rng, 40)
-            seen += judge_early(found, ANY_SIZE, look / looks)
+            seen += judge_early(found, ANY_SIZE, [look / looks] * 5)
             naive += judge_once(found, ANY_SIZE)
         seen += judge_once(found, ANY_SIZE, ALPHA - EARLY_ALPHA)
         alarms += any(one.status == "changed" for one in seen)
@@ -89,3 +92,39 @@ def test_a_few_games_that_agree_prove_nothing():
     tally = DealSums(1, True)
     tally.add(np.tile([0.0, 1.0], (3, 1, 1)), np.ones((3, 1, 2)))
     assert judge_once(tally.differences(), [0.01])[0].status == "unclear"
+
+
+@pytest.mark.parametrize("spread", [0, 0.05, 0.5])
+def test_trainings_that_differ_for_good_are_not_taken_for_a_change(spread):
+    rng, alarms, naive_alarms, covered = np.random.default_rng(5), 0, 0, 0
+    for _ in range(REPEATS):
+        whole, each = DealSums(5, True), []
+        for _ in range(4):
+            luck, own = rng.normal(size=100), DealSums(5, True)
+            deals = [side(rng, luck, rng.normal(0, spread)) for _ in "ab"]
+            whole.add(*deals)
+            own.add(*deals)
+            each.append(own.differences())
+        found = list(map(over_trainings, whole.differences(), zip(*each, strict=True)))
+        judged = judge_once(found, ANY_SIZE)
+        alarms += any(one.status == "changed" for one in judged)
+        covered += judged[4].low <= 0 <= judged[4].high
+        naive_alarms += judge_once(whole.differences(), ANY_SIZE)[4].status == "changed"
+    assert alarms <= TOO_MANY_ALARMS
+    assert covered >= binom.ppf(0.002, REPEATS, 0.95)
+    assert (naive_alarms > TOO_MANY_ALARMS) == bool(spread)
+
+
+@pytest.mark.parametrize("spread", [0, 0.01, 0.05])
+def test_pooled_trainings_cover_the_truth(spread):
+    rng, covered = np.random.default_rng(6), []
+    for _ in range(60):
+        wins = 0.4 + rng.normal(0, spread, (2, 8)) + rng.normal(0, 0.01, (2, 8))
+        parts = [
+            pl.DataFrame({"seat": range(8), "win": win, "low": win - 0.0196, "high": win + 0.0196})
+            for win in wins
+        ]
+        found = pooled(parts, ["seat"])
+        covered += ((found["low"] <= 0.4) & (found["high"] >= 0.4)).to_list()
+    assert np.mean(covered) >= 0.93
+    assert (found["high"] - found["low"]).mean() < 8 * np.hypot(spread, 0.01)

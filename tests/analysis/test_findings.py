@@ -182,3 +182,33 @@ def test_only_a_score_has_an_interval_below_zero():
     row = {"minutes": 27.5, "score": 27.5, "low": -4.3, "high": 59.3}
     assert amount(row, "minutes") == "27.5 (0.0–59.3)"
     assert amount(row, "score") == "27.5 (−4.3 to 59.3)"
+
+
+def test_a_finding_says_what_casual_players_make_of_it(planted):
+    made = with_tables(
+        planted,
+        seats=seats_winning(planted, 0.6, 0.003),
+        stronger_seats=seats_winning(planted, 0.59, 0.01),
+        casual_seats=seats_winning(planted, 0.505, 0.01),
+    )
+    made = replace(made, about=replace(made.about, casual="casual"))
+    [finding] = only(made, kind="seat")
+    assert (finding.holds, finding.casual) == ("holds", "fades")
+    assert "Fades with casual players: 50.5%" in finding.check
+    assert made.verdict().endswith("and none with casual players.")
+
+
+@pytest.mark.parametrize(("win", "found"), [(0.64, True), (0.52, False)])
+def test_a_challenger_that_wins_by_much_is_a_finding(planted, win, found):
+    challenge = matches(("challenger", "adapted", win)).with_columns(
+        plan=pl.lit("It recycles white."), effort=pl.lit("It practised."), run=pl.lit("challenge")
+    )
+    made = with_tables(planted, challenge=challenge)
+    assert [(f.run, f.evidence[:18]) for f in only(made, kind="exploit")] == [
+        ("challenge", "It recycles white.")
+    ] * found
+    assert f"{win:.1%}" in made.answers()["exploits"]
+
+
+def test_a_report_says_that_its_bots_have_not_learnt_the_design(planted):
+    assert "(quick) have not learnt this design" in planted.about.caveats[-1]

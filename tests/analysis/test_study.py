@@ -8,7 +8,7 @@ from polars.testing import assert_frame_equal
 
 import projectl
 from projectl import ProjectLError, Rules
-from projectl.analysis import Thresholds, open_study, report, study
+from projectl.analysis import Thresholds, open_study, report, seat_balance, study
 from projectl.analysis.studies import plan as study_plan
 from projectl.analysis.studies.plan import plan_study
 from projectl.analysis.topics.catalogue import TOPICS
@@ -24,7 +24,7 @@ def short_ladder(monkeypatch):
 
 
 def parts(plan, role):
-    return [part for part in plan.runs if part.role == role and not part.strong]
+    return [part for part in plan.runs if part.role == role and not (part.prefix or part.training)]
 
 
 def test_the_plan_follows_the_rules():
@@ -58,11 +58,18 @@ def test_a_stopped_study_reports_what_it_has_and_resumes_to_answer_everything(tm
     whole = study(tmp_path, resume=True, progress=progress)
     assert not whole.unfinished
     assert seen == sorted(seen) and seen[-1] == 1
-    assert_frame_equal(whole.runs()[whole.plan.runs[0]].seats, projectl.simulate(50).seats)
+    assert_frame_equal(
+        whole.runs()[whole.plan.runs[0]].seats, projectl.simulate(50, "adapted").seats
+    )
     made = report(tmp_path)
-    assert list(made.answers()) == list(TOPICS)
-    assert all(list(charts(made, topic, Thresholds())) for topic in TOPICS)
+    assert list(made.answers()) == [name for name in TOPICS if name not in ("own", "abilities")]
+    assert all(list(charts(made, topic, Thresholds())) for topic in made.answers())
     assert set(made.tables["seats"]["players"]) == set(made.tables["stronger_seats"]["players"])
+    assert set(made.casual.seats["players"]) == set(made.stronger.seats["players"])
+    assert made.restricted["bot"][0] == "adapted/no-master"
+    assert (made.about.trainings, made.about.stronger) == (3, "search:1/adapted")
+    plain = seat_balance(whole.runs()[whole.plan.runs[0]])
+    assert made.seats["win"][0] == plain["win"][0] and made.seats["low"][0] < plain["low"][0]
     assert made.tables["ladder"]["low"].item() > 0.5  # quick beats a bot that slips half the time
 
 
@@ -71,7 +78,7 @@ def test_solo_bots_are_measured_against_the_usual_bot_on_the_same_deals(tmp_path
     made = report(played)
     rung = made.tables["ladder"].row(0, named=True)
     usual = played.runs()[played.plan.runs[0]].seats.head(rung["games"]).collect()["win"]
-    assert (rung["against"], rung["fair"]) == ("quick", pytest.approx(usual.mean()))
+    assert (rung["against"], rung["fair"]) == ("adapted", pytest.approx(usual.mean()))
     assert all(list(charts(made, topic, Thresholds())) for topic in made.answers())
 
 

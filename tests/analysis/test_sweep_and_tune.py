@@ -4,18 +4,19 @@ import pytest
 
 from projectl import Design, ProjectLError
 from projectl.analysis import Sweep, Targets, Tuning, sweep, tune
-from projectl.analysis.experiments import tune as tune_module
-from projectl.analysis.experiments.space import Space
-from projectl.model.knobs import knob_of
+from projectl.analysis.experiments.playing import Workbench
+from projectl.analysis.experiments.printable import turn_order_rules
+from projectl.analysis.experiments.space import Space, dials_of
+from projectl.model.setup import set_up
 from projectl.plots import plot_sweep
 
 CLASSIC = Design.preset()
 # The second opinion is by `quick` too, as a stronger bot would take too long here.
-QUICKLY = {"stronger": "quick", "stronger_games": 200}
+QUICKLY = {"bot": "quick", "stronger": "quick", "stronger_games": 200}
 
 
 def test_a_sweep_follows_a_seat_bonus():
-    result = sweep(CLASSIC, "seat_bonus.1=-4,0,4", 300)
+    result = sweep(CLASSIC, "seat_bonus.1=-4,0,4", 300, "quick")
     wins = result.points.filter(name="seat_0_win")
     assert wins["x"].to_list() == ["-4", "0", "4"]
     assert (wins["low"][:-1] > wins["high"][1:]).all()
@@ -25,7 +26,7 @@ def test_a_sweep_follows_a_seat_bonus():
 
 
 def test_a_grid_skips_what_cannot_be_played_and_says_so():
-    result = sweep(CLASSIC, ["black_cards=6,12", "row_size=4,6"], 50)
+    result = sweep(CLASSIC, ["black_cards=6,12", "row_size=4,6"], 50, "quick")
     assert "black_cards=6, row_size=6 is skipped" in result.warnings[0]
     (short, long), (skipped, _) = plot_sweep(result, "rounds").data[0].z
     assert short < long
@@ -35,19 +36,18 @@ def test_a_grid_skips_what_cannot_be_played_and_says_so():
 
 
 def test_a_sweep_over_a_variant_keeps_the_player_count():
-    result = sweep(CLASSIC, "line_clear", 2, metrics=["seat_4_win"])
+    result = sweep(CLASSIC, "line_clear", 2, "quick", metrics=["seat_4_win"])
     assert result.points["x"].to_list() == ["off", "on"]
-    assert result.warnings == ["Every value is played with 5 players."]
+    assert result.warnings[0] == "Every value is played with 5 players."
 
 
 def test_tune_repairs_an_overpowered_card_and_leaves_the_rest_alone():
     broken = CLASSIC.changed({"B13.points": 7})
     tuning = tune(broken, Targets(no_flagged=True, card_effect=12), games=1000, **QUICKLY)
-    assert tuning.outcome == "confirmed", tuning
+    assert tuning.on_target, tuning
     assert [card.id for card in tuning.design.cards_changed_from(broken)] == ["B13"]
     assert tuning.design.deck["B13"].points < 7
     assert tuning.design.rules == broken.rules
-    assert [check["games"] for check in tuning.checks[::2]] == [1000, 1000, 2000, 200]
     assert Tuning.from_dict(tuning.to_dict()) == tuning
 
 
@@ -60,16 +60,25 @@ def test_tune_says_when_the_targets_cannot_be_reached():
 
 def test_a_fix_that_the_second_bot_contradicts_is_not_confirmed():
     tuning = tune(
-        CLASSIC, Targets(rounds=(5, 30)), "recycle", 200, stronger="random", stronger_games=20
+        CLASSIC,
+        Targets(rounds=(5, 30)),
+        "recycle",
+        200,
+        "quick",
+        stronger="random",
+        stronger_games=20,
     )
     assert tuning.outcome == "unconfirmed"
 
 
 def test_a_stopped_tuning_resumes_to_the_same_answer_without_replaying(tmp_path, monkeypatch):
-    played, play = [], tune_module.play_held
-    monkeypatch.setattr(
-        tune_module, "play_held", lambda plan, *rest: played.append(plan) or play(plan, *rest)
-    )
+    played, play = [], Workbench.play
+
+    def noting(bench, lineup, tables):
+        played.extend([lineup] * (lineup.games > 1))  # but not the example game
+        return play(bench, lineup, tables)
+
+    monkeypatch.setattr(Workbench, "play", noting)
     unfair = CLASSIC.changed({"seat_bonus.1": 12})
     question = (unfair, Targets(fair_within=25), "seat_bonus.1=-12..12:4", 200)
     whole = tune(*question, **QUICKLY)
@@ -90,7 +99,7 @@ def test_a_stopped_tuning_resumes_to_the_same_answer_without_replaying(tmp_path,
 
 def test_the_search_ends_on_the_smallest_change_that_works():
     names = ("W1.points=0..5", "W2.points=0..5", "row_size=1..8", "puzzle_slots=1..8")
-    space = Space(CLASSIC, [knob_of(CLASSIC, name) for name in names], 2, seed=0)
+    space = Space(dials_of(CLASSIC, names, [2]), seed=0)
     candidate, trials = space.home, 0
     while candidate:
         rows = int(space.settings(candidate).get("row_size", 4))
@@ -98,3 +107,68 @@ def test_the_search_ends_on_the_smallest_change_that_works():
         candidate, trials = space.propose(), trials + 1
     assert space.settings(space.best) == {"row_size": "6"}
     assert trials < 40  # of 2,304
+
+
+def test_a_sweep_learns_each_value_at_each_count_after_a_provisional_curve():
+    seen = []
+    result = sweep(CLASSIC, "final_rounds=0,2", 60, players=[2, 3], on_update=seen.append)
+    assert all(one.provisional and one.bots == "quick" for one in seen)
+    assert (result.provisional, result.bots, result.trainings) == (False, "adapted", 2)
+    rounds = result.points.filter(name="rounds")
+    assert rounds["x", "players", "games"].rows() == [(x, n, 60) for x in "02" for n in (2, 3)]
+    assert [trace.name for trace in result.plot("rounds").data] == ["2 players", "3 players"]
+
+
+def test_too_few_games_are_too_close_to_call_and_never_a_claim():
+    tuning = tune(CLASSIC, Targets(fair_within=15), "recycle", 4, **QUICKLY)
+    assert tuning.outcome == "unclear"
+    assert tuning.headline.startswith("Too close to call")
+    assert "meets" not in tuning.summary and "cannot" not in tuning.summary
+
+
+def test_an_unclear_winner_is_given_more_games():
+    tuning = tune(CLASSIC, Targets(rounds=(1, 30)), "recycle", 100, **QUICKLY)
+    assert tuning.outcome == "confirmed"
+    assert tuning.stage("On fresh deals")[0]["games"] == 600  # 200 cannot show that 99% end
+
+
+def test_every_printable_rule_plays_at_every_count_and_in_either_direction():
+    for ahead in (True, False):
+        for rules in turn_order_rules(CLASSIC.rules, 5, ahead).values():
+            for rule in rules:
+                changed = CLASSIC.changed(rule.settings)
+                assert not any(set_up(n, changed.rules).caveats for n in range(2, 6))
+
+
+def test_a_printable_rule_evens_out_the_seats_at_two_counts():
+    unfair = CLASSIC.changed({"house_rules": "at scoring if first seat: +1 point"})
+    tuning = tune(unfair, Targets(fair_within=11), games=300, players=[2, 3], trials=4, **QUICKLY)
+    assert {check["status"] for check in tuning.stage("Before")} >= {"missed"}
+    assert tuning.on_target, tuning
+    assert len(tuning.wording) == 1 and tuning.fix in tuning.summary
+    assert {check["players"] for check in tuning.stage("On fresh deals")} == {2, 3}
+
+
+def test_counts_get_rules_of_their_own_only_when_no_one_rule_suits_them():
+    longer = CLASSIC.changed({"black_cards@2": 20, "black_cards@3": 8})
+    lengths = sweep(longer, "final_rounds=1", 100, "quick", players=[2, 3], metrics=["rounds"])
+    two, three = lengths.points["mean"]
+    assert two > three + 2
+    targets = Targets(rounds=(two - 1.6, two - 0.4))
+    tuning = tune(longer, targets, "final_rounds=0..5", 200, players=[2, 3], **QUICKLY)
+    assert tuning.on_target, tuning
+    final_rounds = [tuning.design.rules.for_players(n).final_rounds for n in (2, 3)]
+    assert final_rounds[0] == 0 < 1 < final_rounds[1]
+
+
+def test_learning_bots_confirm_a_tight_game_and_casual_players_try_it():
+    seen = []
+    targets = Targets(margin=(0, 20), comebacks=(0, 90))
+    tuning = tune(
+        CLASSIC, targets, games=600, stronger="quick", stronger_games=20, on_update=seen.append
+    )
+    assert seen[0].provisional and not tuning.provisional
+    assert tuning.outcome == "confirmed"
+    assert [check["bots"] for check in tuning.checks[::3]] == ["adapted"] * 3 + ["casual"]
+    assert tuning.skill.startswith("With casual players it")
+    assert len(tuning.plot().data) == 4

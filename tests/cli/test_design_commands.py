@@ -49,7 +49,9 @@ def test_saved_designs_keep_their_parents_and_can_be_compared(cli, tmp_path):
     }
     assert parents == {"classic": "", "revised": "", "late": "classic", "later": "late"}
 
-    compared = cli("compare", "classic", "late", "--games", 200, "--examples", "deals")
+    compared = cli(
+        "compare", "classic", "late", "--games", 200, "--bots", "quick", "--examples", "deals"
+    )
     assert "Changed:\n  1st seat wins" in compared.out
     assert Game.read(next((tmp_path / "deals").glob("*-b.plg"))).rules.seat_bonus == (0, 4)
 
@@ -66,7 +68,9 @@ def test_two_runs_are_compared_in_json(cli):
 
 def test_options_make_b_from_a_or_apply_to_both_designs(cli):
     def played(line):
-        designs = cli("compare", *line.split(), "--games", 2, "--json").json["designs"]
+        designs = cli("compare", *line.split(), "--games", 2, "--bots", "quick", "--json").json[
+            "designs"
+        ]
         return [(one["name"], one["rules"]["recycle"], one["rules"]["row_size"]) for one in designs]
 
     assert played("revised --set row_size=5") == [
@@ -105,7 +109,18 @@ def test_ctrl_c_prints_what_there_is_and_exits_130(cli, monkeypatch):
 def test_sweep_and_tune(cli):
     swept = cli("sweep", "final_rounds=0,2", "--games", 50, "--metric", "rounds")
     assert swept.out.startswith("Rounds\nfinal_rounds")
-    options = ["--games", 200, "--stronger", "quick", "--stronger-games", 50, "--journal", "."]
+    options = [
+        "--games",
+        200,
+        "--bots",
+        "quick",
+        "--stronger",
+        "quick",
+        "--stronger-games",
+        50,
+        "--journal",
+        ".",
+    ]
     options += ["--set", "seat_bonus=0,20", "--vary", "seat_bonus=0", "--out", "fair.json"]
     assert cli("tune", "--fair", 30, *options, "--json").json["outcome"] == "confirmed"
     assert Design.read("fair.json").rules.seat_bonus == ()
@@ -126,6 +141,9 @@ def test_sweep_and_tune(cli):
         ("sweep recycle --metric ronds", "Did you mean rounds"),
         ("tune --out none/fix.json", "there is no folder none"),
         ("tune --rounds 12..10", "rising range"),
+        ("compare classic revised --players 2,9", "such as 3 or 2,3,4"),
+        ("sweep recycle --recommend Yes", "add --html"),
+        ("tune --target ronds=1..2", "Did you mean rounds"),
         ("tune --vary colour", "no switch 'colour'"),
     ],
 )
@@ -133,3 +151,13 @@ def test_bad_input_exits_2_with_the_cause(cli, line, cause):
     outcome = cli(*line.split())
     assert outcome.code == 2
     assert cause in outcome.err
+
+
+def test_several_counts_and_a_saved_measure_reach_the_json_and_the_memo(cli, tmp_path):
+    assert cli("measure", "save", "best", "SELECT game, top_score AS value FROM games").code == 0
+    line = "compare classic revised --players 2..3 --games 8 --bots quick --html memo.html --json"
+    metrics = cli(*line.split(), "--recommend", "Print revised.").json["metrics"]
+    assert [row["players"] for row in metrics if row["name"] == "best"] == [2, 3]
+    assert "Print revised." in (tmp_path / "memo.html").read_text(encoding="utf-8")
+    assert "top_score" in cli("measure", "remove", "best").out
+    assert cli("measure", "list", "--json").json == {"measures": []}

@@ -1,44 +1,48 @@
 """What a change does: two designs, or two runs, on the same deals."""
 
 import threading
-from collections.abc import Callable
-from contextlib import closing
-from dataclasses import asdict, replace
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
 
 import polars as pl
 
-from projectl.analysis.experiments.compare_result import METRICS, Comparison
-from projectl.analysis.experiments.divergence import divergences
-from projectl.analysis.experiments.endings import ending_warning, never_ends
-from projectl.analysis.experiments.pairing import Pairing, Subject, changed_cards, pairing_of
+from projectl.analysis.experiments.compare_result import Comparison
+from projectl.analysis.experiments.divergence import EXAMPLES, divergences
+from projectl.analysis.experiments.lineup import Counts, player_counts
+from projectl.analysis.experiments.pairing import Subject, pairing_of
+from projectl.analysis.experiments.playing import Stopped, Workbench
+from projectl.analysis.experiments.scales import Scales, judged_rows
+from projectl.analysis.findings.checks import same_way
+from projectl.analysis.findings.wording import Row
+from projectl.analysis.learning import CASUAL_BOT, FIRST_BOT, MAX_TRAININGS
 from projectl.analysis.measures.measure import Measure
-from projectl.analysis.stats.differences import (
-    EARLY_ALPHA,
-    DealSums,
-    JudgedDifference,
-    judge_early,
-    judge_once,
-)
-from projectl.analysis.stats.intervals import ALPHA
-from projectl.analysis.topics.catalogue import measures_for
-from projectl.analysis.topics.topic import Scope
+from projectl.jobs.filing import filed
 from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run
-from projectl.runs.simulation.plan import Bots
+from projectl.runs.simulation.plan import Bots, OneBot, whole_number
+
+TRAININGS = 4
+FIRST_GAMES = 5_000  # of each design, over all player counts
 
 
+@filed("compare")
 def compare(
     a: Subject,
     b: Subject,
     games: int | None = None,
     bots: Bots | None = None,
     *,
-    players: int | None = None,
+    players: Counts = None,
     seed: int | None = None,
     threshold: float = 1.0,
     until_clear: bool = False,
     reuse: Run | None = None,
+    trainings: int = TRAININGS,
+    casual: OneBot | bool | None = None,
+    measures: Sequence[Measure] = (),
     workers: int | None = None,
     on_update: Callable[[Comparison], object] | None = None,
     progress: ProgressOption = None,
@@ -46,135 +50,164 @@ def compare(
 ) -> Comparison:
     """Compare two designs, two runs (or their folders), or a run and a design.
 
-    Designs are played on the same deals: `games` each (20,000), by `bots` ("quick"). Beside a
-    run, a design takes the run's games, bots and seed. `threshold` scales the differences that
-    count as mattering. `on_update` gets the comparison so far, and `until_clear` ends it once no
-    metric is unclear; neither those nor `stop` raise the 5% chance of a false alarm. If the run
-    `reuse` already holds the games of either design, they are not played again.
+    Designs are played on the same deals: `games` each (20,000) at each count of `players`. The
+    `bots` ("adapted") learn each design `trainings` times first, and the games are then played
+    again by `casual` players; give False for none. Beside a run, a design takes the run's games,
+    bots and seed. `measures` are your own, and `threshold` scales the differences that matter.
+
+    `on_update` gets the comparison so far, which is provisional while bots learn. With bots that
+    do not learn, `until_clear` ends it once no metric is unclear; neither those nor `stop` raise
+    the 5% chance of a false alarm. Games that the run `reuse` holds are not played again.
     """
     if not 0 <= threshold <= 1000:
         raise ProjectLError(f"The threshold should be from 0 to 1,000, not {threshold}.")
-    asked = {"games": games, "bots": bots, "players": players, "seed": seed}
-    play = {name: value for name, value in asked.items() if value is not None}
-    pairing = pairing_of(a, b, reuse, play, {"workers": workers, "stop": stop, "progress": False})
-    scales = _Scales(pairing, threshold)
-    with reporting(progress) as report, closing(pairing.a), closing(pairing.b):
-        report(0, scales.planned)
-        while not (stop and stop.is_set()) and scales.weigh_more():
-            report(scales.played, scales.planned)
-            if pairing.stored or scales.played == scales.planned:
+    whole_number("trainings", trainings, 2, MAX_TRAININGS)
+    pairings = []
+    for count in player_counts(players):
+        asked = {"games": games, "bots": bots, "players": count, "seed": seed}
+        pairings.append(pairing_of(a, b, reuse, {k: v for k, v in asked.items() if v is not None}))
+    main = [Scales(pairing, measures, trainings) for pairing in pairings]
+    learning = any(lineup.learns for lineup in main[0].lineups)
+    first, second = [], []
+    if learning:
+        few = min(FIRST_GAMES // len(pairings), pairings[0].a.games)
+        first = [Scales(pairing.by(FIRST_BOT, few), measures) for pairing in pairings]
+    if casual or (casual is None and learning):
+        bot = CASUAL_BOT if casual is None or casual is True else casual
+        second = [Scales(pairing.by(bot, pairing.a.games // 2), measures) for pairing in pairings]
+
+    def publish(scales: list[Scales]) -> None:
+        if on_update:
+            on_update(replace(_result(scales, threshold), provisional=scales is first))
+
+    with reporting(progress) as report, suppress(Stopped):
+        bench = Workbench(workers, stop, report)
+        bench.expect(lineup for scales in (*first, *main, *second) for lineup in scales.lineups)
+        bench.total = bench.total or main[0].planned
+        bench.advance()
+        shown = first or main
+        for scales in shown:
+            looking = None if learning else partial(publish, main)
+            _weigh(scales, bench, threshold if until_clear and not learning else None, looking)
+            if scales is not shown[-1] or first or second:
+                publish(shown)
+        if learning:
+            for scales in main:
+                _weigh(scales, bench)
+            shown = main
+            if second:
+                publish(main)
+        for scales in second:
+            _weigh(scales, bench)
+        return _with_casual(_final(main, threshold), second, threshold)
+    return replace(_final(shown, threshold), provisional=shown is first, state="stopped")
+
+
+def _weigh(
+    scales: Scales,
+    bench: Workbench,
+    clear_at: float | None = None,
+    on_look: Callable[[], None] | None = None,
+) -> None:
+    bench.heed_stop()
+    with closing(scales.weigh(bench)) as batches:
+        for _ in batches:
+            if scales.complete or not scales.lineups:
                 continue
-            so_far = scales.result(final=False)
-            if scales.endless or (until_clear and not so_far.with_status("unclear")):
-                break
-            if on_update:
-                on_update(so_far)
-    return scales.result(final=True)
+            if scales.endless:
+                return
+            if clear_at is not None and "unclear" not in judged_rows([scales], clear_at)["status"]:
+                return
+            if on_look:
+                on_look()
 
 
-class _Scales:
-    """Takes in both sides' games, and says at any time what they show."""
-
-    def __init__(self, pairing: Pairing, threshold: float) -> None:
-        self.pairing, self.threshold = pairing, threshold
-        self.sides = (pairing.a, pairing.b)
-        a, b = pairing.a.design, pairing.b.design
-        self.names = [a.name or "A", b.name or "B"]
-        self.metrics = measures_for(
-            Scope(pairing.players, [a.rules, b.rules], *changed_cards(a, b))
-        )
-        self.tally = DealSums(len(self.metrics), pairing.paired)
-        self.planned = pairing.a.planned + pairing.b.planned
-        self._cut_short = [metric.name for metric in self.metrics].index("cut_short")
-
-    @property
-    def games(self) -> list[int]:
-        return self.tally.counts(self._cut_short)
-
-    @property
-    def played(self) -> int:
-        return sum(self.games)
-
-    @property
-    def endless(self) -> bool:
-        return any(map(never_ends, self._shares_cut_short(), self.games))
-
-    def weigh_more(self) -> bool:
-        """Wait until some more deals can be counted; False when there are no more."""
-        while open_sides := [side for side in self.sides if not side.done]:
-            min(open_sides, key=lambda side: side.reach).pull(self.metrics)
-            reach = (min if self.pairing.paired else max)(side.reach for side in self.sides)
-            deals = [side.take(reach, len(self.metrics)) for side in self.sides]
-            if any(map(len, deals)):
-                self.tally.add(*deals)
-                return True
-        return False
-
-    def result(self, final: bool) -> Comparison:
-        complete = self.played == self.planned
-        metrics = self._table(complete)
-        notes = list(self.pairing.notes)
-        if final and not complete:
-            notes.append("It ended early, so its intervals are wider than usual, and still valid.")
-        if not self.pairing.players:
-            notes.append("The player counts differ, so seats are not compared.")
-        if len({side.design.rules.line_clear for side in self.sides}) > 1:
-            notes.append("A Line Clear round holds two turns for each player, so compare actions.")
-        limits = [side.design.rules.round_limit for side in self.sides]
-        endings = map(ending_warning, self.names, self._shares_cut_short(), self.games, limits)
-        first_a, first_b = self.pairing.a.first, self.pairing.b.first
-        examples = []
-        if final and self.pairing.paired and first_a and first_b:
-            examples = divergences(first_a, first_b)
-        return Comparison(
-            [
-                side.design.replace(name=name)
-                for side, name in zip(self.sides, self.names, strict=True)
-            ],
-            first_a.run.seed if first_a and self.pairing.paired else None,
-            self.games,
-            self.pairing.bots,
-            self.pairing.paired,
-            "complete" if complete else "stopped" if final else "playing",
-            metrics,
-            self.pairing.unofficial,
-            [warning for warning in endings if warning],
-            notes,
-            examples,
-        )
-
-    def _table(self, complete: bool) -> pl.DataFrame:
-        differences = self.tally.differences()
-        matters = [metric.matters * self.threshold for metric in self.metrics]
-        if complete:
-            judged = judge_once(
-                differences, matters, ALPHA - EARLY_ALPHA * (not self.pairing.stored)
-            )
-        else:
-            judged = judge_early(differences, matters, self.played / self.planned)
-        rows = [
-            {
-                **{name: getattr(metric, name) for name in ("name", "label", "share")},
-                **{name: getattr(difference, name) for name in ("a", "b", "diff", "deals")},
-                **asdict(_within_reach(judgement, metric)),
-                "changed": judgement.status == "changed",
-                "matters": least,
-            }
-            for metric, difference, judgement, least in zip(
-                self.metrics, differences, judged, matters, strict=True
-            )
-            if difference.diff is not None
+def _result(everything: list[Scales], threshold: float) -> Comparison:
+    pairing, several = everything[0].pairing, len(everything) > 1
+    sides = (pairing.a, pairing.b)
+    names = [side.design.name or letter for side, letter in zip(sides, "AB", strict=True)]
+    warnings = []
+    for scales in everything:
+        titles = [
+            f"{name} with {scales.pairing.count} players" if several else name for name in names
         ]
-        return pl.DataFrame(rows, METRICS)
+        warnings += scales.ending_warnings(titles)
+    for one in (scales.pairing for scales in everything):
+        warnings += [*one.a.warnings(names[0]), *one.b.warnings(names[1])]
+    notes = list(pairing.notes)
+    if not pairing.players:
+        notes.append("The player counts differ, so seats are not compared.")
+    if len({side.design.rules.line_clear for side in sides}) > 1:
+        notes.append("A Line Clear round holds two turns for each player, so compare actions.")
+    if everything[0].single_trainings:
+        notes.append(
+            "One training played each side that learnt, so the intervals allow for a usual spread "
+            "between trainings. Compare the designs to measure it."
+        )
+    return Comparison(
+        [side.design.replace(name=name) for side, name in zip(sides, names, strict=True)],
+        pairing.a.seed if pairing.paired else None,
+        [sum(scales.games[side] for scales in everything) for side in (0, 1)],
+        [_bots_text(side.names, several) for side in sides],
+        pairing.paired,
+        "playing",
+        judged_rows(everything, threshold),
+        any(side.setup.unofficial for side in sides),
+        list(dict.fromkeys(warnings)),
+        notes,
+        players=[count for scales in everything for count in scales.pairing.players],
+        own_measures=[measure.name for measure in everything[0].own],
+        trainings=len(everything[0].blocks) if len(everything[0].blocks) > 1 else 0,
+    )
 
-    def _shares_cut_short(self) -> list[float]:
-        cut_short = self.tally.differences()[self._cut_short]
-        return [cut_short.a or 0.0, cut_short.b or 0.0]
+
+def _bots_text(names: list[str], several: bool) -> str:
+    if len(set(names)) > 1:
+        return ", ".join(names)
+    return names[0] if several or names == ["people"] else f"{len(names)} × {names[0]}"
 
 
-def _within_reach(judgement: JudgedDifference, metric: Measure) -> JudgedDifference:
-    """With few games, an interval can run past what two shares could ever differ by."""
-    if judgement.low is None or judgement.high is None or not metric.share:
-        return judgement
-    most = 2.0 if metric.card else 1.0
-    return replace(judgement, low=max(judgement.low, -most), high=min(judgement.high, most))
+def _final(everything: list[Scales], threshold: float) -> Comparison:
+    result = _result(everything, threshold)
+    complete = all(scales.complete for scales in everything)
+    early = "It ended early, so its intervals are wider than usual, and still valid."
+    each = max(EXAMPLES // len(everything), 1)
+    examples = [
+        example
+        for scales in everything
+        if result.paired and len(scales.first) == 2
+        for example in divergences(*scales.first)[:each]
+    ]
+    return replace(
+        result,
+        state="complete" if complete else "stopped",
+        notes=result.notes + [early] * (not complete),
+        divergences=examples,
+    )
+
+
+def _with_casual(result: Comparison, casual: list[Scales], threshold: float) -> Comparison:
+    if not casual:
+        return result
+    others = {
+        (row["players"], row["name"]): row for row in judged_rows(casual, threshold).to_dicts()
+    }
+    rows = result.metrics.to_dicts()
+    for row in rows:
+        if other := others.get((row["players"], row["name"])):
+            row |= {f"casual_{name}": other[name] for name in ("a", "b", "diff", "low", "high")}
+            row["casual"] = _holds(row, other)
+    return replace(
+        result,
+        metrics=pl.DataFrame(rows, result.metrics.schema),
+        casual_bot=casual[0].pairing.a.names[0],
+        casual_games=sum(scales.games[0] for scales in casual),
+    )
+
+
+def _holds(row: Row, casual: Row) -> str | None:
+    if not row["changed"]:
+        return "appears" if casual["changed"] else None
+    if casual["low"] is None:
+        return "unclear"
+    return same_way(row["diff"], row["matters"])(casual["low"], casual["high"])

@@ -2,19 +2,24 @@
 
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import polars as pl
 
 from projectl.analysis.experiments.divergence import Divergence
+from projectl.analysis.findings.wording import Row
+from projectl.analysis.learning import PROVISIONAL
 from projectl.analysis.measures.measure import style_of
 from projectl.game.game import Game
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
 from projectl.text.numbers import estimate, number
-from projectl.text.words import count, plural
+from projectl.text.words import count, listed, plural
 
-FORMAT = 1
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+FORMAT = 2
 METRICS = pl.Schema(
     {
         "name": pl.String(),
@@ -25,6 +30,9 @@ METRICS = pl.Schema(
         "matters": pl.Float64(),
         "share": pl.Boolean(),
         "deals": pl.Int64(),
+        "players": pl.Int64(),
+        "casual": pl.String(),
+        **{f"casual_{name}": pl.Float64() for name in ("a", "b", "diff", "low", "high")},
     }
 )
 
@@ -36,6 +44,8 @@ class Comparison:
     `metrics` has a row per metric: `a`, `b`, their `diff` (b less a) with its 95% interval, and
     a `status`. It is "changed" if the difference is beyond chance, over all the metrics together,
     and at least `matters`; "same" if the whole interval is within `matters`; else "unclear".
+    For a change, `casual` says whether it "holds", "shrinks", "fades" or "flips" with casual
+    players, or is "unclear". It is "appears" where only they show a change.
     """
 
     designs: list[Design]
@@ -49,6 +59,12 @@ class Comparison:
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     divergences: list[Divergence] = field(default_factory=list)
+    players: list[int] = field(default_factory=list)
+    provisional: bool = False  # a first answer, by bots that have not learnt the designs
+    trainings: int = 0  # of each design at each player count
+    casual_bot: str = ""
+    casual_games: int = 0
+    own_measures: list[str] = field(default_factory=list)
 
     @property
     def names(self) -> list[str]:
@@ -92,7 +108,58 @@ class Comparison:
         pairing = "paired on the same deals" if self.paired else "unpaired, as their deals differ"
         bots = bots_a if bots_a == bots_b else f"{bots_a} and by {bots_b}"
         unofficial = " Unofficial stand-ins take part." * self.unofficial
-        return f"{games} by {bots}, {pairing}.{unofficial}"
+        if self.counts[1:]:
+            games += f", over {listed(map(str, self.counts))} players,"
+        learnt = f" The bots learnt each design {self.trainings} times over." * bool(self.trainings)
+        return f"{PROVISIONAL * self.provisional}{games} by {bots}, {pairing}.{learnt}{unofficial}"
+
+    @property
+    def counts(self) -> list[int]:
+        """The player counts that have rows of their own."""
+        return self.metrics["players"].drop_nulls().unique().sort().to_list()
+
+    def title_of(self, row: Row) -> str:
+        return f"{row['label']} ({row['players']} players)" if self.counts[1:] else row["label"]
+
+    @property
+    def skill(self) -> str:
+        """Whether the verdict holds for casual players too, if they played."""
+        if not self.casual_bot:
+            return ""
+        changed, held = len(self.with_status("changed")), len(self.metrics.filter(casual="holds"))
+        told = [f"{held} of {count(changed, 'change')} {plural(held, 'holds', 'hold')}"] * bool(
+            changed
+        )
+        for word, phrase in CASUAL_PHRASES.items():
+            if rows := self.metrics.filter(casual=word).to_dicts():
+                named = [self.title_of(row) for row in rows[:_NAMED]]
+                named += [f"{len(rows) - _NAMED} more"] * (len(rows) > _NAMED)
+                told.append(f"{phrase}: {listed(named)}")
+        basis = f"{count(self.casual_games, 'game')} of each by {self.casual_bot}"
+        opening, *rest = told if changed else ["nothing" if not told else "more", *told]
+        opening += "" if changed else " clearly changed"
+        return ". ".join([f"With casual players ({basis}), {opening}", *rest]) + "."
+
+    def lines(self, status: str) -> list[str]:
+        return [f"  {self.title_of(row)}: {_figures(row)}" for row in self.with_status(status)]
+
+    def side_by_side(self) -> pl.DataFrame:
+        """A row for each measure and a column for each player count. `*` marks a change."""
+        cells: dict[str, dict[str, str]] = {}
+        for row in by_measure(self.metrics).to_dicts():
+            before, after = (number(row[side], style_of(row["share"])) for side in "ab")
+            column = f"{row['players']} players" if row["players"] else "All games"
+            cell = f"{before} → {after}{' *' * row['changed']}"
+            cells.setdefault(row["label"], {"measure": row["label"]})[column] = cell
+        columns = sorted({column for row in cells.values() for column in row})
+        schema = dict.fromkeys(["measure", *columns[:-1]], pl.String)
+        return pl.DataFrame(list(cells.values()), schema).fill_null("")
+
+    def plot(self) -> "Figure":
+        """Each difference with its interval, measured against the least that would matter."""
+        from projectl.plots.experiments import plot_comparison
+
+        return plot_comparison(self)
 
     def verdict(self) -> str:
         """All of it as plain text."""
@@ -100,9 +167,13 @@ class Comparison:
         if self.changes[12:]:
             lines.append(f"  and {len(self.changes) - 12} more changes")
         lines += ["", *self.warnings, self.headline, self.basis, *self.notes]
+        lines += [self.skill] * bool(self.skill)
+        if self.counts[1:]:
+            lines += ["", *_aligned(self.side_by_side())]
         for status, title in STATUS_TITLES.items():
-            if rows := self.with_status(status):
-                lines += ["", f"{title}:", *(f"  {metric_text(row)}" for row in rows)]
+            told = self.lines(status)
+            if told and (status == "changed" or not self.counts[1:]):
+                lines += ["", f"{title}:", *told]
         if self.divergences:
             lines += ["", "Deals that went differently:"]
             lines += [
@@ -114,7 +185,7 @@ class Comparison:
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
-            "verdict": " ".join([*self.warnings, self.headline, self.basis]),
+            "verdict": " ".join([*self.warnings, self.headline, self.basis, self.skill]).strip(),
             "changes": self.changes,
             **{name: getattr(self, name) for name in self.__dataclass_fields__},
             "designs": [design.to_dict() for design in self.designs],
@@ -125,7 +196,7 @@ class Comparison:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Comparison":
         check_format("The comparison", stored.get("format"), FORMAT)
-        fields = {name: stored[name] for name in cls.__dataclass_fields__}
+        fields = {name: stored[name] for name in cls.__dataclass_fields__ if name in stored}
         fields["designs"] = [Design.from_dict(design) for design in stored["designs"]]
         fields["metrics"] = pl.DataFrame(stored["metrics"], METRICS)
         fields["divergences"] = [Divergence(**values) for values in stored["divergences"]]
@@ -135,12 +206,37 @@ class Comparison:
         return self.verdict()
 
 
+CASUAL_PHRASES = {
+    "flips": "Reversed",
+    "fades": "Gone",
+    "shrinks": "Much smaller",
+    "appears": "Changed only for them",
+    "unclear": "Unclear",
+}
+_NAMED = 4
 STATUS_TITLES = {"changed": "Changed", "unclear": "Still unclear", "same": "Did not change"}
 
 
-def metric_text(row: dict[str, Any]) -> str:
+def _figures(row: Row) -> str:
     plain, signed = style_of(row["share"]), style_of(row["share"], signed=True)
     diff = estimate(row["diff"], row["low"], row["high"], signed, "points" * row["share"])
     least = number(row["matters"], plain).rstrip("%")
     values = f"{number(row['a'], plain)} → {number(row['b'], plain)}"
-    return f"{row['label']}: {values}, {diff}; {least} would matter"
+    told = f"{values}, {diff}; {least} would matter"
+    if row["casual"]:
+        casual = estimate(row["casual_diff"], row["casual_low"], row["casual_high"], signed)
+        told += f"; casual players {casual}"
+    return told
+
+
+def by_measure(rows: pl.DataFrame) -> pl.DataFrame:
+    """With each measure's rows together, in the order of the count that has the most measures."""
+    place = pl.int_range(pl.len()).over("players") - pl.len().over("players")
+    placed = rows.with_columns(place=place)
+    return placed.sort(pl.col("place").min().over("name"), "name", "players").drop("place")
+
+
+def _aligned(table: pl.DataFrame) -> list[str]:
+    rows = [("* marks a change", *table.columns[1:]), *table.rows()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

@@ -1,20 +1,21 @@
 """Deciding which games of two runs or designs to set against each other."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any
 
-from projectl.analysis.experiments.sides import Side, design_of_run
+from projectl.analysis.experiments.lineup import Lineup
+from projectl.analysis.learning import USUAL_BOT, unlearnt_warning
 from projectl.bots import FINGERPRINT
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.expansions import deck_in_play
-from projectl.model.setup import set_up, usual_players
+from projectl.model.setup import Setup, set_up, usual_players
 from projectl.runs import Run, open_run
 from projectl.runs.simulation.plan import (
     MAX_GAMES,
     WHOLE_DEALS_UP_TO,
-    Plan,
+    Bots,
     bots_from,
     whole_number,
 )
@@ -22,25 +23,90 @@ from projectl.runs.store.manifest import read_manifest
 
 GAMES = 20_000
 MOST_CARDS = 6  # followed one by one; more would dilute every other test
+_DEALING = ("seed", "bot_seed", "first_deal", "repeats", "rotate")
+_OTHER_TRAININGS = 1_000
 
 Subject = Design | Run | str | PathLike[str]
 
 
-@dataclass
+@dataclass(frozen=True)
+class Stored:
+    """Some games of a run, which answer to the same names as a `Lineup`."""
+
+    run: Run
+    numbers: range
+
+    @property
+    def design(self) -> Design:
+        return design_of_run(self.run)
+
+    @property
+    def games(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def seed(self) -> int | None:
+        return self.run.seed
+
+    @property
+    def setup(self) -> Setup:
+        return self.run.setup
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.run.bots) if self.run.source == "simulated" else ["people"]
+
+    def warnings(self, title: str) -> list[str]:
+        unlearnt = unlearnt_warning(self.names, self.run.rules, self.run.deck, title)
+        return [*self.setup.caveats, *filter(None, [unlearnt])]
+
+
+Source = Lineup | Stored
+
+
+@dataclass(frozen=True)
 class Pairing:
-    a: Side
-    b: Side
+    a: Source
+    b: Source
     paired: bool
-    stored: bool  # nothing is left to play
     players: list[int]  # the counts that both sides have
-    bots: list[str]
-    unofficial: bool
+    count: int | None  # the count of every game, if they all have the same
     notes: list[str] = field(default_factory=list)
+    runs: tuple[Run, ...] = ()  # these may hold a lineup's games already
+
+    def by(self, bot: Bots, games: int) -> "Pairing":
+        """The same designs and deals, with another bot in every seat."""
+        if isinstance(self.a, Stored) or isinstance(self.b, Stored):
+            raise ProjectLError("Both runs are already played, so leave out casual.")
+        return replace(self, a=self.a.by(bot, games), b=self.b.by(bot, games))
+
+    def split(self, trainings: int) -> list[tuple[Source, Source]]:
+        """The two sides of each training's share of the deals."""
+        a, b = self.a, self.b
+        if isinstance(a, Stored) or isinstance(b, Stored) or not (a.learns and b.learns):
+            return [(a, b)]
+        if (a.design.rules, a.design.deck) == (b.design.rules, b.design.deck):
+            # Or both sides would be the very same bots, which would prove nothing.
+            b = replace(b, bot_seed=(b.bot_seed + _OTHER_TRAININGS) % 2**64)
+        return list(zip(a.split(trainings), b.split(trainings), strict=True))
+
+    def holder_of(self, lineup: Lineup) -> Run | None:
+        """A run whose first games are the very ones that `lineup` would play."""
+        for run in self.runs:
+            if (
+                run.source == "simulated"
+                and len(run) >= lineup.games
+                and _release(run) == FINGERPRINT
+                and not any(bot.learns for bot in lineup.bots)
+                and (run.setup.rules, run.deck) == (lineup.setup.rules, lineup.design.deck)
+                and list(run.bots) == lineup.names
+                and all(getattr(run, name) == getattr(lineup, name) for name in _DEALING)
+            ):
+                return run
+        return None
 
 
-def pairing_of(
-    a: Subject, b: Subject, reuse: Run | None, play: dict[str, Any], work: dict[str, Any]
-) -> Pairing:
+def pairing_of(a: Subject, b: Subject, reuse: Run | None, play: dict[str, Any]) -> Pairing:
     """`play` holds those of `games`, `bots`, `players` and `seed` that were asked for."""
     a, b = _opened(a), _opened(b)
     if isinstance(a, Run) and isinstance(b, Run):
@@ -49,7 +115,7 @@ def pairing_of(
         return _stored_pairing(a, b)
     run = a if isinstance(a, Run) else b if isinstance(b, Run) else None
     designs = [design_of_run(one) if isinstance(one, Run) else one for one in (a, b)]
-    options = {"games": GAMES, "bots": "quick", "seed": 0, **(_options_of(run) if run else {})}
+    options = {"games": GAMES, "bots": USUAL_BOT, "seed": 0, **(_options_of(run) if run else {})}
     if "bots" in play and len(bots_from(play["bots"])) > 1:
         options.pop("players", None)  # one for each seat
     options |= play
@@ -58,22 +124,17 @@ def pairing_of(
         raise ProjectLError(
             "This run replays few deals. Simulate the design, and compare the runs."
         )
-    if options.get("players") is None and len(bots_from(options["bots"])) == 1:
-        options["players"] = _shared_players(designs)
-    plans = [Plan.of(rules=design.rules, deck=design.deck, **options) for design in designs]
-    cards = any(changed_cards(*designs))
-    sides = []
-    for design, plan in zip(designs, plans, strict=True):
-        stored = next((one for one in (run, reuse) if one and _holds(one, plan, games)), None)
-        sides.append(
-            Side.stored(stored, range(games), design)
-            if stored
-            else Side.played(design, games, cards, **options, **work)
-        )
-    counts = [[plan.setup.players] for plan in plans]
-    bots = [_bots_text([bot.name for bot in plan.bots], [plan.setup.players]) for plan in plans]
-    unofficial = any(plan.setup.unofficial for plan in plans)
-    return Pairing(sides[0], sides[1], True, False, _common(*counts), bots, unofficial)
+    bots, players, seed = options.pop("bots"), options.pop("players", None), options.pop("seed")
+    if players is None and len(bots_from(bots)) == 1:
+        players = _shared_players(designs)
+    one, other = (replace(Lineup.of(d, bots, games, players, seed), **options) for d in designs)
+    shared = _common([one.players], [other.players])
+    runs = tuple(held for held in (run, reuse) if held)
+    return Pairing(one, other, True, shared, shared[0] if shared else None, runs=runs)
+
+
+def design_of_run(run: Run) -> Design:
+    return Design(run.rules, run.deck, name=run.path.name if run.path else "")
 
 
 def changed_cards(a: Design, b: Design) -> tuple[list[str], list[str]]:
@@ -84,18 +145,6 @@ def changed_cards(a: Design, b: Design) -> tuple[list[str], list[str]]:
     return [one for one in ids if one in before.deck], [
         one for one in ids if one not in before.deck
     ]
-
-
-def _holds(run: Run, plan: Plan, games: int) -> bool:
-    """Whether the run's first games are the very ones that `plan` would play."""
-    if run.source != "simulated" or len(run) < games or _release(run) != FINGERPRINT:
-        return False
-    dealing = ("seed", "bot_seed", "first_deal", "repeats", "rotate")
-    return (
-        (run.rules, run.deck) == (plan.setup.rules, plan.setup.deck)
-        and list(run.bots) == [bot.name for bot in plan.bots]
-        and all(getattr(run, name) == getattr(plan, name) for name in dealing)
-    )
 
 
 def _release(run: Run) -> str:
@@ -149,12 +198,9 @@ def _stored_pairing(a: Run, b: Run) -> Pairing:
     same_seed = a.source == b.source == "simulated" and a.seed == b.seed
     # With only a few deals in common, all the games unpaired say more than those few paired.
     paired = same_seed and 2 * len(shared) >= max(min(map(len, whole)), 1)
-    sides = [
-        Side.stored(run, _games_of(run, shared) if paired else range(len(run))) for run in (a, b)
-    ]
-    bots = [_bots_text(list(run.bots), list(run.players), run.source) for run in (a, b)]
+    sides = [Stored(run, _games_of(run, shared) if paired else range(len(run))) for run in (a, b)]
     notes = []
-    if unused := len(a) + len(b) - sum(side.planned for side in sides):
+    if unused := len(a) + len(b) - sum(side.games for side in sides):
         notes.append(f"{unused:,} games on deals that only one run has are left out.")
     if not (a.finished and b.finished):
         notes.append("A run is unfinished; its games so far are used.")
@@ -165,8 +211,9 @@ def _stored_pairing(a: Run, b: Run) -> Pairing:
     players = _common(list(a.players), list(b.players))
     if players and max(len(a.players), len(b.players)) > 1:
         notes.append("Apart from seats, figures pool all player counts, whose mix may differ.")
+    counts = {*a.players, *b.players}
     return Pairing(
-        sides[0], sides[1], paired, True, players, bots, a.unofficial or b.unofficial, notes
+        sides[0], sides[1], paired, players, None if len(counts) > 1 else min(counts), notes
     )
 
 
@@ -179,9 +226,3 @@ def _games_of(run: Run, deals: range) -> range:
 
 def _common(a: list[int], b: list[int]) -> list[int]:
     return sorted(set(a) & set(b))
-
-
-def _bots_text(names: list[str], players: list[int], source: str = "simulated") -> str:
-    if source != "simulated":
-        return "people"
-    return ", ".join(names) if len(set(names)) > 1 else f"{players[0]} × {names[0]}"

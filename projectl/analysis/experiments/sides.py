@@ -2,25 +2,17 @@
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from typing import Any
 
 import numpy as np
 import polars as pl
 
-from projectl.analysis.measures.card_effects import surprise_in
-from projectl.analysis.measures.measure import Measure, per_deal
-from projectl.analysis.selection import Selection
-from projectl.model.designs import Design
-from projectl.runs import Run, stream
-
-CHUNK_DEALS = 20_000
+from projectl.analysis.measures.measure import Measure, per_deal, surprise_for
+from projectl.analysis.selection import BATCH_GAMES, Selection
+from projectl.runs import Run
 
 
 class Side:
-    def __init__(
-        self, design: Design, parts: Generator[Selection, None, None], planned: int
-    ) -> None:
-        self.design, self.planned = design, planned
+    def __init__(self, parts: Generator[Selection, None, None]) -> None:
         self.first: Selection | None = None
         self.done = False
         self.reach = -1  # the last deal that has come in
@@ -29,39 +21,35 @@ class Side:
         self._surprise = pl.lit(0.0)
 
     @classmethod
-    def stored(cls, run: Run, games: range, design: Design | None = None) -> "Side":
-        size = CHUNK_DEALS * run.games_per_deal
+    def stored(cls, run: Run, games: range) -> "Side":
+        size = BATCH_GAMES // 2 * run.games_per_deal
         spans = (range(start, min(start + size, games.stop)) for start in games[::size])
-        parts = (Selection(run, span=span) for span in spans)
-        return cls(design or design_of_run(run), parts, len(games))
+        return cls(Selection(run, span=span) for span in spans)
 
     @classmethod
-    def played(cls, design: Design, games: int, cards: bool, **options: Any) -> "Side":
-        tables = ["games", "seats", "actions", *["puzzles"] * cards]
-        parts = stream(games, rules=design.rules, deck=design.deck, tables=tables, **options)
-        return cls(design, _selections(parts), games)
+    def played(cls, parts: Generator[Run, None, None]) -> "Side":
+        return cls(_selections(parts))
 
-    def pull(self, metrics: Sequence[Measure]) -> None:
+    def pull(self, measures: Sequence[Measure]) -> None:
         """Wait for the next games."""
         part = next(self._parts, None)
         if part is None:
             self.done = True
             return
         if self.first is None:
-            self.first = part
-            if any(metric.card for metric in metrics):
-                self._surprise = surprise_in(part)
-        self._waiting.append(per_deal(part, metrics, self._surprise))
-        self.reach = self._waiting[-1]["deal"][-1]
+            self.first, self._surprise = part, surprise_for(part, measures)
+        self._waiting.append(per_deal(part, measures, self._surprise).drop("players"))
+        if len(self._waiting[-1]):
+            self.reach = self._waiting[-1]["deal"][-1]
 
-    def take(self, last_deal: int, metrics: int) -> np.ndarray:
+    def take(self, last_deal: int, measures: int) -> np.ndarray:
         """Hand over the waiting deals up to `last_deal`, as `DealSums` takes them."""
         if not self._waiting:
-            return np.zeros((0, metrics, 2))
+            return np.zeros((0, measures, 2))
         waiting = pl.concat(self._waiting)
         self._waiting = [waiting.filter(pl.col("deal") > last_deal)]
         taken = waiting.filter(pl.col("deal") <= last_deal).drop("deal")
-        return taken.to_numpy(order="c").reshape(taken.height, metrics, 2)
+        return taken.to_numpy(order="c").reshape(taken.height, measures, 2)
 
     def close(self) -> None:
         self._parts.close()
@@ -70,7 +58,3 @@ class Side:
 def _selections(parts: Generator[Run, None, None]) -> Generator[Selection, None, None]:
     with closing(parts):
         yield from map(Selection, parts)
-
-
-def design_of_run(run: Run) -> Design:
-    return Design(run.rules, run.deck, name=run.path.name if run.path else "")

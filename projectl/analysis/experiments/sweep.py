@@ -2,92 +2,69 @@
 
 import math
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from itertools import product
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, product
+from typing import NamedTuple
 
 import polars as pl
 
 from projectl.analysis.experiments.endings import ending_warning
+from projectl.analysis.experiments.lineup import Counts, Lineup, player_counts
 from projectl.analysis.experiments.playing import (
     MAX_HELD_GAMES,
-    counting_on,
-    play_held,
+    Stopped,
+    Workbench,
     share_cut_short,
 )
-from projectl.analysis.measures.card_effects import card_effects
-from projectl.analysis.measures.measure import Measure
-from projectl.analysis.stats.intervals import mean_by
+from projectl.analysis.experiments.sweep_result import POINTS, Sweep
+from projectl.analysis.learning import FIRST_BOT, MAX_TRAININGS, USUAL_BOT
+from projectl.analysis.measures.measure import Measure, means, tables_for
+from projectl.analysis.stats.trainings import pooled
 from projectl.analysis.topics.catalogue import measures_for
 from projectl.analysis.topics.topic import Scope
+from projectl.jobs.filing import filed
 from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.designs import Design, check_design
 from projectl.model.errors import ProjectLError, suggestion
 from projectl.model.knobs import knob_of
 from projectl.model.rules import switch_text
-from projectl.model.storage import check_format
-from projectl.runs import Run
-from projectl.runs.simulation.plan import Bots, Plan, whole_number
+from projectl.runs.simulation.plan import Bots, whole_number
 
-FORMAT = 1
 MAX_POINTS = 150
-POINTS = pl.Schema(
-    {
-        **dict.fromkeys(("x", "y", "name", "label"), pl.String()),
-        **dict.fromkeys(("mean", "low", "high"), pl.Float64()),
-        "share": pl.Boolean(),
-        "games": pl.Int64(),
-    }
-)
+TRAININGS = 2  # enough, as the points share their estimate of the spread
+FIRST_GAMES = 2_000
 
 
-@dataclass(frozen=True)
-class Sweep:
-    """`points` has a row for each metric (`name`) at each value `x`, and `y` if there are two."""
-
-    settings: list[str]
-    values: list[list[str]]
-    present: list[str]  # the design's own value of each setting
-    bots: str
-    points: pl.DataFrame
-    unofficial: bool = False
-    complete: bool = False
-    warnings: list[str] = field(default_factory=list)
-
-    @property
-    def labels(self) -> dict[str, str]:
-        """The metrics measured, by name."""
-        return dict(self.points.select("name", "label").unique(maintain_order=True).rows())
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"format": FORMAT, **vars(self), "points": self.points.to_dicts()}
-
-    @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "Sweep":
-        check_format("The sweep", stored.get("format"), FORMAT)
-        fields = {name: stored[name] for name in cls.__dataclass_fields__}
-        return cls(**{**fields, "points": pl.DataFrame(stored["points"], POINTS)})
+class Point(NamedTuple):
+    values: tuple[str, ...]
+    lineup: Lineup
 
 
+@filed("sweep")
 def sweep(
     design: Design,
     vary: str | Sequence[str],
     games: int = 5_000,
-    bots: Bots = "quick",
+    bots: Bots = USUAL_BOT,
     *,
-    players: int | None = None,
+    players: Counts = None,
     seed: int = 0,
     metrics: Sequence[str] | None = None,
+    measures: Sequence[Measure] = (),
+    trainings: int = TRAININGS,
     workers: int | None = None,
     on_update: Callable[[Sweep], object] | None = None,
     progress: ProgressOption = None,
     stop: threading.Event | None = None,
 ) -> Sweep:
-    """Play the same `games` deals at every value of one or two settings.
+    """Play the same `games` deals at every value of one or two settings, and count of `players`.
 
     `vary` is such as `"W9.points=0..4"` or `["actions_per_turn=2..4", "recycle"]`. Values that
-    make no playable game are skipped with a warning. `metrics` names the only measures to take.
+    make no playable game are skipped with a warning. `measures` are your own, and `metrics` names
+    the only ones to take. Bots that learn do so `trainings` times at each value; meanwhile
+    `on_update` gets a provisional sweep.
     """
     check_design(design)
     knobs = [knob_of(design, text) for text in ([vary] if isinstance(vary, str) else vary)]
@@ -97,98 +74,127 @@ def sweep(
     if (count := math.prod(len(knob.values) for knob in knobs)) > MAX_POINTS:
         raise ProjectLError(f"A sweep has at most {MAX_POINTS} points; this one has {count}.")
     whole_number("games", games, 1, MAX_HELD_GAMES)
-    plans, warnings = _plans(design, names, [knob.values for knob in knobs], bots, players, seed)
-    cards = list(dict.fromkeys(n.split(".")[0] for n in names if n.split(".")[0] in design.deck))
-    rules = [plan.setup.rules for plan in plans.values()]
-    measures = {
-        count: measures_for(Scope([count], rules, cards))
-        for count in {plan.setup.players for plan in plans.values()}
-    }
-    wanted = _wanted(metrics, [metric.name for some in measures.values() for metric in some])
-    rows: list[dict[str, Any]] = []
+    whole_number("trainings", trainings, 2, MAX_TRAININGS)
+    grid = [dict(zip(names, at, strict=True)) for at in product(*(k.values for k in knobs))]
+    counts = player_counts(players)
+    points, warnings = _points(
+        design, grid, counts, lambda d, n: Lineup.of(d, bots, games, n, seed)
+    )
+    taken = _measures(design, names, points, measures, metrics)
+    latest = start = Sweep(
+        names,
+        [list(knob.values) for knob in knobs],
+        [switch_text(design.setting(name)[1]) for name in names],
+        "",
+        pl.DataFrame(schema=POINTS),
+        any(point.lineup.setup.unofficial for point in points),
+        warnings=warnings,
+        design=design,
+        players=[count for count in counts if count],
+    )
+    passes = [points]
+    if points[0].lineup.learns:
+        few = min(games, FIRST_GAMES)
+        passes.insert(0, [Point(values, lineup.by(FIRST_BOT, few)) for values, lineup in points])
+    with reporting(progress) as report, suppress(Stopped):
+        bench = Workbench(workers, stop, report)
+        bench.expect(part for some in passes for _, one in some for part in one.split(trainings))
+        bench.advance()
+        for some in passes:
+            for so_far in _play(start, some, taken, trainings, bench):
+                if some is passes[0]:
+                    latest = replace(so_far, provisional=some is not points)
+                    if on_update:
+                        on_update(latest)
+        return replace(so_far, complete=True)
+    return latest
 
-    def result(complete: bool) -> Sweep:
-        return Sweep(
-            names,
-            [list(knob.values) for knob in knobs],
-            [switch_text(design.setting(name)[1]) for name in names],
-            ", ".join(dict.fromkeys(bot.name for plan in plans.values() for bot in plan.bots)),
-            pl.DataFrame(rows, POINTS),
-            any(plan.setup.unofficial for plan in plans.values()),
-            complete,
-            list(warnings),
-        )
 
-    with reporting(progress) as report:
-        for number, (values, plan) in enumerate(plans.items()):
-            done, total = number * games, len(plans) * games
-            run = play_held(
-                plan, games, bool(cards), workers, stop, counting_on(report, done, total)
+def _play(
+    start: Sweep,
+    points: list[Point],
+    measures: dict[int, list[Measure]],
+    trainings: int,
+    bench: Workbench,
+) -> Iterator[Sweep]:
+    """The sweep so far, after each point; with bots that learn, only at the end."""
+    parts = len(points[0].lineup.split(trainings))
+    rows: list[list[pl.DataFrame]] = [[] for _ in range(parts)]
+    warnings, example = list(start.warnings), ""
+    for point in points:
+        title = _text(dict(zip(start.settings, point.values, strict=True)))
+        title += f" with {point.lineup.players} players" * bool(start.players[1:])
+        taken, stalled, played = measures[point.lineup.players], 0.0, 0
+        place = dict(zip("xy", (*point.values, None), strict=False))
+        for own, lineup in zip(rows, point.lineup.split(trainings), strict=True):
+            lineup = bench.trained(lineup)
+            run = bench.play(lineup, tables_for(taken))
+            found = means(run, taken).with_columns(**{k: pl.lit(v) for k, v in place.items()})
+            own.append(found.select(POINTS.names()).cast(POINTS))
+            stalled, played = stalled + share_cut_short(run) * len(run), played + len(run)
+            if not example or (list(point.values) == start.present and own is rows[0]):
+                example = bench.example(lineup)
+        warnings.append(ending_warning(title, stalled / played, played, run.rules.round_limit))
+        if parts == 1 or point is points[-1]:
+            caveats = (one.warnings("each value") for _, one in points)
+            yield replace(
+                start,
+                bots=", ".join(dict.fromkeys(point.lineup.names)),
+                points=pooled(list(map(pl.concat, rows)), ("x", "y", "name", "players"), "name"),
+                warnings=[*filter(None, warnings), *dict.fromkeys(chain(*caveats))],
+                trainings=parts * (parts > 1),
+                example=example,
             )
-            if run is None:
-                return result(complete=False)
-            taken = [metric for metric in measures[plan.setup.players] if metric.name in wanted]
-            place = {**dict(zip("xy", values, strict=False)), "games": len(run)}
-            rows += [{**place, **row} for row in _measured(run, taken)]
-            share = share_cut_short(run)
-            warning = ending_warning(_text(names, values), share, len(run), run.rules.round_limit)
-            warnings += [warning] * bool(warning)
-            if on_update:
-                on_update(result(complete=False))
-    return result(complete=True)
 
 
-def _plans(
+def _points(
     design: Design,
-    names: list[str],
-    values: list[tuple[str, ...]],
-    bots: Bots,
-    players: int | None,
-    seed: int,
-) -> tuple[dict[tuple[str, ...], Plan], list[str]]:
-    plans, refusals = {}, {}
-    for point in product(*values):
+    grid: list[dict[str, str]],
+    counts: list[int | None],
+    lineup_of: Callable[[Design, int | None], Lineup],
+) -> tuple[list[Point], list[str]]:
+    points, refusals = [], {}
+    for settings, count in product(grid, counts):
         try:
-            changed = design.changed(dict(zip(names, point, strict=True)))
-            plans[point] = Plan.of(bots, changed.rules, changed.deck, seed, players)
+            lineup = lineup_of(design.changed(settings), count)
+            points.append(Point(tuple(settings.values()), lineup))
         except ProjectLError as error:
-            refusals[point] = error
-    if not plans:
+            refusals[_text(settings) + f" with {count} players" * bool(counts[1:])] = error
+    if not points:
         raise next(iter(refusals.values()))
-    warnings = [f"{_text(names, point)} is skipped. {why}" for point, why in refusals.items()]
-    counts = sorted({plan.setup.players for plan in plans.values()})
-    if len(counts) > 1:
+    warnings = [f"{title} is skipped. {why}" for title, why in refusals.items()]
+    played = sorted({point.lineup.players for point in points})
+    if counts == [None] and played[1:]:
         # A variant with its own usual player count would otherwise pass that off as its effect.
-        shared, _ = _plans(design, names, values, bots, counts[-1], seed)
-        if len(shared) == len(plans):
-            return shared, [*warnings, f"Every value is played with {counts[-1]} players."]
+        shared, _ = _points(design, grid, [played[-1]], lineup_of)
+        if len(shared) == len(points):
+            return shared, [*warnings, f"Every value is played with {played[-1]} players."]
         warnings.append(
-            f"The player count varies too ({', '.join(map(str, counts))}), so seats do not compare."
+            f"The player count varies too ({', '.join(map(str, played))}), so seats do not compare."
         )
-    return plans, warnings
+    return points, warnings
 
 
-def _wanted(names: Sequence[str] | None, known: list[str]) -> Sequence[str]:
-    names = [names] if isinstance(names, str) else names or known
-    for name in names:
+def _measures(
+    design: Design,
+    settings: list[str],
+    points: list[Point],
+    own: Sequence[Measure],
+    wanted: Sequence[str] | None,
+) -> dict[int, list[Measure]]:
+    """Those to take at each player count."""
+    cards = [c for c in dict.fromkeys(name.split(".")[0] for name in settings) if c in design.deck]
+    rules = [point.lineup.setup.rules for point in points]
+    counts = {point.lineup.players for point in points}
+    measures = {count: measures_for(Scope([count], rules, cards), own) for count in counts}
+    known = list(dict.fromkeys(one.name for some in measures.values() for one in some))
+    wanted = [wanted] if isinstance(wanted, str) else wanted or known
+    for name in wanted:
         if name not in known:
-            hint = suggestion(name, known) or f" Measures: {', '.join(dict.fromkeys(known))}."
+            hint = suggestion(name, known) or f" Measures: {', '.join(known)}."
             raise ProjectLError(f"There is no measure {name!r}.{hint}")
-    return names
+    return {count: [m for m in some if m.name in wanted] for count, some in measures.items()}
 
 
-def _text(names: list[str], values: tuple[str, ...]) -> str:
-    return ", ".join(f"{name}={value}" for name, value in zip(names, values, strict=True))
-
-
-def _measured(run: Run, metrics: list[Measure]) -> list[dict[str, Any]]:
-    rows = []
-    for metric in metrics:
-        if metric.card:
-            found = card_effects(run).filter(card=metric.card).rename({"effect": "mean"})
-        else:
-            found = mean_by(run.table(metric.table), metric.values, share=metric.share)
-        about = {"name": metric.name, "label": metric.label, "share": metric.share}
-        figures = found.select("mean", "low", "high").drop_nulls("mean")
-        rows += [{**about, **row} for row in figures.to_dicts()]
-    return rows
+def _text(settings: dict[str, str]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in settings.items())

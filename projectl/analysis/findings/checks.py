@@ -1,4 +1,4 @@
-"""Whether a finding holds with a stronger bot."""
+"""Whether a finding holds with a stronger bot, and with casual players."""
 
 from collections.abc import Callable
 from typing import TypedDict
@@ -8,7 +8,7 @@ from projectl.analysis.findings.finding import Holds
 from projectl.analysis.findings.wording import Row, ends, percent
 from projectl.text.words import count
 
-Judge = Callable[[float, float], Holds]  # of the ends of the stronger bot's interval
+Judge = Callable[[float, float], Holds]  # of the ends of the other bot's interval
 
 OPENINGS = {
     "holds": "Holds",
@@ -21,6 +21,7 @@ OPENINGS = {
 
 class SecondOpinion(TypedDict):
     holds: Holds
+    casual: Holds
     check: str
 
 
@@ -60,17 +61,23 @@ def check(
     /,
     **keys: object,
 ) -> SecondOpinion:
-    """Judge the figure `name` in the stronger bot's row with these `keys`, and `write` it out."""
+    """Judge the figure `name` in the other bots' rows with these `keys`, and `write` it out."""
     about = found.about
-    for row in found.rows(f"stronger_{table}", **keys):
-        low, high = ends(row, name)
-        holds = "unclear" if low is None else judge(low, high)
-        figure = "too few cases" if low is None else write(row, name)
-        budget = f"a budget of {count(row['games'], 'game')}"
-        told = f"{OPENINGS[holds]} with {about.stronger}: {figure}, on {budget}."
-        return SecondOpinion(holds=holds, check=told)
+
+    def opinion(prefix: str, bot: str | None) -> tuple[Holds, str]:
+        for row in found.rows(prefix + table, **keys):
+            low, high = ends(row, name)
+            holds = "unclear" if low is None else judge(low, high)
+            figure = "too few cases" if low is None else write(row, name)
+            budget = f"a budget of {count(row['games'], 'game')}"
+            return holds, f"{OPENINGS[holds]} with {bot}: {figure}, on {budget}."
+        return "unchecked", ""
+
+    holds, told = opinion("stronger_", about.stronger)
+    casual, also = opinion("casual_", f"{about.casual} players")
     if about.source != "simulated":
         advice = "A full study shows whether bots find the same."
     else:
         advice = "Finish the study to see." if about.study else "A full study does that."
-    return SecondOpinion(holds="unchecked", check=f"Not checked with stronger bots. {advice}")
+    told = told or f"Not checked with stronger bots. {advice}"
+    return SecondOpinion(holds=holds, casual=casual, check=f"{told} {also}".strip())

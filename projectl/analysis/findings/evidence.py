@@ -27,6 +27,8 @@ class About:
     finished: bool
     stronger: str | None
     caveats: list[str]
+    casual: str | None = None
+    trainings: int = 0  # whose spread the intervals carry
 
     @property
     def played_by(self) -> str:

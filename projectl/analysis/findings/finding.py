@@ -29,10 +29,11 @@ class Finding:
     evidence: str
     importance: float  # roughly the share of results that it moves
     holds: Holds
-    check: str  # what the stronger bot found, and in how many games
+    check: str  # what the stronger bot and casual players found, and in how many games
     link: dict[str, str | int] = field(default_factory=dict)  # filters for the Explore page
     run: str = ""  # the study's run that holds those games, unless it is the main one
     cards: tuple[str, ...] = ()
+    casual: Holds = "unchecked"  # as `holds`, with casual players
 
     def __str__(self) -> str:
         return f"{self.text} {self.evidence} {self.check}"

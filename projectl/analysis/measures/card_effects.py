@@ -10,6 +10,7 @@ that is `common` to the whole deck and an `own` one for the cards that turned up
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ import polars as pl
 
 from projectl.analysis.measures.baseline import win_chance_before
 from projectl.analysis.measures.batches import widen, with_interval
-from projectl.analysis.selection import Games, Selection, select
+from projectl.analysis.selection import Games, Selection, of_runs, select
 from projectl.analysis.stats.intervals import p_value
 from projectl.model.cards import COLOURS
 from projectl.model.setup import set_up
@@ -40,6 +41,7 @@ class Terms(NamedTuple):
     weight: np.ndarray  # to the bottom, for this card
 
 
+@of_runs
 def card_effects(run: Games) -> pl.DataFrame:
     """What each card's first turning up does for the win chance of the seat due to act.
 
@@ -48,12 +50,11 @@ def card_effects(run: Games) -> pl.DataFrame:
     """
     games = select(run)
     surprise = surprise_in(games)
-    parts = [
-        part
-        for batch in games.batches()
-        for drawn, copies in reveals_by_colour(batch, surprise)
-        for part in _moments(games, drawn, copies, reveal_terms(drawn, copies))
-    ]
+    parts: list[pl.DataFrame] = []
+    for batch in games.batches():
+        for (drawn, copies), kind in product(reveals_by_colour(batch, surprise), KINDS):
+            rows = _up_to_last(drawn, kind)
+            parts += _moments(games, rows, copies, [reveal_terms(rows, copies, kind)])
     found = _effects(parts, KINDS)
     for name in KINDS:
         # Even if every reveal ended as expected, a few more might not: the rule of three.
@@ -89,23 +90,36 @@ def reveals_by_colour(
         yield reveals.filter(colour=colour), _copies(cards, colour)
 
 
-def reveal_terms(drawn: pl.DataFrame, copies: np.ndarray) -> Iterator[Terms]:
+def _up_to_last(drawn: pl.DataFrame, kind: str) -> pl.DataFrame:
+    """Without the reveals after a game's last of this kind, which add nothing to its effect."""
+    if kind == "effect":  # hardly any come after it
+        return drawn
+    rows = drawn.select("game", "deal", "card", "y", kind)
+    if not rows[kind].any():
+        return rows.clear()
+    first, size = _game_spans(rows)
+    counts = rows[kind].to_numpy()
+    running = counts.cumsum()
+    return rows.filter(counts | (running[first + size - 1] > running))
+
+
+def reveal_terms(drawn: pl.DataFrame, copies: np.ndarray, kind: str = "effect") -> Terms:
     """`drawn` holds the first reveals of one colour, in the order of play."""
     first, size = _game_spans(drawn)
     unseen = copies.sum() - (np.arange(len(drawn)) - first)
     alike = copies[drawn["card"].to_numpy()]
     if copies.max() > 1:
         alike = alike - drawn.select(pl.int_range(pl.len()).over("game", "card")).to_numpy()[:, 0]
-    for name in KINDS:
-        counts = drawn[name].to_numpy()
-        y = drawn["y"].to_numpy() * counts
-        expected = y / unseen
-        # A card that has turned up takes no part in its game's later draws.
-        running = expected.cumsum()
-        later = running[first + size - 1] - running
-        yield Terms(name, -expected, y + later, counts * (1 - alike / unseen))
+    counts = drawn[kind].to_numpy()
+    y = drawn["y"].to_numpy() * counts
+    expected = y / unseen
+    # A card that has turned up takes no part in its game's later draws.
+    running = expected.cumsum()
+    later = running[first + size - 1] - running
+    return Terms(kind, -expected, y + later, counts * (1 - alike / unseen))
 
 
+@of_runs
 def black_card_effects(run: Games) -> pl.DataFrame:
     """What a black card's being in the game does to its rounds and to the first seat's wins.
 
@@ -129,7 +143,11 @@ def black_card_effects(run: Games) -> pl.DataFrame:
         drawn = black.join(partial, on="game", maintain_order="left").collect()
         parts += _moments(games, drawn, copies, _presence_terms(drawn, copies))
     tests = [f"{name}_p" for name in BLACK_EFFECTS]
-    return _effects(parts, BLACK_EFFECTS).select("card", *with_interval(*BLACK_EFFECTS), *tests)
+    always = [card.id for card in deck if card.every_game]  # so no game shows the deck without it
+    figures = pl.when(~pl.col("card").is_in(always)).then(
+        pl.col(*with_interval(*BLACK_EFFECTS), *tests)
+    )
+    return _effects(parts, BLACK_EFFECTS).select("card", figures)
 
 
 def _presence_terms(drawn: pl.DataFrame, copies: np.ndarray) -> Iterator[Terms]:

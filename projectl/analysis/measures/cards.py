@@ -4,13 +4,14 @@ import polars as pl
 
 from projectl.analysis.measures.batches import summarise, with_interval
 from projectl.analysis.measures.card_effects import black_card_effects, card_effects
-from projectl.analysis.selection import Games, Selection, select
+from projectl.analysis.selection import Games, Selection, of_runs, select
 from projectl.analysis.stats.intervals import mean_of
 from projectl.runs import tiling_pieces
 
 _STEPS = 1 << 24  # more than any game has, so that a game and a step fit in one number
 
 
+@of_runs
 def card_table(run: Games) -> pl.DataFrame:
     """Every measure of every card in play, with copies pooled."""
     table = card_use(run)
@@ -19,6 +20,7 @@ def card_table(run: Games) -> pl.DataFrame:
     return table
 
 
+@of_runs
 def card_use(run: Games) -> pl.DataFrame:
     """One row per card in play; a figure is null where nothing happened to measure it.
 
@@ -35,8 +37,8 @@ def card_use(run: Games) -> pl.DataFrame:
         "points_per_action": (finished, pl.when(taken).then("actions")),
     }
     shares = {
-        "take_rate": (taken & offered, offered),
-        "completion": (finished, taken),
+        "take_rate": mean_of(pl.when(offered).then(taken)),
+        "completion": mean_of(pl.when(taken).then(finished)),
         "taker_win": mean_of(pl.when(taken).then("taker_win")),
     }
     rules, cards = games.run.rules, _cards_in_play(games)
@@ -73,13 +75,15 @@ def _cards_in_play(games: Selection) -> pl.DataFrame:
     )
 
 
+@of_runs
 def card_timing(run: Games) -> pl.DataFrame:
     """How many times each card was `taken` and `finished` in each round."""
     puzzles = select(run).table("puzzles").drop_nulls(["card", "taker"])
+    puzzles = puzzles.group_by("card", "taken_round", "finished_round").len().collect().lazy()
     taken, finished = (
         puzzles.drop_nulls(f"{event}_round")
         .group_by("card", round=f"{event}_round")
-        .agg(pl.len().cast(pl.Int64).alias(event))
+        .agg(pl.col("len").cast(pl.Int64).sum().alias(event))
         for event in ("taken", "finished")
     )
     return (
@@ -90,6 +94,7 @@ def card_timing(run: Games) -> pl.DataFrame:
     )
 
 
+@of_runs
 def card_tilings(run: Games, most: int = 6) -> pl.DataFrame:
     """The commonest layouts that finished each card, each with an example `game` and `step`.
 

@@ -13,7 +13,7 @@ def effect_terms(
 ) -> Iterator[pl.LazyFrame]:
     """Rows of `deal`, `CARD_effect.top` and `.bottom`, whose sums' ratio is `card_effects`' own."""
     for drawn, copies in reveals_by_colour(games, surprise):
-        _, common, own, weight = next(reveal_terms(drawn, copies))
+        _, common, own, weight = reveal_terms(drawn, copies)
         sums = {}
         for number, card in enumerate(games.run.cards["card"]):
             if card in cards and copies[number]:

@@ -29,7 +29,7 @@ def restricted_play(study: Study, strong: bool = False) -> pl.DataFrame:
     With `strong`, here and in `style_matrix`, the matches are those of the stronger bot.
     """
     found = _matches(study, "restricted", strong)
-    return found.with_columns(action=pl.col("bot").str.extract("/no-(.+)$"))
+    return found.with_columns(action=pl.col("bot").str.extract("/no-([a-z-]+)"))
 
 
 def style_matrix(study: Study, strong: bool = False) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from operator import methodcaller
 import polars as pl
 
 from projectl.analysis.measures.batches import summarise, win_columns, with_interval
-from projectl.analysis.selection import Games, select
+from projectl.analysis.selection import Games, of_runs, select
 from projectl.analysis.stats.intervals import mean_of
 from projectl.model.errors import ProjectLError
 
@@ -15,12 +15,14 @@ COMEBACK_POINTS = 3
 WIDEST_LEAD = 8
 
 
+@of_runs
 def game_length(run: Games) -> pl.DataFrame:
     """Mean rounds, actions and minutes, and the share of games cut short, per player count."""
     means = {name: pl.col(name) for name in ("rounds", "actions", "minutes")}
     return _per_player_count(run, means, {"cut_short": pl.col("cut_short")})
 
 
+@of_runs
 def tension(run: Games) -> pl.DataFrame:
     """Per player count: mean `lead_changes`, winning `margin` and `decided_round`, and shares.
 
@@ -53,6 +55,7 @@ def _per_player_count(
     return found.select("players", count, *with_interval(*means, *shares))
 
 
+@of_runs
 def distribution(run: Games, measure: str = "rounds") -> pl.DataFrame:
     """How many games had each `value` of a measure in `COUNTED`, per player count."""
     if measure not in COUNTED:
@@ -71,6 +74,7 @@ def distribution(run: Games, measure: str = "rounds") -> pl.DataFrame:
     )
 
 
+@of_runs
 def leader_wins(run: Games) -> pl.DataFrame:
     """How often the seat that alone leads after a round goes on to win.
 
@@ -89,6 +93,7 @@ def leader_wins(run: Games) -> pl.DataFrame:
     )
 
 
+@of_runs
 def snowball(run: Games) -> pl.DataFrame:
     """Win share by where a seat stands after each round.
 

@@ -3,11 +3,12 @@
 import polars as pl
 
 from projectl.analysis.measures.batches import summarise, with_interval
-from projectl.analysis.selection import Games, select
+from projectl.analysis.selection import Games, of_runs, select
 from projectl.analysis.stats.intervals import mean_of
 from projectl.model.shapes import SHAPES
 
 
+@of_runs
 def piece_use(run: Games) -> pl.DataFrame:
     """Per shape: times `placed` and rewards out of stock (`shortages`) in a game, and two shares.
 
@@ -32,6 +33,7 @@ def piece_use(run: Games) -> pl.DataFrame:
     )
 
 
+@of_runs
 def exchange_flows(run: Games) -> pl.DataFrame:
     """How often each `shape` was exchanged for each `new_shape`: a `count`, and `per_game`."""
     games = select(run)

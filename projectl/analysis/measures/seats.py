@@ -11,10 +11,11 @@ from projectl.analysis.measures.batches import (
     win_columns,
     with_interval,
 )
-from projectl.analysis.selection import Games, Selection, select
+from projectl.analysis.selection import Games, Selection, of_runs, select
 from projectl.analysis.stats.intervals import mean_of, moments
 
 
+@of_runs
 def seat_balance(run: Games) -> pl.DataFrame:
     """Win share and mean score of each seat, per player count.
 
@@ -34,6 +35,7 @@ def seat_balance(run: Games) -> pl.DataFrame:
     )
 
 
+@of_runs
 def deal_share(run: Games) -> pl.DataFrame:
     """The share of the variance in a seat's result that the deal explains.
 

@@ -4,7 +4,6 @@ import hashlib
 import json
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import polars as pl
@@ -12,28 +11,29 @@ from platformdirs import user_cache_path
 
 from projectl.analysis.findings.evidence import About, Evidence
 from projectl.model.errors import ProjectLError
+from projectl.model.sources import source_hash
 from projectl.model.storage import write_whole
 
 CACHE_FILE = ".report.json"
+OWN_FILE = ".measures.json"
 _TYPES = {str(kind): kind for kind in (pl.Int64, pl.Float64, pl.String, pl.Boolean)}
 
 
-@cache
 def _method() -> str:
     """Changes with the code behind the figures, so that an upgrade never shows old ones."""
-    here = Path(__file__).parent.parent
-    sources = [*here.glob("[mrst]*/*.py"), here / "selection.py"]
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(sources)))).hexdigest()[:16]
+    return source_hash("projectl.analysis.reports.own")  # which imports all the rest
 
 
-def _places(folder: Path) -> tuple[Path, Path]:
+def _places(folder: Path, file: str) -> tuple[Path, Path]:
     digest = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:24]
-    return folder / CACHE_FILE, user_cache_path("projectl") / "reports" / f"{digest}.json"
+    return folder / file, user_cache_path("projectl") / "reports" / f"{digest}{file}"
 
 
-def read_cached(folder: Path, signature: str | None = None) -> Evidence | None:
+def read_cached(
+    folder: Path, signature: str | None = None, file: str = CACHE_FILE
+) -> Evidence | None:
     """The newest report kept for a folder; with `signature`, only one of exactly those games."""
-    kept = [place for place in _places(folder) if place.is_file()]
+    kept = [place for place in _places(folder, file) if place.is_file()]
     for place in sorted(kept, key=lambda place: -place.stat().st_mtime):
         # A cache that cannot be read is simply made again.
         with suppress(OSError, ValueError, KeyError, TypeError, pl.exceptions.PolarsError):
@@ -50,13 +50,13 @@ def read_cached(folder: Path, signature: str | None = None) -> Evidence | None:
     return None
 
 
-def write_cached(folder: Path, report: Evidence) -> None:
+def write_cached(folder: Path, report: Evidence, file: str = CACHE_FILE) -> None:
     tables = {
         name: [(column.name, str(column.dtype), column.to_list()) for column in table]
         for name, table in report.tables.items()
     }
     content = json.dumps({"method": _method(), "about": vars(report.about), "tables": tables})
-    for place in _places(folder):
+    for place in _places(folder, file):
         with suppress(ProjectLError, OSError):
             place.parent.mkdir(parents=True, exist_ok=True)
             write_whole(place, content)

@@ -12,6 +12,8 @@ import polars as pl
 import polars.selectors as cs
 
 from projectl.analysis.findings.evidence import About, Evidence
+from projectl.analysis.learning import learns, unlearnt_warning
+from projectl.analysis.reports.spread import Trainings, with_trainings
 from projectl.analysis.stats.intervals import holm
 from projectl.analysis.studies.study import Study
 from projectl.analysis.topics.catalogue import TABLES
@@ -39,9 +41,13 @@ def signature_of(runs: Runs) -> str:
 
 
 def measure(
-    source: Run | Study, runs: Runs, progress: Progress | None, stop: threading.Event | None
+    source: Run | Study,
+    runs: Runs,
+    progress: Progress | None,
+    stop: threading.Event | None,
+    kinds: list[Table] = TABLES,
 ) -> Evidence:
-    tasks = [task for table in TABLES for task in _tasks(table, source, runs)]
+    tasks = [task for table in kinds for task in _tasks(table, source, runs)]
 
     def unless_stopped(task: Measuring) -> pl.DataFrame:
         if stop and stop.is_set():
@@ -60,9 +66,14 @@ def measure(
                 progress(100 * done // total, 100)
     found = defaultdict(list)
     for task in tasks:
-        found[task.table].append(started[task].result())
-    tables = {name: pl.concat(parts) for name, parts in found.items()}
-    for name in (table.name for table in TABLES if "players" in table.also):
+        found[task.table, task.training].append(started[task].result())
+    tables = {name: pl.concat(parts) for (name, training), parts in found.items() if not training}
+    others: Trainings = defaultdict(list)
+    for (name, training), parts in found.items():
+        if training:
+            others[name].append(pl.concat(parts))
+    tables = with_trainings(tables, others, kinds)
+    for name in (table.name for table in kinds if "players" in table.also):
         tables[name] = tables[name].sort("players", maintain_order=True)
     return Evidence(about(source, runs), _with_holm(tables))
 
@@ -71,6 +82,7 @@ class Measuring(NamedTuple):
     table: str
     compute: Callable[[], pl.DataFrame]
     work: int
+    training: int = 0
 
 
 def _tasks(table: Table, source: Run | Study, runs: Runs) -> Iterator[Measuring]:
@@ -90,9 +102,9 @@ def _tasks(table: Table, source: Run | Study, runs: Runs) -> Iterator[Measuring]
             )
         return
     for part in source.plan.runs:
-        wanted = part.role in ("main", *table.also) and (table.checked or not part.strong)
-        if wanted and part.name in runs:
-            yield of_run("stronger_" * part.strong + table.name, part.name)
+        wanted = part.role in ("main", *table.also) and (table.checked or not part.prefix)
+        if wanted and (table.keys or not part.training) and part.name in runs:
+            yield of_run(part.prefix + table.name, part.name)._replace(training=part.training)
 
 
 def _plain(table: pl.DataFrame) -> pl.DataFrame:
@@ -135,6 +147,18 @@ def about(source: Run | Study, runs: Runs) -> About:
         )
     if main.source == "scores":
         caveats.append("A score sheet has no moves, so cards, pieces and leads cannot be measured.")
+    caveats += main.setup.caveats
+    if simulated and (
+        unlearnt := unlearnt_warning(main.bots, main.rules, main.deck, "this design")
+    ):
+        caveats.append(unlearnt)
+    parts = study.plan.runs if study else ()
+    further = {part.training for part in parts if part.training and part.name in runs}
+    if simulated and not further and any(map(learns, main.bots)):
+        caveats.append(
+            "One training of the bots played these games, and another would give slightly "
+            "different figures. A finished study allows for that."
+        )
     return About(
         name=source.path.resolve().name if source.path else "",
         signature=signature_of(runs),
@@ -153,4 +177,6 @@ def about(source: Run | Study, runs: Runs) -> About:
         finished=not study.unfinished if study else main.finished,
         stronger=study.plan.stronger if study else None,
         caveats=caveats,
+        casual=(study.plan.casual or None) if study else None,
+        trainings=len(further) + bool(further),
     )

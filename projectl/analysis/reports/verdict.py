@@ -56,7 +56,9 @@ def verdict(report: Evidence, thresholds: Thresholds) -> str:
             return f"{told}."
         held = sum(finding.holds == "holds" for finding in found)
         hold = plural(held or 1, "holds", "hold")
-        return f"{told}; {held or 'none'} surely {hold} with a stronger bot."
+        also = sum(finding.casual == "holds" for finding in found)
+        casual = f", and {also or 'none'} with casual players" * ("casual_seats" in report.tables)
+        return f"{told}; {held or 'none'} surely {hold} with a stronger bot{casual}."
     visible = smallest_visible(report).values()
     if max(visible, default=1) > TOO_COARSE:
         return "Nothing is surely out of line, but there are too few games to tell much."
@@ -68,6 +70,8 @@ def reach(report: Evidence, thresholds: Thresholds) -> str:
         "An effect is flagged if it is beyond chance and moves wins by at least "
         f"{100 * thresholds.win:g} percentage points. Brackets hold 95% intervals."
     )
+    if trainings := report.about.trainings:
+        rule += f" They include the spread between {trainings} trainings of the bots."
     visible = {subject: size for subject, size in smallest_visible(report).items() if size < 0.5}
     if not visible:
         return rule

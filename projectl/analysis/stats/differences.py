@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from projectl.analysis.stats.intervals import ALPHA, holm, p_value
+from projectl.analysis.stats.intervals import ALPHA, holm, p_value, wilson
 
 # Of the 5% allowed for a false alarm, the part that all looks before the last one share.
 EARLY_ALPHA = 0.01
 # The confidence sequence is tightest once about a third of the planned deals are in.
 _MIXTURE = 30
 _FEWEST_EARLY_DEALS = 30
+_FEW_DEALS = 100
+_LEAST_LEFT = 0.75
 
 Status = Literal["changed", "same", "unclear"]
 
@@ -24,6 +26,13 @@ class Difference:
     b: float | None
     se: float | None  # of b - a
     deals: int
+    freedom: float | None = None  # of `se`, if that rests on more than the deals
+    variances: tuple[float, float] = (0, 0)  # of a and of b, each by itself
+    sizes: tuple[int, int] = (0, 0)  # each side's deals
+
+    @property
+    def degrees(self) -> float:
+        return self.freedom or max(self.deals - 1, 1)
 
     @property
     def diff(self) -> float | None:
@@ -78,20 +87,59 @@ class DealSums:
         # What one deal's four numbers each add to the difference (the delta method).
         pull_a, pull_b = np.array([-1, a, 0, 0]) / bottom_a, np.array([0, 0, 1, -b]) / bottom_b
         products = self._products[metric]
+        own = float(pull_a @ products @ pull_a), float(pull_b @ products @ pull_b)
         if self.paired:
             variance = (pull_a + pull_b) @ products @ (pull_a + pull_b)
         else:
-            spreads = np.array([pull @ products @ pull for pull in (pull_a, pull_b)]) * counts
+            spreads = np.array(own) * counts
             # A handful of playtests can agree by luck, so they borrow the other side's spread.
             spreads[counts.argmin()] = spreads.max()
             variance = (spreads / counts).sum()
         # As if each side had one more game that went otherwise: no event in n games is not proof.
         doubt = 1 / bottom_a**2 + 1 / bottom_b**2
-        return Difference(a, b, math.sqrt(max(variance, 0) * deals / (deals - 1) + doubt), deals)
+        se = math.sqrt(max(variance, 0) * deals / (deals - 1) + doubt)
+        return Difference(a, b, se, deals, None, own, (int(counts[0]), int(counts[1])))
 
 
 def _products(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return np.einsum("dmi,dmj->mij", left, right)
+
+
+def over_trainings(whole: Difference, each: Sequence[Difference]) -> Difference:
+    """Add to a difference the spread between the trainings that shared its deals.
+
+    This is Welch's test on the trainings' means, less what the shared deals cancel.
+    """
+    sides = [[getattr(one, side) for one in each] for side in "ab"]
+    sides = [[mean for mean in means if mean is not None] for means in sides]
+    if whole.se is None or min(map(len, sides)) < 2:
+        return replace(whole, se=None)
+    totals = [
+        max(float(np.var(means, ddof=1)) / len(means), of_deals, 1e-18)
+        for means, of_deals in zip(sides, whole.variances, strict=True)
+    ]
+    # Counting on the deals to cancel most of it would trust a few trainings too far.
+    variance = max(whole.se**2 + sum(totals) - sum(whole.variances), _LEAST_LEFT * sum(totals))
+    freedom = sum(totals) ** 2 / sum(
+        total**2 / (len(means) - 1) for total, means in zip(totals, sides, strict=True)
+    )
+    return replace(whole, se=math.sqrt(variance), freedom=min(freedom, whole.degrees))
+
+
+def with_allowance(found: Difference, variance: float) -> Difference:
+    return found if found.se is None else replace(found, se=math.sqrt(found.se**2 + variance))
+
+
+def possible(judged: JudgedDifference, found: Difference) -> JudgedDifference:
+    """For two shares on different deals, one of them on few: Newcombe's interval."""
+    if found.a is None or found.b is None or found.deals >= _FEW_DEALS:
+        return judged
+    (low_a, high_a), (low_b, high_b) = map(wilson, (found.a, found.b), found.sizes)
+    return replace(
+        judged,
+        low=found.b - found.a - math.hypot(found.b - low_b, high_a - found.a),
+        high=found.b - found.a + math.hypot(high_b - found.b, found.a - low_a),
+    )
 
 
 def judge_once(
@@ -100,19 +148,19 @@ def judge_once(
     """At a number of games fixed beforehand: Student's intervals, and Holm's test at `alpha`."""
     from scipy.special import stdtrit
 
-    chances = holm([p_value(found.diff, found.se, found.deals) for found in differences])
+    chances = holm([p_value(found.diff, found.se, found.degrees + 1) for found in differences])
     return [
-        _judged(found, stdtrit(max(found.deals - 1, 1), 1 - ALPHA / 2), chance < alpha, least)
+        _judged(found, stdtrit(found.degrees, 1 - ALPHA / 2), chance < alpha, least)
         for found, chance, least in zip(differences, chances, matters, strict=True)
     ]
 
 
 def judge_early(
-    differences: Sequence[Difference], matters: Sequence[float], share_played: float
+    differences: Sequence[Difference], matters: Sequence[float], shares_played: Sequence[float]
 ) -> list[JudgedDifference]:
     """By confidence sequences, which hold however often one looks and whenever one stops."""
     judgements = []
-    for found, least in zip(differences, matters, strict=True):
+    for found, least, share_played in zip(differences, matters, shares_played, strict=True):
         if found.deals < _FEWEST_EARLY_DEALS or found.diff is None or found.se is None:
             judgements.append(JudgedDifference(None, None, "unclear"))
             continue

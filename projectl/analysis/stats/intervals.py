@@ -6,7 +6,7 @@ over batches of whole deals, so a run of any size is summarised in constant memo
 
 from collections.abc import Mapping, Sequence
 from statistics import NormalDist
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -14,7 +14,15 @@ ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 MOMENTS = ("deals", "top", "bottom", "top2", "cross", "bottom2")
 
+# With one row for each deal, a mean's bottom is 0 or 1, so half of its sums repeat the others.
+_ALIKE_IN_A_MEAN = {"deals": "bottom", "bottom2": "bottom", "cross": "top"}
+
 Ratio = tuple[pl.Expr, pl.Expr]
+
+
+class Mean(NamedTuple):
+    top: pl.Expr
+    bottom: pl.Expr
 
 
 def wilson(share: float, n: float) -> tuple[float, float]:
@@ -54,7 +62,7 @@ def mean_by(
 
 def mean_of(value: pl.Expr) -> Ratio:
     """A mean as a ratio. Nulls do not count."""
-    return value, value.is_not_null()
+    return Mean(value, value.is_not_null())
 
 
 def moments(
@@ -69,16 +77,15 @@ def moments(
     rows = frame.select(*by, *([cluster] if cluster else []), **parts)
     if cluster:
         rows = rows.group_by(*by, cluster).agg(pl.col(*parts).sum())
-    sums = {
-        f"{name}.{moment}": total
-        for name in ratios
-        for moment, total in moment_sums(pl.col(f"{name}.top"), pl.col(f"{name}.bottom")).items()
-    }
+    sums, columns = {}, {}
+    for name, ratio in ratios.items():
+        totals = moment_sums(pl.col(f"{name}.top"), pl.col(f"{name}.bottom"))
+        alike = _ALIKE_IN_A_MEAN if isinstance(ratio, Mean) and not cluster else {}
+        sums |= {f"{name}.{m}": total for m, total in totals.items() if m not in alike}
+        columns[name] = {m: pl.col(f"{name}.{alike.get(m, m)}") for m in MOMENTS}
+        columns[name]["deals"] = columns[name]["deals"].cast(pl.Int64)
     wide = (rows.group_by(*by).agg(**sums) if by else rows.select(**sums)).cache()
-    return pl.concat(
-        wide.select(*by, measure=pl.lit(name), **{m: pl.col(f"{name}.{m}") for m in MOMENTS})
-        for name in ratios
-    )
+    return pl.concat(wide.select(*by, measure=pl.lit(name), **columns[name]) for name in ratios)
 
 
 def moment_sums(top: pl.Expr, bottom: pl.Expr) -> dict[str, pl.Expr]:
@@ -121,7 +128,7 @@ def share_p_value(share: float, worth: float, expected: float) -> float:
     return min(1.0, 2 * float(betainc(wins, worth - wins + 1, expected))) if wins else 1.0
 
 
-def p_value(difference: float | None, se: float | None, deals: int | None = None) -> float:
+def p_value(difference: float | None, se: float | None, deals: float | None = None) -> float:
     """The two-sided chance of so large a difference when there is none."""
     from scipy.special import stdtr
 

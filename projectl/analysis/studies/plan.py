@@ -8,23 +8,27 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from projectl.analysis.learning import CASUAL_BOT, USUAL_BOT, as_practised, learns
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError, RulesError
 from projectl.model.rules import MAX_PLAYERS, Rules
 from projectl.model.setup import Setup, set_up
 
-FORMAT = 1
+FORMAT = 2
 SIZES = {"small": 0.2, "normal": 1.0, "large": 10.0}
 LARGEST_SIZE = 1000
-BASE_BOT = "quick"
+BASE_BOT = "quick"  # of the ladder, and of every study of the first format
+TRAININGS = 3
 STRONGER_BOT = "search:16"
+CHALLENGER = "challenger"
 REPEATS = 8
 FRESH_DEALS = 10**9  # a check is worth more on deals that did not raise the finding
 
 # Only for the estimate made before any game is played; the progress bar measures the real pace.
 QUICK_GAMES_A_SECOND = 5_000
+TRAINING_COST = 35_000  # in two-player games of `quick`
 
-Role = Literal["main", "players", "repeats", "restricted", "style", "ladder"]
+Role = Literal["main", "players", "repeats", "restricted", "style", "ladder", "challenge"]
 
 # Games at the normal size, by the base bot and by the stronger one. These are for two seats;
 # larger tables play fewer, in proportion.
@@ -35,6 +39,9 @@ GAMES = {
     "restricted": (10_000, 500),
     "style": (4_000, 500),
 }
+CASUAL_GAMES = {"main": 40_000, "players": 10_000}
+CHALLENGE_GAMES = 4_000
+FURTHER_TRAINING = 0.5  # of the games of the first
 # Each rung, with the games that it plays against the one below (in solo, by itself).
 LADDER = {
     f"{BASE_BOT}/error=0.1": 4_000,
@@ -55,16 +62,23 @@ class Part(BaseModel):
     bots: tuple[str, ...] = Field(min_length=1, max_length=MAX_PLAYERS)
     games: int = Field(ge=1)
     strong: bool = False  # a check by the stronger bot
+    casual: bool = False  # a check by casual players
+    training: int = Field(0, ge=0, le=100)  # the further ones only measure the spread between them
     first_deal: int = 0
     repeats: int = 1
     rotate: bool = False
+
+    @property
+    def prefix(self) -> str:
+        """Of the report's tables that it feeds."""
+        return "stronger_" * self.strong + "casual_" * self.casual
 
     @property
     def cost(self) -> float:
         """The time for one game, where a two-player game of `quick` takes 1."""
         from projectl.bots import bot
 
-        return sum(bot(name).cost for name in self.bots) / 2
+        return sum(bot(name).cost for name in self.bots if name != CHALLENGER) / 2
 
 
 class StudyPlan(BaseModel):
@@ -76,6 +90,8 @@ class StudyPlan(BaseModel):
     seed: int
     players: int
     stronger: str
+    bots: str = BASE_BOT
+    casual: str = ""
     rules: dict[str, Any]
     deck: dict[str, Any]
     runs: tuple[Part, ...] = Field(max_length=200)
@@ -84,9 +100,22 @@ class StudyPlan(BaseModel):
     def games(self) -> int:
         return sum(part.games for part in self.runs)
 
+    def learning_costs(self) -> dict[Part, float]:
+        """The work of the trainings that each run is the first to need."""
+        costs, seen = {}, set[tuple[str, int, int]]()
+        for part in self.runs:
+            learners = [
+                n for n in part.bots if n == CHALLENGER or (learns(n) and n[:6] != "search")
+            ]
+            needed = {(name, len(part.bots), part.training) for name in learners}
+            costs[part] = float(TRAINING_COST * len(needed - seen))
+            seen |= needed
+        return costs
+
     def seconds(self, workers: int | None = None) -> float:
         """A rough guess at the time to play it all."""
         work = sum(part.cost * part.games for part in self.runs)
+        work += sum(self.learning_costs().values())
         return work / QUICK_GAMES_A_SECOND / (workers or os.cpu_count() or 1)
 
 
@@ -109,25 +138,39 @@ def plan_study(
     players: int | None = None,
     seed: int = 0,
     stronger: str = STRONGER_BOT,
+    bots: str = USUAL_BOT,
+    casual: str = CASUAL_BOT,
 ) -> StudyPlan:
     """The main run comes first and the slow ones last, so a stopped study is still of use."""
     from projectl.bots import bot
 
-    setup, factor, stronger = set_up(players, rules, deck), size_factor(size), bot(stronger).name
-    runs = [*_tables(setup, BASE_BOT, False), *_tables(setup, stronger, True), *_ladder(setup)]
+    setup, factor, rules = set_up(players, rules, deck), size_factor(size), rules or Rules()
+    bots, counts = bot(bots).name, _player_counts(rules, setup.deck)
+    stronger = bot(as_practised(stronger, bots)).name
+    casual = "" if casual.strip().lower() in ("", "none") else bot(casual).name
+    usual = list(_tables(setup, counts, bots, False))
+    runs = [
+        *usual,
+        *_further_trainings(usual if learns(bots) else []),
+        *_by_casual_players(usual if casual else [], casual),
+        *_tables(setup, counts, stronger, True),
+        *_ladder(setup, bots),
+    ]
     return StudyPlan(
         main="main",
         size=factor,
         seed=seed,
         players=setup.players,
         stronger=stronger,
-        rules=setup.rules.to_dict(),
+        bots=bots,
+        casual=casual,
+        rules=rules.to_dict(),
         deck=setup.deck.to_dict(),
         runs=tuple(_scaled(part, factor) for part in runs),
     )
 
 
-def _tables(setup: Setup, bot: str, strong: bool) -> Iterator[Part]:
+def _tables(setup: Setup, counts: list[int], bot: str, strong: bool) -> Iterator[Part]:
     """Every run that one strength of bot plays."""
     from projectl.bots import STYLES
 
@@ -138,7 +181,7 @@ def _tables(setup: Setup, bot: str, strong: bool) -> Iterator[Part]:
         return Part(name=prefix + name, role=role, bots=bots, strong=strong, **options)
 
     yield part("main", "main", (bot,) * seats)
-    for count in _player_counts(setup.rules, setup.deck):
+    for count in counts:
         if count != seats:
             yield part("players", f"players-{count}", (bot,) * count)
     if not strong:
@@ -146,24 +189,45 @@ def _tables(setup: Setup, bot: str, strong: bool) -> Iterator[Part]:
     for action in _actions(setup.rules):
         yield part("restricted", f"no-{action}", **_match(f"{bot}/no-{action}", bot, seats))
     for style in STYLES:
-        styled = f"{bot}/{style}" if strong else style
-        yield part("style", style, **_match(styled, bot, seats))
+        yield part("style", style, **_match(f"{bot}/{style}", bot, seats))
     if seats > 1 and not strong:
         for one, rest in combinations(STYLES, 2) if seats == 2 else permutations(STYLES, 2):
-            yield part("style", f"{one}-v-{rest}", **_match(one, rest, seats))
+            yield part("style", f"{one}-v-{rest}", **_match(f"{bot}/{one}", f"{bot}/{rest}", seats))
 
 
-def _ladder(setup: Setup) -> Iterator[Part]:
+def _further_trainings(usual: list[Part]) -> Iterator[Part]:
+    for part in (part for part in usual if part.role in ("main", "players")):
+        for training in range(1, TRAININGS):
+            changes = {
+                "name": f"{part.name}-training-{training + 1}",
+                "training": training,
+                "games": round(part.games * FURTHER_TRAINING),
+                "first_deal": (1 + training) * FRESH_DEALS,
+            }
+            yield part.model_copy(update=changes)
+
+
+def _by_casual_players(usual: list[Part], casual: str) -> Iterator[Part]:
+    for part in (part for part in usual if part.role in CASUAL_GAMES):
+        bots, games = (casual,) * len(part.bots), CASUAL_GAMES[part.role]
+        options: dict[str, Any] = {"casual": True, "first_deal": FRESH_DEALS}
+        yield Part(name=f"casual-{part.name}", role=part.role, bots=bots, games=games, **options)
+
+
+def _ladder(setup: Setup, usual: str) -> Iterator[Part]:
     if setup.players == 1:
         pairs = [(BASE_BOT, rung) for rung in LADDER if rung != BASE_BOT]
     else:
         pairs = list(pairwise(LADDER))
     for number, (lower, upper) in enumerate(pairs, 1):
-        match = _match(upper, lower, setup.players)
+        match = _match(as_practised(upper, usual), as_practised(lower, usual), setup.players)
         yield Part(name=f"ladder-{number}", role="ladder", games=LADDER[upper], **match)
 
 
 def _match(one: str, rest: str, seats: int) -> dict[str, Any]:
+    from projectl.bots import bot
+
+    one, rest = (name if name == CHALLENGER else bot(name).name for name in (one, rest))
     return {"bots": (one, *[rest] * (seats - 1)), "rotate": seats > 1}
 
 

@@ -2,13 +2,16 @@
 
 import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from projectl.analysis.learning import as_practised
 from projectl.analysis.studies.plan import FORMAT, Part, StudyPlan, plan_study, size_factor
 from projectl.jobs.filing import filed
 from projectl.jobs.progress import Progress, ProgressOption, reporting
@@ -20,6 +23,8 @@ from projectl.runs import Run, open_run
 from projectl.runs.store.manifest import read_manifest
 
 PLAN_FILE = "study.json"
+CHALLENGE_FILE = "challenge.json"
+_CHALLENGE = ("win", "low", "high", "fair", "sentences", "effort")
 MAX_PLAN_BYTES = 5_000_000
 
 
@@ -30,13 +35,25 @@ class Study:
 
     def runs(self, role: str | None = None, strong: bool = False) -> dict[Part, Run]:
         """The runs that have games so far: all of them, or those of one role and strength."""
-        parts = [p for p in self.plan.runs if not role or (p.role, p.strong) == (role, strong)]
+        parts = [p for p in self.plan.runs if not role or _is(p, role, strong)]
         return {part: open_run(self.path / part.name) for part in parts if self.played(part)}
 
     def played(self, part: Part) -> int:
         """How many of a part's games are stored."""
         folder = self.path / part.name
+        if part.role == "challenge" and not (self.path / CHALLENGE_FILE).exists():
+            return 0
         return read_manifest(folder).games if (folder / "run.json").exists() else 0
+
+    def challenges(self) -> dict[Part, dict[str, Any]]:
+        """What the challenger found, once it has played."""
+        parts = [part for part in self.plan.runs if part.role == "challenge" and self.played(part)]
+        file = self.path / CHALLENGE_FILE
+        try:
+            stored = json.loads(file.read_bytes()) if parts else {}
+            return {part: {name: stored[name] for name in _CHALLENGE} for part in parts}
+        except (ValueError, KeyError, TypeError):
+            raise ProjectLError(f"{file} is damaged. Delete it, and resume the study.") from None
 
     @property
     def unfinished(self) -> list[Part]:
@@ -50,37 +67,49 @@ class Study:
         stop: threading.Event | None = None,
     ) -> None:
         """Play what is missing. Progress is in hundredths of the whole study's work."""
-        from projectl.runs import simulate  # reading a study needs no Numba
+        from projectl.bots import LearningStopped  # reading a study needs no Numba
+
+        learning = self.plan.learning_costs()
+        costs = {part: part.cost * part.games + learning[part] for part in self.plan.runs}
+        done = {part: min(self.played(part) / part.games, 1) for part in self.plan.runs}
+
+        def advance(part: Part, games: int, of: int) -> None:
+            done[part] = max(done[part], games / max(of, 1))
+            if progress:
+                work = sum(costs[one] * done[one] for one in costs) / sum(costs.values())
+                progress(int(100 * work + 1e-9), 100)
+
+        with suppress(LearningStopped):
+            for part in self.plan.runs:
+                if stop and stop.is_set():
+                    return
+                self._play(part, workers=workers, progress=partial(advance, part), stop=stop)
+                advance(part, min(self.played(part), part.games), part.games)
+
+    def _play(self, part: Part, **controls: Any) -> None:
+        from projectl import simulate
 
         plan = self.plan
-        total = sum(part.cost * part.games for part in plan.runs)
-        work = {part: part.cost * min(self.played(part), part.games) for part in plan.runs}
-        for part in plan.runs:
-            if stop and stop.is_set():
-                return
+        # Finished parts are resumed too, which mends any shard that has been damaged since.
+        simulate(
+            max(part.games, self.played(part)),
+            list(part.bots),
+            Rules(**plan.rules),
+            Deck.from_dict(plan.deck),
+            plan.seed,
+            out=self.path / part.name,
+            players=len(part.bots),
+            bot_seed=(plan.seed + part.training) % 2**64,
+            first_deal=part.first_deal,
+            repeats=part.repeats,
+            rotate=part.rotate,
+            resume=True,
+            **controls,
+        )
 
-            def advance(games: int, _: int, part: Part = part) -> None:
-                work[part] = part.cost * min(games, part.games)
-                if progress:
-                    progress(int(100 * sum(work.values()) / total + 1e-9), 100)
 
-            # Finished parts are resumed too, which mends any shard that has been damaged since.
-            simulate(
-                games=max(part.games, self.played(part)),
-                bots=list(part.bots),
-                rules=Rules(**plan.rules),
-                deck=Deck.from_dict(plan.deck),
-                seed=plan.seed,
-                out=self.path / part.name,
-                players=len(part.bots),
-                first_deal=part.first_deal,
-                repeats=part.repeats,
-                rotate=part.rotate,
-                resume=True,
-                workers=workers,
-                progress=advance,
-                stop=stop,
-            )
+def _is(part: Part, role: str, strong: bool) -> bool:
+    return (part.role, part.strong, part.casual, part.training) == (role, strong, False, 0)
 
 
 def is_study(path: str | PathLike[str]) -> bool:
@@ -138,6 +167,10 @@ def _check_same(found: Study, given: dict[str, Any]) -> None:
     plan = found.plan
     stored = {**dict(plan), "rules": Rules(**plan.rules), "deck": Deck.from_dict(plan.deck)}
     for name, value in given.items():
+        if name == "stronger":
+            value = as_practised(value, plan.bots)
+        elif name == "casual" and value == "none":
+            value = ""
         if (size_factor(value) if name == "size" else value) != stored[name]:
             raise ProjectLError(
                 f"{found.path} was started with another value for {name}. "
@@ -154,6 +187,8 @@ def study(
     players: int | None = None,
     seed: int | None = None,
     stronger: str | None = None,
+    bots: str | None = None,
+    casual: str | None = None,
     resume: bool = False,
     workers: int | None = None,
     progress: ProgressOption = None,
@@ -161,11 +196,12 @@ def study(
 ) -> Study:
     """Play a full study into a folder. `size` is small, normal, large or a multiple of normal.
 
-    `players` is the count that cards and matches are measured with, and `stronger` the bot that
-    checks the findings. With `resume`, what is left out comes from the folder.
+    `players` is the count that cards and matches are measured with. `bots` ("adapted") plays the
+    study, and `stronger` and `casual` (or "none") check its findings.
+    With `resume`, what is left out comes from the folder.
     """
     options = {"rules": rules, "deck": deck, "players": players, "seed": seed, "stronger": stronger}
-    prepared = prepare_study(out, resume=resume, size=size, **options)
+    prepared = prepare_study(out, resume=resume, size=size, bots=bots, casual=casual, **options)
     with reporting(progress, "hundredths") as shown:
         prepared.play(workers, shown, stop)
     return prepared

@@ -134,7 +134,7 @@ def _effect(found: Evidence, card: Row, threshold: float) -> Finding:
 
 
 def _dead(found: Evidence, card: Row, part: float) -> Finding:
-    others = found.rows("stronger_cards", card=card["card"])
+    others = found.rows("stronger_cards", card=card["card"]) or [card]
     limit = part * sum(other["deck_take_rate"] or 0 for other in others)
     return _finding(
         found,

@@ -58,7 +58,7 @@ CARDS = Topic(
     "cards",
     "Which cards matter?",
     (
-        Table("cards", card_table, checked=True, tests=TESTS, work=25),
+        Table("cards", card_table, checked=True, keys=("card",), tests=TESTS, work=25),
         Table("timing", card_timing, work=3),
         Table("tilings", card_tilings, work=3),
     ),

@@ -1,9 +1,10 @@
 """The one list of topics, which the report, the Overview, Compare, Sweep and Tune all read."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, make_dataclass
 
 from projectl.analysis.measures.measure import Measure
-from projectl.analysis.topics import abilities, cards, matches, pace, pieces, seats
+from projectl.analysis.topics import abilities, cards, exploits, matches, pace, pieces, plain, seats
 from projectl.analysis.topics.topic import Scope
 from projectl.model.errors import ProjectLError
 
@@ -19,8 +20,10 @@ TOPICS = {
         matches.SKILL,
         seats.DEAL,
         matches.STYLES,
+        exploits.EXPLOITS,
         matches.ACTIONS,
         pieces.PIECES,
+        plain.OWN,
     )
 }
 TABLES = [table for topic in TOPICS.values() for table in topic.tables]
@@ -50,6 +53,20 @@ class Thresholds(make_dataclass("Fields", _FIELDS, frozen=True)):  # type: ignor
                 raise ProjectLError(f"The threshold {name} runs from 0 to {most}, not {value}.")
 
 
-def measures_for(scope: Scope) -> list[Measure]:
+def measures_for(scope: Scope, own: Sequence[Measure] = ()) -> list[Measure]:
     """The figures by which designs are told apart, most telling first."""
-    return [measure for topic in TOPICS.values() for measure in topic.measures(scope)]
+    built_in = [measure for topic in TOPICS.values() for measure in topic.measures(scope)]
+    return [*check_own(own, {measure.name for measure in built_in}), *built_in]
+
+
+def check_own(own: Sequence[Measure], taken: Collection[str] = ()) -> list[Measure]:
+    """A user's measures as a list, if each has a name of its own."""
+    measures = list(own) if isinstance(own, Sequence) and not isinstance(own, str) else [own]
+    names = {*taken, "game"}
+    for one in measures:
+        if not isinstance(one, Measure):
+            raise ProjectLError(f"measures should be a list of Measure, not {one!r:.60}.")
+        if one.name in names:
+            raise ProjectLError(f"There is already a measure {one.name}. Give yours another name.")
+        names.add(one.name)
+    return measures

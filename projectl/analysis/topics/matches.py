@@ -12,7 +12,6 @@ from projectl.analysis.findings.wording import Row, action_name, percent
 from projectl.analysis.measures import matches
 from projectl.analysis.measures.measure import Measure
 from projectl.analysis.stats.intervals import ALPHA
-from projectl.analysis.studies.plan import BASE_BOT
 from projectl.analysis.topics.topic import Scope, Table, Topic
 from projectl.text.words import count, listed
 
@@ -82,12 +81,13 @@ def _best_style(found: Evidence, limits: Limits) -> Iterator[Finding]:
     if (matrix := found.tables.get("styles")) is None:
         return
     ahead = (pl.col("p_holm") < ALPHA) & (pl.col("win") - pl.col("fair") >= limits.win)
-    rivals = len(set(matrix["against"]) | {BASE_BOT}) - 1
-    for (style,), games in matrix.group_by("bot", maintain_order=True):
-        wins = games.filter(ahead)
-        if len(wins) < max(rivals, len(games)) or BASE_BOT not in wins["against"]:
+    usual = found.about.bots[0]
+    rivals = len(set(matrix["against"]) | {usual}) - 1
+    for (bot,), games in matrix.group_by("bot", maintain_order=True):
+        style, wins = bot.partition("/")[0], games.filter(ahead)
+        if len(wins) < max(rivals, len(games)) or usual not in wins["against"]:
             continue
-        row = wins.filter(against=BASE_BOT).row(0, named=True)
+        row = wins.filter(against=usual).row(0, named=True)
         size = row["win"] - row["fair"]
         other = {"run": f"stronger-{row['run']}", "against": found.about.stronger}
         beaten = listed(f"{win:.0%} against {bot}" for bot, win in wins["against", "win"].rows())

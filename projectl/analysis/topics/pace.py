@@ -14,6 +14,8 @@ from projectl.analysis.selection import Games
 from projectl.analysis.topics.topic import Table, Topic
 from projectl.text.words import listed, with_players
 
+_CAME_BACK = pl.col("comeback") >= pace.COMEBACK_POINTS
+
 
 def _distributions(run: Games) -> pl.DataFrame:
     return pl.concat(pace.distribution(run, name) for name in pace.COUNTED)
@@ -106,7 +108,7 @@ LENGTH = Topic(
     "length",
     "How long is it?",
     (
-        Table("length", pace.game_length, ("players",), checked=True),
+        Table("length", pace.game_length, ("players",), checked=True, keys=("players",)),
         Table("distributions", _distributions, ("players",)),
     ),
     _length,
@@ -121,7 +123,7 @@ LENGTH = Topic(
 TENSION = Topic(
     "tension",
     "Is it tense?",
-    (Table("tension", pace.tension, ("players",)),),
+    (Table("tension", pace.tension, ("players",), keys=("players",)),),
     _tension,
     measures=lambda _: (
         Measure("score", "Mean score", "seats", matters=0.2),
@@ -129,13 +131,28 @@ TENSION = Topic(
         Measure("tied", "Shared wins", matters=0.01, share=True),
         Measure("lead_changes", "Lead changes"),
         Measure("comeback", "Deficit the winner overcame", matters=0.2),
+        Measure(
+            "comebacks",
+            f"Wins from {pace.COMEBACK_POINTS} or more behind",
+            "games",
+            _CAME_BACK,
+            0.01,
+            True,
+        ),
     ),
 )
 SNOWBALL = Topic(
     "snowball",
     "Does a lead snowball?",
     (
-        Table("leaders", pace.leader_wins, ("players",), checked=True, work=4),
+        Table(
+            "leaders",
+            pace.leader_wins,
+            ("players",),
+            checked=True,
+            keys=("players", "by", "round"),
+            work=4,
+        ),
         Table("snowball", pace.snowball, work=8),
     ),
     _snowball,

@@ -27,7 +27,10 @@ def _answer(found: Evidence) -> Iterator[str]:
 PIECES = Topic(
     "pieces",
     "Which pieces matter?",
-    (Table("pieces", piece_use, work=2), Table("exchanges", exchange_flows, work=2)),
+    (
+        Table("pieces", piece_use, keys=("shape",), work=2),
+        Table("exchanges", exchange_flows, work=2),
+    ),
     _answer,
     measures=lambda _: [Measure("pieces", "Pieces owned per player", "seats")],
 )

@@ -9,10 +9,8 @@ from projectl.analysis.findings.checks import above, below, check
 from projectl.analysis.findings.evidence import Evidence
 from projectl.analysis.findings.finding import Finding, Limits
 from projectl.analysis.findings.wording import Row
-from projectl.analysis.measures.batches import summarise
-from projectl.analysis.measures.measure import Measure, style_of
-from projectl.analysis.selection import Games, select
-from projectl.analysis.stats.intervals import mean_of
+from projectl.analysis.measures.measure import Measure, means, style_of
+from projectl.analysis.selection import Games
 from projectl.analysis.topics.topic import Table, Topic
 from projectl.text.numbers import estimate, number
 from projectl.text.words import with_players
@@ -25,38 +23,26 @@ def plain_topic(name: str, question: str, *measures: Measure) -> Topic:
     return Topic(
         name,
         question,
-        (Table(name, partial(means, measures=measures), ("players",), checked=True),),
+        (plain_table(name, measures),) if measures else (),
         partial(_answer, name),
         (partial(_out_of_range, name),),
         measures=lambda _: measures,
     )
 
 
-def means(run: Games, measures: Sequence[Measure]) -> pl.DataFrame:
-    """A row for each measure and player count, with its `mean`, `low` and `high`."""
-    games, tables = select(run), []
-    counts = games.table("games").group_by("players").len("games").collect()
-    for one in measures:
-        ratio = {"mean": mean_of(one.values)}
-        shares = ratio if one.share else {}
-        found = summarise(
-            games, one.table, ["players"], means=ratio, shares=shares, once_a_game=False
-        )
-        least, most = one.within or (None, None)
-        about = {"name": one.name, "label": one.label, "share": one.share}
-        tables.append(
-            found.join(counts, on="players", maintain_order="left").select(
-                "players",
-                *(pl.lit(value).alias(column) for column, value in about.items()),
-                "games",
-                "mean",
-                low="mean_low",
-                high="mean_high",
-                least=pl.lit(least, pl.Float64),
-                most=pl.lit(most, pl.Float64),
-            )
-        )
-    return pl.concat(tables).drop_nulls("mean")
+def plain_table(name: str, measures: Sequence[Measure]) -> Table:
+    compute = partial(with_ranges, measures=measures)
+    return Table(name, compute, ("players",), checked=True, keys=("name", "players"))
+
+
+def with_ranges(run: Games, measures: Sequence[Measure]) -> pl.DataFrame:
+    """The table of `means`, with the `least` and the `most` that is wanted of each."""
+    ranges = pl.DataFrame(
+        [(one.name, *(one.within or (None, None))) for one in measures],
+        {"name": pl.String, "least": pl.Float64, "most": pl.Float64},
+        orient="row",
+    )
+    return means(run, measures).join(ranges, on="name", maintain_order="left")
 
 
 def _figure(row: Row, _: str = "") -> str:
@@ -85,3 +71,7 @@ def _out_of_range(table: str, found: Evidence, _: Limits) -> Iterator[Finding]:
             run=row["run"],
             **check(found, table, "mean", judge, _figure, **keys),
         )
+
+
+# Its table is made from the measures that a caller brings.
+OWN = plain_topic("own", "What do your own measures say?")

@@ -97,7 +97,16 @@ def _deal_answer(found: Evidence) -> Iterator[str]:
 SEATS = Topic(
     "seats",
     "Is turn order fair?",
-    (Table("seats", seat_balance, ("players",), checked=True, tests=("p",)),),
+    (
+        Table(
+            "seats",
+            seat_balance,
+            ("players",),
+            checked=True,
+            keys=("players", "seat"),
+            tests=("p",),
+        ),
+    ),
     _answer,
     (_unfair_seats, _foregone_solo),
     (Threshold("win", 0.02, "threshold", "Win share, in points", 0.5),),

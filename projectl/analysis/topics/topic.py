@@ -18,7 +18,8 @@ class Table(NamedTuple):
     name: str
     compute: Callable[..., pl.DataFrame]
     also: tuple[str, ...] = ()  # roles in a study, such as "players" or "repeats"
-    checked: bool = False  # the stronger bot's runs are measured too, as `stronger_NAME`
+    checked: bool = False  # other bots' runs give `stronger_NAME` and `casual_NAME` too
+    keys: tuple[str, ...] = ()  # with these to name a row, it carries the spread between trainings
     tests: tuple[str, ...] = ()  # its columns of p-values, which join the report's one family
     work: int = 1  # its rough share of the time, for the progress bar
     whole_study: bool = False  # `compute` takes a study instead

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from projectl.analysis.reports.report import Report, cached_report
+from projectl.analysis.reports.report import OTHER_BOTS, Report, cached_report
 from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Session
 from projectl.model.errors import ProjectLError
 from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import visible
+from projectl.workspace.measures import saved_measures
 
 
 class ReportLoader(JobView):
@@ -29,7 +30,8 @@ class ReportLoader(JobView):
         self.forget()
         session = self._session
         name, path = session.run_name, session.run_path
-        report, current = cached_report(path)
+        own = saved_measures(session.workspace.root)
+        report, current = cached_report(path, own)
         due = "" if current else name
         if (
             report
@@ -40,14 +42,14 @@ class ReportLoader(JobView):
             keeper = RunKeeper(session)
             if (study := keeper.study_of(name)) and study not in keeper.writers():
                 with suppress(ProjectLError):  # a damaged study is no reason to hide this run
-                    checks, measured = cached_report(session.workspace.runs.find(study))
+                    checks, measured = cached_report(session.workspace.runs.find(study), own)
                     report = _checked(report, checks) if checks else report
                     due = due or ("" if measured else study)
         if report:
             on_report(report)
 
         def show_new(_: object) -> None:
-            made, whole = cached_report(session.workspace.runs.find(due))
+            made, whole = cached_report(session.workspace.runs.find(due), own)
             if made is None:
                 raise ProjectLError(f"The report on {due} could not be stored. Is the disk full?")
             if whole:
@@ -64,5 +66,6 @@ class ReportLoader(JobView):
 
 
 def _checked(report: Report, study: Report) -> Report:
-    opinions = {name: rows for name, rows in study.tables.items() if name.startswith("stronger_")}
-    return Report(replace(report.about, stronger=study.about.stronger), report.tables | opinions)
+    opinions = {name: rows for name, rows in study.tables.items() if name.startswith(OTHER_BOTS)}
+    about = replace(report.about, stronger=study.about.stronger, casual=study.about.casual)
+    return Report(about, report.tables | opinions)

@@ -31,7 +31,7 @@ from projectl.widgets.kit.layout import (
 from projectl.widgets.kit.text import muted
 
 if TYPE_CHECKING:
-    from projectl.analysis.experiments.sweep import Sweep
+    from projectl.analysis.experiments.sweep_result import Sweep
 
 NOTHING = "nothing"
 _EXAMPLES = {"start_pieces": "1,2 | 1,2/1,2,1 | 2,2"}
@@ -144,7 +144,7 @@ class SweepPanel(Experiment):
         super().restore(order)
 
     def draw(self, result: dict[str, Any]) -> None:
-        from projectl.analysis.experiments.sweep import Sweep
+        from projectl.analysis.experiments.sweep_result import Sweep
 
         self.sweep = Sweep.from_dict(result)
         self._names = {label: name for name, label in self.sweep.labels.items()}

@@ -31,6 +31,7 @@ _OPENERS = {
     "compare": "projectl.analysis:Comparison.from_dict",
     "sweep": "projectl.analysis:Sweep.from_dict",
     "tune": "projectl.analysis:Tuning.from_dict",
+    "price": "projectl.analysis:Prices.from_dict",
 }
 
 

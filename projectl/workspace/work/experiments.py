@@ -9,10 +9,12 @@ from projectl.analysis.experiments.compare import compare
 from projectl.analysis.experiments.sweep import sweep
 from projectl.analysis.experiments.targets import Targets
 from projectl.analysis.experiments.tune import tune
+from projectl.analysis.pricing.price import price
 from projectl.jobs.job import JobContext
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.workspace.folder import Workspace
+from projectl.workspace.measures import saved_measures
 
 Json = dict[str, Any]
 
@@ -31,24 +33,31 @@ def compare_designs(
             run = workspace.open_run(baseline)
             options |= {"reuse": run, "seed": run.seed or 0}
     a, b = map(Design.from_dict, (against, design))
-    return compare(a, b, **options, **_controls(job)).to_dict()
+    return compare(a, b, **options, **_controls(job, workspace)).to_dict()
 
 
 def sweep_design(
     job: JobContext, workspace: Workspace | None, design: Json, **options: Any
 ) -> Json:
-    return sweep(Design.from_dict(design), **options, **_controls(job)).to_dict()
+    return sweep(Design.from_dict(design), **options, **_controls(job, workspace)).to_dict()
 
 
 def tune_design(
     job: JobContext, workspace: Workspace | None, design: Json, targets: Json, **options: Any
 ) -> Json:
     options["journal"] = workspace and workspace.results.folder
-    return tune(Design.from_dict(design), Targets(**targets), **options, **_controls(job)).to_dict()
+    return tune(
+        Design.from_dict(design), Targets(**targets), **options, **_controls(job, workspace)
+    ).to_dict()
 
 
-def _controls(job: JobContext) -> dict[str, Any]:
+def price_cards(job: JobContext, workspace: Workspace | None, design: Json, **options: Any) -> Json:
+    return price(Design.from_dict(design), **options, **_controls(job, None)).to_dict()
+
+
+def _controls(job: JobContext, workspace: Workspace | None) -> dict[str, Any]:
     return {
+        **({"measures": saved_measures(workspace.root)} if workspace else {}),
         "progress": job.progress,
         "stop": job.stop,
         "on_update": lambda so_far: job.publish(so_far.to_dict()),

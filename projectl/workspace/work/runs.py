@@ -9,6 +9,7 @@ from projectl.model.deck import Deck
 from projectl.model.rules import Rules
 from projectl.runs import simulate
 from projectl.workspace.folder import Workspace
+from projectl.workspace.measures import saved_measures
 
 
 def play_run(job: JobContext, workspace: Workspace, run: str, **options: Any) -> dict[str, Any]:
@@ -18,13 +19,15 @@ def play_run(job: JobContext, workspace: Workspace, run: str, **options: Any) ->
 def play_study(job: JobContext, workspace: Workspace, run: str, **options: Any) -> dict[str, str]:
     played = study(**_playing(job, workspace, run, **options))
     if not job.stop.is_set():
-        report(played, stop=job.stop)
+        report(played, stop=job.stop, measures=saved_measures(workspace.root))
     return {"run": run}
 
 
 def measure_run(job: JobContext, workspace: Workspace, run: str) -> dict[str, str]:
     """Leave the report in its cache, for viewers to read."""
-    report(workspace.runs.find(run), job.progress, job.stop)
+    report(
+        workspace.runs.find(run), job.progress, job.stop, measures=saved_measures(workspace.root)
+    )
     return {"run": run}
 
 

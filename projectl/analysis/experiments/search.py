@@ -1,0 +1,233 @@
+"""The tuner's course: screen changes, confirm the best, and say no more than the games showed."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, NamedTuple
+
+from projectl.analysis.experiments.playing import MAX_HELD_GAMES
+from projectl.analysis.experiments.space import Candidate, Space, dials_of
+from projectl.analysis.experiments.trials import Settings, Trial, Trials
+from projectl.analysis.experiments.tune_result import (
+    BEFORE,
+    CASUAL,
+    FRESH,
+    SEARCH,
+    STRONGER,
+    Outcome,
+    Tuning,
+)
+from projectl.analysis.learning import FIRST_BOT
+from projectl.runs.simulation.plan import OneBot
+from projectl.text.words import listed
+
+CONFIRMATIONS = 3  # each on deals of its own; many more would let a fluke through
+_FRESH_DEALS = 10**9
+_FIRST_LOOK = 8  # a change that clearly misses on this part of the games gets no more
+_FEWEST_AT_FIRST_LOOK = 500
+_SECOND_LOOKS = 3
+_UNCLEAR_MISS = 0.001
+
+
+class Budget(NamedTuple):
+    games: int
+    trials: int
+    stronger: OneBot
+    stronger_games: int
+    casual: OneBot | None
+
+
+@dataclass(eq=False)
+class Change:
+    settings: Settings
+    wording: list[str]
+    candidate: Candidate | None  # None if it differs by player count
+    stages: dict[str, Trial] = field(default_factory=dict)
+
+    @property
+    def latest(self) -> Trial:
+        return self.stages.get(FRESH) or self.stages[SEARCH]
+
+
+class Search:
+    def __init__(self, trials: Trials, vary: list[str], budget: Budget) -> None:
+        self.trials, self.vary, self.budget = trials, vary, budget
+        self.counts = [lineup.players for lineup in trials.lineups]
+        self.space = Space([], trials.lineups[0].seed)
+        self.before: Trial | None = None
+        self.provisional = False
+        self.changes: list[Change] = []
+        self._publish: Callable[[Tuning], object] = lambda _: None
+
+    def run(self, on_update: Callable[[Tuning], object] | None) -> Tuning:
+        self._publish = on_update or self._publish
+        self._measure_start()
+        for attempt in range(1, CONFIRMATIONS + 1):
+            while len(self.changes) < self.budget.trials and (candidate := self.space.propose()):
+                self._screen(candidate)
+            if (change := self._next_to_confirm()) is None:
+                break
+            if self._confirm(change, attempt * _FRESH_DEALS):
+                return self._finish("confirmed", change)
+        tried = [change for change in self.changes if FRESH in change.stages]
+        for change in tried:
+            if STRONGER in change.stages:
+                return self._finish("unconfirmed", change)
+        nearest = min(tried, key=lambda one: (one.latest.has("missed"), one.latest.miss))
+        return self._finish("unreachable" if nearest.latest.has("missed") else "unclear", nearest)
+
+    def _measure_start(self) -> None:
+        trials, games = self.trials, self.budget.games
+        if trials.lineups[0].learns:
+            self.before = trials.measure({}, min(games, 4_000), FIRST_BOT)
+            self.provisional = True
+            self._publish(self.result("searching"))
+        self.before, self.provisional = trials.measure({}, games), False
+        trials.watched = list(dict.fromkeys(c for one in self.before.checks for c in one.cards))
+        flagged = [card for card in trials.watched if card in trials.design.deck]
+        figures = [figure for check in self.before.checks for figure in check.figures]
+        lead = sum(_offset(figure) for figure in figures if figure["name"] == "seat_0_win")
+        dials = dials_of(trials.design, self.vary, self.counts, flagged, lead >= 0)
+        self.space = Space(dials, trials.lineups[0].seed)
+        self.changes.append(Change({}, [], self.space.home))
+        self._note(self.changes[0], SEARCH, self.before)
+
+    def _screen(self, candidate: Candidate) -> None:
+        change = Change(self.space.settings(candidate), self.space.wording(candidate), candidate)
+        few, trial = self.budget.games // _FIRST_LOOK, None
+        if few >= _FEWEST_AT_FIRST_LOOK and not self.trials.targets.no_flagged:
+            trial = self.trials.measure(change.settings, few, screening=True)
+        if trial is None or not trial.has("missed"):
+            trial = self.trials.measure(change.settings, self.budget.games, screening=True)
+        self.changes.append(change)
+        self._note(change, SEARCH, trial)
+
+    def _next_to_confirm(self) -> Change | None:
+        """One rule for all counts; else one that differs by count; else, once, the nearest."""
+        if self.space.best is None:
+            for change in sorted(self.changes, key=lambda one: one.latest.miss)[:_SECOND_LOOKS]:
+                if change.settings and list(change.stages) == [SEARCH]:
+                    self._screen_in_full(change)
+        if (best := self.space.best) is not None:
+            return next(change for change in self.changes if change.candidate == best)
+        if (mixed := self._by_count()) is not None:
+            return mixed
+        if any(FRESH in change.stages for change in self.changes):
+            return None
+        return min(self.changes, key=lambda change: change.latest.miss)
+
+    def _screen_in_full(self, change: Change) -> None:
+        trial = self.trials.measure(change.settings, self.budget.games, screening=True)
+        self._note(change, SEARCH, trial)
+
+    def _by_count(self) -> Change | None:
+        """The fewest changes that between them suit every player count."""
+        if len(self.counts) < 2 or any(change.candidate is None for change in self.changes):
+            return None
+        suits = {
+            change: {n for n in self.counts if _on_target(change.latest, n)}
+            for change in sorted(self.changes, key=lambda one: len(one.settings))
+            if not any(name.split(".")[0] in self.trials.design.deck for name in change.settings)
+        }
+        mixed, left, parts = Change({}, [], None), set(self.counts), 0
+        while left:
+            change = max(suits, key=lambda one: len(suits[one] & left))
+            if not (counts := sorted(suits[change] & left)):
+                return None
+            left, parts = left - set(counts), parts + 1
+            mixed.settings |= {f"{k}@{n}": v for k, v in change.settings.items() for n in counts}
+            among = listed(map(str, counts), "or")
+            mixed.wording += [f"With {among} players: {line}" for line in change.wording]
+        if parts == 1:
+            return None  # that change has had its turn
+        self._screen_in_full(mixed)
+        self.changes.append(mixed)
+        return mixed
+
+    def _confirm(self, change: Change, deal: int) -> bool:
+        trials, games = self.trials, 2 * self.budget.games
+        fresh = trials.measure(change.settings, games, first_deal=deal)
+        if fresh.has("unclear") and not fresh.miss and games < MAX_HELD_GAMES:
+            self._note(change, FRESH, fresh)
+            fresh = trials.measure(change.settings, 3 * games, first_deal=deal + games)
+        self._note(change, FRESH, fresh)
+        if fresh.has("missed") or fresh.has("unclear"):
+            return False
+        few = max(self.budget.stronger_games // len(self.counts), 1)
+        stronger = trials.measure(change.settings, few, self.budget.stronger, deal)
+        self._note(change, STRONGER, stronger)
+        # Its few games can contradict a change, but an unclear answer must not sink it.
+        return not stronger.has("missed")
+
+    def _note(self, change: Change, stage: str, trial: Trial) -> None:
+        change.stages[stage] = trial
+        checks = [c for c in trial.checks if stage != STRONGER or c.status == "missed"]
+        miss = sum(check.miss for check in checks)
+        miss += _UNCLEAR_MISS * (stage == FRESH and trial.has("unclear"))
+        if change.candidate is not None:
+            flagged = {card: how for check in checks for card, how in check.cards.items()}
+            offsets = [_offset(figure) for check in trial.checks for figure in check.figures]
+            self.space.record(change.candidate, miss, flagged, offsets)
+        self._publish(self.result("searching"))
+
+    def _finish(self, outcome: Outcome, change: Change) -> Tuning:
+        trials, (games, *_, casual) = self.trials, self.budget
+        if casual:
+            change.stages[CASUAL] = trials.measure(change.settings, games, casual, _FRESH_DEALS)
+        result = self.result(outcome, change)
+        if not change.latest.checks[0].figures:  # it cannot be played
+            return result
+        lineups = [replace(lineup, design=result.design) for lineup in trials.lineups]
+        warnings = [warning for lineup in lineups for warning in lineup.warnings("this design")]
+        example = trials.bench.example(trials.bench.trained(lineups[0]))
+        return replace(result, warnings=list(dict.fromkeys(warnings)), example=example)
+
+    def result(self, outcome: Outcome, chosen: Change | None = None) -> Tuning:
+        start, usual = self.trials.design, self.trials.lineups[0]
+        chosen = chosen or min(
+            self.changes, key=lambda one: one.latest.miss, default=Change({}, [], None)
+        )
+        stages = {BEFORE: self.before} if self.before else {}
+        stages |= {k: v for k, v in chosen.stages.items() if chosen.settings or k != SEARCH}
+        tuned = start.changed(chosen.settings, "tuned")
+        all_tried = outcome not in ("searching", "stopped") and self.space.propose() is None
+        all_missed = all(change.latest.has("missed") for change in self.changes)
+        return Tuning(
+            outcome,
+            tuned,
+            tuned.changes_from(start),
+            [
+                {"stage": stage, "bots": trial.bots, "games": trial.games, **asdict(check)}
+                for stage, trial in stages.items()
+                for check in trial.checks
+            ],
+            [self._summary(change) for change in self.changes],
+            self.space.names,
+            all_tried and (all_missed or outcome != "unreachable"),
+            usual.setup.unofficial,
+            start=start,
+            players=self.counts,
+            wording=chosen.wording,
+            provisional=self.provisional,
+            trainings=self.trials.trainings * usual.learns,
+        )
+
+    def _summary(self, change: Change) -> dict[str, Any]:
+        missed = [check for check in change.stages[SEARCH].checks if check.miss]
+        several = len(self.counts) > 1
+        return {
+            "changes": [f"{name}={value}" for name, value in change.settings.items()],
+            "wording": change.wording,
+            "missed": [f"{c.players} players: " * several + c.reading for c in missed],
+        }
+
+
+def _on_target(trial: Trial, players: int) -> bool:
+    return not any(check.miss for check in trial.checks if check.players in (players, None))
+
+
+def _offset(figure: dict[str, Any]) -> float:
+    """From −1 at the least that is wanted to 1 at the most."""
+    least, most = figure["least"], figure["most"]
+    if figure["name"] == "cut_short":
+        least = -most  # none at all is the best, and no edge
+    return (2 * figure["mean"] - least - most) / (most - least)

@@ -1,0 +1,107 @@
+"""Measuring a changed design against the tuner's targets, at every player count."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from projectl.analysis.experiments.lineup import Lineup
+from projectl.analysis.experiments.playing import MAX_HELD_GAMES, Workbench
+from projectl.analysis.experiments.targets import (
+    Measured,
+    TargetCheck,
+    Targets,
+    checks_of,
+    tables_of,
+)
+from projectl.analysis.experiments.trial_log import TrialLog
+from projectl.analysis.measures.measure import Measure, tables_for
+from projectl.model.designs import Design
+from projectl.model.errors import ProjectLError
+from projectl.runs.simulation.plan import OneBot
+
+_UNPLAYABLE = 1e6
+
+Settings = dict[str, str]
+
+
+class Trial(NamedTuple):
+    checks: list[TargetCheck]
+    bots: str
+    games: int
+
+    @property
+    def miss(self) -> float:
+        """0 if every estimate is on target."""
+        return sum(check.miss for check in self.checks)
+
+    def has(self, status: str) -> bool:
+        return any(check.status == status for check in self.checks)
+
+
+@dataclass
+class Trials:
+    """It plays only what its `log` does not know already."""
+
+    lineups: list[Lineup]  # the starting design at each player count
+    targets: Targets
+    measures: Sequence[Measure]
+    trainings: int
+    log: TrialLog
+    bench: Workbench
+    watched: list[str] = field(default_factory=list)
+
+    @property
+    def design(self) -> Design:
+        return self.lineups[0].design
+
+    def measure(
+        self,
+        settings: Settings,
+        games: int,
+        bot: OneBot | None = None,
+        first_deal: int = 0,
+        screening: bool = False,
+    ) -> Trial:
+        """When `screening`, bots that learnt the starting design play the changed one as they are.
+
+        With several counts, a larger table plays fewer `games`, in proportion to its seats.
+        """
+        fewest = self.lineups[0].players
+        lineups = [
+            replace(
+                one.by(bot or one.bots, min(games * fewest // one.players, MAX_HELD_GAMES)),
+                first_deal=first_deal,
+            )
+            for one in self.lineups
+        ]
+        trainings = self.trainings if bot is None else 1
+        names, total = lineups[0].names, sum(one.games for one in lineups)
+        asked = [settings, names, games, first_deal, self.watched, screening]
+        key = json.dumps(asked, sort_keys=True)
+        if (checks := self.log.get(key)) is None:
+            checks = self._play(settings, lineups, trainings, screening)
+            self.log.put(key, checks)
+        else:
+            self.bench.advance(total)
+        return Trial(checks, names[0], total)
+
+    def _play(
+        self, settings: Settings, lineups: list[Lineup], trainings: int, screening: bool
+    ) -> list[TargetCheck]:
+        try:
+            design = self.design.changed(settings)
+            for lineup in lineups:
+                Lineup.of(design, lineup.bots, 1, lineup.players)
+        except ProjectLError as error:
+            return [TargetCheck("A playable game", str(error), "missed", _UNPLAYABLE)]
+        found: dict[int, list[Measured]] = {}
+        for lineup in lineups:
+            measures = self.targets.measures(lineup.players, self.measures, design)
+            tables = [*tables_for(measures), *["puzzles"] * self.targets.no_flagged]
+            found[lineup.players] = parts = []
+            for part in lineup.split(trainings):
+                part = self.bench.trained(part if screening else replace(part, design=design))
+                run = self.bench.play(replace(part, design=design), list(dict.fromkeys(tables)))
+                parts.append(tables_of(run, measures, self.targets))
+        return checks_of(found, self.targets, design, self.watched)

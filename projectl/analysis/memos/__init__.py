@@ -1,0 +1,1 @@
+"""An experiment on a page or two, for somebody who was not there."""

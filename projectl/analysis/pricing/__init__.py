@@ -1,0 +1,1 @@
+"""What cards, pieces and actions are worth in points."""

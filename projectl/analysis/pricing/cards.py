@@ -1,0 +1,152 @@
+"""A card's fair points: those at which its effect is zero among its deck."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from projectl.analysis.experiments.lineup import Lineup
+from projectl.analysis.experiments.playing import Workbench
+from projectl.analysis.measures.card_effects import card_effects
+from projectl.analysis.stats.hinge import hinge_zero
+from projectl.analysis.stats.intervals import Z
+from projectl.analysis.stats.trainings import spread_between
+from projectl.model.cards import MAX_POINTS
+from projectl.runs import Run
+
+TABLES = ("games", "seats", "puzzles")
+USUAL_TRIES = 3
+MOST_TRIES = 8
+# Cards are tried several at a time, but so few that the deck stays the deck.
+AT_ONCE = 8  # one in so many of a colour
+_USUAL_SLOPE = 0.12  # of win share, for a point, times the number of players
+_SLOPES = np.geomspace(0.15, 3, 60)  # as multiples of that
+_NEAR = 1.5  # points this far below the zero, and one more above, are on the straight part
+
+
+class CardPricer:
+    """Plays each card at whole points around its zero, and reads the zero off from above."""
+
+    def __init__(self, lineup: Lineup, cards: Sequence[str], base: Run, bench: Workbench) -> None:
+        self.lineup, self.cards, self.bench = lineup, cards, bench
+        faces = base.cards["card", "colour", "points", "copies"].rows()
+        self._colours = {card: colour for card, colour, *_ in faces}
+        self._points = {card: points for card, _, points, _ in faces}
+        self._copies = {card: copies for card, *_, copies in faces}
+        self._slope = _USUAL_SLOPE / max(lineup.players, 2)
+        self._runs = [({}, _effects(base))]  # the points that were changed, and every effect
+
+    def try_more(self) -> bool:
+        """Play one more version of the deck, unless every card is priced."""
+        changes: dict[str, int] = {}
+        spread = self._spread()
+        for card in self.cards:
+            alike = [one for one in self._colours if self._colours[one] == self._colours[card]]
+            if len(changes.keys() & alike) < math.ceil(len(alike) / AT_ONCE):
+                points = self._next_points(self._curve(card, spread))
+                changes |= {} if points is None else {card: points}
+        if not changes:
+            return False
+        design = self.lineup.design.changed({f"{c}.points": p for c, p in changes.items()})
+        # Each has deals and a training of its own, so that their errors are independent.
+        number = len(self._runs)
+        lineup = replace(
+            self.lineup,
+            design=design,
+            first_deal=number * 10**6,
+            bot_seed=(self.lineup.bot_seed + number) % 2**64,
+        )
+        self._runs.append((changes, _effects(self.bench.play(self.bench.trained(lineup), TABLES))))
+        return True
+
+    def table(self) -> pl.DataFrame:
+        spread, rows = self._spread(), []
+        for card in self.cards:
+            curve = self._curve(card, spread)
+            fair, low, high = self._zero(curve) if _rises(curve) else (None, None, None)
+            effect = curve.get(self._points[card], (None,))[0]
+            rows.append((card, self._points[card], fair, low, high, effect))
+        floats = dict.fromkeys(("fair", "low", "high", "effect"), pl.Float64)
+        return pl.DataFrame(rows, {"card": pl.String, "points": pl.Int64, **floats}, orient="row")
+
+    def _effect(self, card: str, run: int) -> tuple[float, float]:
+        """With what the other changed cards did to the deck's standard put back."""
+        (changes, found), base = self._runs[run], self._runs[0][1]
+        effect, variance = found.get(card, (math.nan, math.nan))
+        rivals = {one for one, colour in self._colours.items() if colour == self._colours[card]}
+        size = sum(self._copies[one] for one in rivals - {card})
+        for other in (rivals - {card}) & changes.keys() & found.keys() & base.keys():
+            effect += (found[other][0] - base[other][0]) * self._copies[other] / size
+        return effect, variance
+
+    def _spread(self) -> float:
+        """What another training and other company add, from how the unchanged cards vary."""
+        excess = []
+        for run in range(1, len(self._runs)):
+            same = [card for card in self._runs[0][1] if card not in self._runs[run][0]]
+            seen = np.array([[self._effect(card, one) for one in (0, run)] for card in same])
+            if same:
+                excess.append(np.median(spread_between(seen[:, :, 0], seen[:, :, 1])[0]))
+        return float(np.mean(excess)) if excess else 0.0
+
+    def _curve(self, card: str, spread: float) -> dict[int, tuple[float, float]]:
+        """The card's effect and its standard error, at each number of points that was played."""
+        seen: dict[int, list[tuple[float, float]]] = {}
+        for run, (changes, _) in enumerate(self._runs):
+            effect, variance = self._effect(card, run)
+            if math.isnan(effect) and card in changes:
+                effect, variance = 0, 1  # it was tried, and nothing was learnt
+            if not math.isnan(effect):
+                seen.setdefault(changes.get(card, self._points[card]), []).append(
+                    (effect, variance)
+                )
+        return {
+            points: (
+                float(np.mean([effect for effect, _ in each])),
+                math.sqrt((np.mean([variance for _, variance in each]) + spread) / len(each)),
+            )
+            for points, each in seen.items()
+        }
+
+    def _next_points(self, curve: dict[int, tuple[float, float]]) -> int | None:
+        if not curve or len(curve) > MOST_TRIES:
+            return None
+        if _rises(curve):
+            under = math.floor(self._zero(curve)[0])
+            wanted = [under + 1, under + 2, under]
+        else:  # it may still be on the flat, where nobody takes it
+            wanted = [max(curve) + len(curve)]
+        return next((p for p in wanted if p not in curve and abs(p) <= MAX_POINTS), None)
+
+    def _zero(
+        self, curve: dict[int, tuple[float, float]]
+    ) -> tuple[float, float | None, float | None]:
+        lowest = min(_surely_above(curve))
+        guess = lowest - curve[lowest][0] / self._slope
+        guess = max([guess, *(points for points in curve if points < lowest - 1)])
+        near = sorted(p for p in curve if guess - _NEAR <= p <= max(guess + _NEAR, lowest) + 1)
+        if len(near) < 2:
+            return guess, None, None
+        effects, errors = np.array([curve[points] for points in near]).T
+        return hinge_zero(np.array(near, dtype=float), effects, errors, _SLOPES * self._slope)
+
+
+def _surely_above(curve: dict[int, tuple[float, float]]) -> list[int]:
+    """The highest points, down to the first at which the effect is not clearly over zero."""
+    above = []
+    for points in sorted(curve, reverse=True):
+        if curve[points][0] < 3 * curve[points][1]:
+            break
+        above.append(points)
+    return above
+
+
+def _rises(curve: dict[int, tuple[float, float]]) -> bool:
+    return bool(_surely_above(curve))
+
+
+def _effects(run: Run) -> dict[str, tuple[float, float]]:
+    rows = card_effects(run).drop_nulls("low")["card", "effect", "low", "high"].rows()
+    return {card: (effect, ((high - low) / (2 * Z)) ** 2) for card, effect, low, high in rows}

@@ -1,0 +1,75 @@
+"""The SQL measures that a team has saved. Every report and experiment of the workspace has them."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from projectl.analysis.explore.sql_measures import SqlRows, sql_measure
+from projectl.analysis.measures.measure import Measure
+from projectl.analysis.topics.catalogue import measures_for
+from projectl.analysis.topics.topic import Scope
+from projectl.model.errors import ProjectLError
+from projectl.model.rules import Rules
+from projectl.model.storage import check_format
+from projectl.workspace.folder import Shelf, Workspace
+
+FORMAT = 1
+MAX_MEASURES = 20
+MAX_FILE_BYTES = 100_000
+_FIELDS = ("name", "label", "sql", "matters", "share", "within")
+_EVERY_ACTION = Rules.preset("revised", ghost=True, ambassador=True, finesse=True)
+
+
+def saved_measures(root: Path) -> list[Measure]:
+    """Those of the workspace in this folder, if there is one."""
+    return [_read(file) for file in sorted((root / "measures").glob("[!.]*.json"))[:MAX_MEASURES]]
+
+
+def save_measure(workspace: Workspace, measure: Measure) -> None:
+    content = json.dumps(stored_form(measure), indent=1)
+    shelf = _shelf(workspace)
+    with workspace.lock("measures"):
+        saved = saved_measures(workspace.root)
+        if len(saved) >= MAX_MEASURES:
+            raise ProjectLError(f"A workspace keeps up to {MAX_MEASURES} measures. Remove one.")
+        if measure.name.casefold() in {one.name.casefold() for one in saved}:
+            raise ProjectLError(f"There is already a measure {measure.name}.")
+        measures_for(Scope([6], [_EVERY_ACTION]), [measure])  # refuses a built-in name
+        shelf.folder.mkdir(exist_ok=True)
+        shelf.add(measure.name, content)
+
+
+def remove_measure(workspace: Workspace, name: str) -> Measure:
+    shelf = _shelf(workspace)
+    measure = _read(shelf.find(name))
+    shelf.delete(name)
+    return measure
+
+
+def stored_form(measure: Measure) -> dict[str, Any]:
+    if not isinstance(measure.table, SqlRows):
+        raise ProjectLError("Only a measure in SQL can be saved, as a workspace runs no Python.")
+    fields = {**vars(measure), "sql": measure.table.sql}
+    return {"format": FORMAT, **{name: fields[name] for name in _FIELDS}}
+
+
+def _shelf(workspace: Workspace) -> Shelf:
+    workspace.require_writable()
+    return Shelf(workspace, "measure", ".json")
+
+
+def _read(file: Path) -> Measure:
+    title = f"The saved measure measures/{file.name}"
+    try:
+        with file.open("rb") as opened:
+            stored = json.loads(opened.read(MAX_FILE_BYTES))
+        check_format(title, stored["format"], FORMAT)
+        fields = {name: stored[name] for name in _FIELDS}
+    except ProjectLError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        raise ProjectLError(f"{title} is damaged. Mend or delete that file.") from None
+    try:
+        return sql_measure(**fields)
+    except ProjectLError as error:
+        raise ProjectLError(f"{title} is damaged. {error}") from None
