@@ -25,6 +25,8 @@ _USUAL_SLOPE = 0.12  # of win share, for a point, times the number of players
 _SLOPES = np.geomspace(0.15, 3, 60)  # as multiples of that
 _NEAR = 1.5  # points this far below the zero, and one more above, are on the straight part
 
+Effects = dict[str, tuple[float, float]]  # each card's effect, and the variance of that
+
 
 class CardPricer:
     """Plays each card at whole points around its zero, and reads the zero off from above."""
@@ -36,7 +38,8 @@ class CardPricer:
         self._points = {card: points for card, _, points, _ in faces}
         self._copies = {card: copies for card, *_, copies in faces}
         self._slope = _USUAL_SLOPE / max(lineup.players, 2)
-        self._runs = [({}, _effects(base))]  # the points that were changed, and every effect
+        # The points that were changed, and every effect.
+        self._runs: list[tuple[dict[str, int], Effects]] = [({}, _effects(base))]
 
     def try_more(self) -> bool:
         """Play one more version of the deck, unless every card is priced."""
@@ -147,6 +150,6 @@ def _rises(curve: dict[int, tuple[float, float]]) -> bool:
     return bool(_surely_above(curve))
 
 
-def _effects(run: Run) -> dict[str, tuple[float, float]]:
+def _effects(run: Run) -> Effects:
     rows = card_effects(run).drop_nulls("low")["card", "effect", "low", "high"].rows()
     return {card: (effect, ((high - low) / (2 * Z)) ** 2) for card, effect, low, high in rows}

@@ -77,7 +77,8 @@ def moments(
     rows = frame.select(*by, *([cluster] if cluster else []), **parts)
     if cluster:
         rows = rows.group_by(*by, cluster).agg(pl.col(*parts).sum())
-    sums, columns = {}, {}
+    sums: dict[str, pl.Expr] = {}
+    columns = {}
     for name, ratio in ratios.items():
         totals = moment_sums(pl.col(f"{name}.top"), pl.col(f"{name}.bottom"))
         alike = _ALIKE_IN_A_MEAN if isinstance(ratio, Mean) and not cluster else {}
