@@ -53,22 +53,22 @@ def finish(table):
 def test_a_game_survives_a_reload_and_ends_in_the_library(workspace):
     page, table = started(workspace, design="short")
     table.play("gain 1")
-    assert page.session.params == {"unfinished": "Ada v search"}
+    assert page.session.params == {"unfinished": "Ada v casual"}
 
     page = opened(workspace, **page.session.params)
     assert page.room.table.sitting.game.to_dict() == table.sitting.game.to_dict()
-    assert page.room.table.sitting.seats == ("person", "search")
+    assert page.room.table.sitting.seats == ("person", "casual")
     finish(page.room.table)
-    assert page.session.params == {"finished": "Ada v search"}
-    assert Game.read(workspace.games.find("Ada v search")).over
-    assert "Ada v search" not in opened(workspace).listing.html
+    assert page.session.params == {"finished": "Ada v casual"}
+    assert Game.read(workspace.games.find("Ada v casual")).over
+    assert "Ada v casual" not in opened(workspace).listing.html
 
     page.room.table.undo()
     finish(page.room.table)
-    assert workspace.games.names() == ["Ada v search"]
+    assert workspace.games.names() == ["Ada v casual"]
 
-    replay = opened(workspace, ReplayPage, saved="Ada v search", tool="review")
-    with workspace.games.editing("Ada v search") as path:  # while the job waits
+    replay = opened(workspace, ReplayPage, saved="Ada v casual", tool="review")
+    with workspace.games.editing("Ada v casual") as path:  # while the job waits
         game = AnnotatedGame.read(path)
         game.node(1).comment = "Written meanwhile."
         game.write(path)
@@ -81,7 +81,7 @@ def test_a_game_survives_a_reload_and_ends_in_the_library(workspace):
 def test_undoing_the_end_never_loses_a_note_in_the_library(workspace):
     page, table = started(workspace, design="short")
     finish(table)
-    with workspace.games.editing("Ada v search") as path:
+    with workspace.games.editing("Ada v casual") as path:
         game = AnnotatedGame.read(path)
         game.main_line()[-1].comment = "What a finish."
         game.write(path)
@@ -138,7 +138,7 @@ def test_play_goes_on_from_a_saved_game_with_unseen_cards(workspace):
     workspace.games.add("typed", "players: A, B\nwhite: W1 W2 W3 W4\nblack: B1\npass\ngain 1")
     _, table = started(workspace, saved="typed", step="1")
     game = table.sitting.game
-    assert (len(game.moves), table.sitting.seats) == (1, ("search", "person"))
+    assert (len(game.moves), table.sitting.seats) == (1, ("casual", "person"))
     assert game.deal.white[:4] == ("W1", "W2", "W3", "W4")
     assert not unnamed_cards(game)
     assert game.names == ("A", "B")
@@ -149,7 +149,7 @@ def test_playing_on_does_not_name_seats_after_the_bots_that_left(workspace):
     game.play("pass")
     workspace.games.add("bots", game.to_text())
     _, table = started(workspace, saved="bots", step="1")
-    assert table.sitting.game.names == ("search", "Ada")
+    assert table.sitting.game.names == ("casual", "Ada")
 
 
 @pytest.mark.parametrize(

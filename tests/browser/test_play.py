@@ -36,7 +36,7 @@ def test_a_whole_game_by_clicks_then_its_review_and_another_move(visit, workspac
     DesignStore(workspace).save(Design(Rules(round_limit=2), name="two rounds"))
     tab = visit("play", design="two rounds")
     tab.get_by_label("1st seat, who starts").fill("Zoë")
-    tab.get_by_label("Played by").nth(1).select_option("Fair bot (quick)")
+    tab.get_by_label("Played by").nth(1).select_option("Expert bot (quick)")
     press(tab, "Start")
     path = workspace.unfinished.find("Zoë v quick")
     my_turn = tab.locator(".pl-heading").filter(has_text=re.compile("Zoë (to move|makes)"))

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from projectl import Game, Rules
+from projectl import Card, Deck, Game, Rules
 from projectl.draw.scene import Marks, Target
 from projectl.game.moves import KINDS
 from projectl.widgets.play.composer import Composer
@@ -135,3 +135,28 @@ def test_a_typed_move_stays_in_the_box_until_it_is_legal():
     assert not player.made
     player.composer.typed.enter(" GAIN 1 ")
     assert (list(map(str, player.made)), player.composer.typed.value) == (["gain 1"], "")
+
+
+def test_abilities_ask_for_their_choices_and_name_their_limits():
+    ability = "no level 1; on take: gain 3L or 4T; on complete: gain 2 or 3I, +1 action"
+    deck = Deck.base().add(
+        Card(id="X1", deck="white", points=0, reward="1", shape="##", ability=ability)
+    )
+    rules = Rules(house_rules="each turn if round = 2: gain 1 or 2", actions_per_turn=2)
+    game, player = Game(2, rules, deck, white=["X1", "W1", "W2", "W3", "W4"], seed=1), Player()
+
+    def make(*clicks):
+        player.composer.show(game)
+        player.do(*clicks)
+        return str(game.play(player.made.pop()))
+
+    assert make(Target("card", "X1"), ("choose", "1")) == "take X1 > 4T"
+    player.composer.show(game)
+    player.do(("pick", "1"), Target("puzzle", "X1", cell="a1"))
+    assert "no level 1" in player.composer.notice.message
+    placed = make(("pick", "2"), Target("puzzle", "X1", cell="a1"), ("choose", "1"))
+    assert (placed, game.seat) == ("place X1 2 a1 b1 > 3I", 0)
+    make(("start", "pass"))
+    make(("start", "pass"))
+    assert make(("begin", "gain 2")) == "gain 2"
+    assert game.snapshot().actions_left == 2

@@ -8,6 +8,7 @@ from projectl.draw.scene import Marks, Target
 from projectl.draw.scene.marks import targets_of
 from projectl.game.game import Game
 from projectl.game.moves import IllegalMove, Move, Placement
+from projectl.model.shapes import placements
 from projectl.widgets.play.hand import Hand
 
 SEVERAL_PIECES = ("master", "ambassador", "ghost")
@@ -118,7 +119,7 @@ class Draft:
             held = (self.hand.shape,) if self.hand else ()
             return Move("exchange" if held else "gain", shapes=(*held, name))
         elif kind in ("card", "deck") and not move:
-            return Move("take", (name,)) if kind == "card" else Move("draw", colour=name)
+            return self._take(name) if kind == "card" else Move("draw", colour=name)
         return None
 
     def marked(self, marks: Marks, pointed: Target | None) -> Marks:
@@ -143,20 +144,37 @@ class Draft:
                 if simple.kind in ("take", "draw", "gain"):
                     yield from targets_of(simple, seat)
 
-    def _offer(self, placements: list[Placement]) -> None:
-        self.fits = list(dict.fromkeys(map(_bare, placements)))
+    def _offer(self, pieces: list[Placement]) -> None:
+        self.fits = list(dict.fromkeys(map(_bare, pieces)))
         self.hand = None
+
+    def _take(self, card: str) -> Move | None:
+        """A card's ability may ask for a choice of pieces."""
+        move = Move("take", (card,))
+        chooses = any(legal.cards == move.cards and legal.choices for legal in self.of_kind("take"))
+        return self.choose(move) if chooses else move
+
+    def _refuse(self, hand: Hand, target: Target) -> None:
+        """If the piece would fit but for a rule, such as a card's limit, the rules say so."""
+        puzzles = self.game.snapshot().seats[self.game.seat].puzzles
+        room = sum(p.open for p in puzzles if p.card and p.card.id == target.name)
+        masks = [mask for mask in placements(hand.shape) if not mask & ~room]
+        fits = tuple(Placement(target.name, hand.shape, mask) for mask in masks)
+        if piece := replace(hand, fits=fits).landing(target):
+            self.game.copy().play(self._with(piece))
+
+    def _with(self, piece: Placement) -> Move:
+        return (self.move or Move("touch" if self.of_kind("done") else "place")).plus(piece)
 
     def _put(self, target: Target) -> Move | None:
         if not self.hand:
             raise IllegalMove("Pick one of your pieces first, and then click where it goes.")
         if not (piece := self.hand.landing(target)):
+            self._refuse(self.hand, target)
             if any(fit.card == target.name for fit in self.hand.fits):
                 raise IllegalMove(f"The {self.hand.shape} cannot cover that cell.")
             raise IllegalMove(f"The {self.hand.shape} cannot go on {target.name} in this action.")
-        if self.move:
-            return self._extend(self.move.plus(piece))
-        return self.choose(Move("touch" if self.of_kind("done") else "place").plus(piece))
+        return (self._extend if self.move else self.choose)(self._with(piece))
 
     def _extend(self, move: Move) -> Move | None:
         self.move = move

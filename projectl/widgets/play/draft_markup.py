@@ -23,6 +23,9 @@ _BACK = key("Back", "back", tip="Escape")
 
 
 def draft_html(draft: Draft) -> str:
+    if reason := draft.game.snapshot().choice_reason:
+        gains = (_trade(move, move.shapes) for move in draft.of_kind("gain"))
+        return concat(prompt(f"{reason[0].upper()}{reason[1:]}."), group("Choose a piece", gains))
     if draft.choices:
         parts = _choosing(draft)
     elif draft.row:

@@ -35,11 +35,14 @@ from projectl.widgets.play.controls import chip, group
 from projectl.widgets.rules_editor import RulesEditor
 from projectl.workspace.sitting import PERSON, Sitting
 
+USUAL_OPPONENT = "casual"
 PLAYERS = {
     "A person": PERSON,
-    "Strong bot (search)": "search",
-    "Fair bot (quick)": "quick",
-    "Gentle bot (slips often)": "quick/error=0.25",
+    "Beginner bot": "casual:beginner",
+    "Casual bot": USUAL_OPPONENT,
+    "Keen bot": "casual:keen",
+    "Expert bot (quick)": "quick",
+    "Strongest bot (search)": "search",
     **{f"Bot with a style: {style}": style for style in STYLES},
 }
 MODES = {"play": "Play", "record": "Record a real playtest"}
@@ -117,7 +120,7 @@ class NewGameForm(Stack):
                 known = game.names[seat] if game and seat < game.players else ""
                 # A run's "1st seat (quick)" would name a bot that no longer sits there.
                 name.value = "" if is_seat_name(known.partition(" (")[0], seat) else known
-                player.value = PERSON if seat == (game.seat if game else 0) else "search"
+                player.value = PERSON if seat == (game.seat if game else 0) else USUAL_OPPONENT
 
     def sitting(self) -> Sitting:
         recording, rows = self.mode.value == "record", self.seats[: self.count.value]
@@ -185,7 +188,7 @@ class NewGameForm(Stack):
     def _add_seat(self) -> None:
         seat = len(self.seats)
         name = text_box(placeholder="Name")
-        player = widgets.Dropdown(options=list(PLAYERS.items()), index=min(seat, 1))
+        player = widgets.Dropdown(options=PLAYERS, value=USUAL_OPPONENT if seat else PERSON)
         self.seats.append((name, player))
         label = seat_name(seat) + ", who starts" * (seat == 0)
         row = toolbar(field(label, name), field("Played by", player).add_class("pl-player"))
@@ -222,6 +225,6 @@ def _names(typed: Sequence[str], seats: Sequence[str]) -> list[str]:
     """A bot without a name goes by its own, with its seat if there are several."""
     names = []
     for seat, (name, player) in enumerate(zip(typed, seats, strict=True)):
-        own = player.partition("/")[0] + f" {seat + 1}" * (seats.count(player) > 1)
+        own = player.rpartition(":")[2] + f" {seat + 1}" * (seats.count(player) > 1)
         names.append(name.strip() or (seat_name(seat) if player == PERSON else own))
     return names

@@ -10,7 +10,7 @@ from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import Rules
 from projectl.widgets.kit.layout import Stack
-from projectl.widgets.play.form import NewGameForm
+from projectl.widgets.play.form import USUAL_OPPONENT, NewGameForm
 from projectl.widgets.play.position_editor import PositionEditor
 from projectl.widgets.play.table import PlayTable
 from projectl.workspace.sitting import PERSON, Sitting
@@ -47,7 +47,7 @@ class Play(Stack):
 
     `Play()` starts with a form, for any `rules` and `deck`. `Play(game, ["person", "search"])` goes
     on from a position, with a person or a built-in bot at each seat; by default the mover is a
-    person and `search` plays the others.
+    person and `casual` plays the others.
     """
 
     def __init__(
@@ -65,7 +65,9 @@ class Play(Stack):
             self.lobby.form.use(Design(rules or Rules(), deck or Deck.base()))
             self.children = (self.lobby,)
         elif isinstance(game, Game):
-            usual = [PERSON if seat == game.seat else "search" for seat in range(game.players)]
+            usual = [
+                PERSON if seat == game.seat else USUAL_OPPONENT for seat in range(game.players)
+            ]
             self._sit_down(Sitting(game.dealt(), tuple(seats or usual)))
         else:
             raise ProjectLError(f"Play goes on from a Game, not {game!r:.60}.")

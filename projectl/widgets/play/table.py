@@ -1,5 +1,6 @@
 """The table at which a game is played or recorded."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -57,6 +58,7 @@ class PlayTable(Stack):
         """Sit down to another game."""
         self._past: list[Sitting] = []
         self._undone: list[Sitting] = []
+        self._seed = secrets.randbits(63)  # so that a casual bot stays the same kind of person
         self.sitting = sitting
         self._draw()
 
@@ -67,7 +69,7 @@ class PlayTable(Stack):
 
     def let_bot_act(self) -> None:
         if name := self.sitting.bot_to_move:
-            self.play(bot(name).choose(self.sitting.game))
+            self.play(bot(name, self._seed).choose(self.sitting.game))
 
     def name_cards(self, names: str) -> None:
         """Enter the cards that have turned up, or the true name of one that is being renamed."""
