@@ -5,7 +5,7 @@ from itertools import count
 from projectl import Game, Rules, bot
 from projectl.analysis.reviewing.judging import Judge
 from projectl.analysis.reviewing.main_line import study_turn
-from projectl.analysis.reviewing.plans import rest_of_turn
+from projectl.analysis.reviewing.plans import turns
 from projectl.bots.judge import play_on
 
 TRUE_LOSS = 0.25
@@ -25,7 +25,7 @@ def wasted_turns(name="search:16"):
         game = played_by(name, seed, Rules.preset(("classic", "revised")[seed % 2]))
         history = game.history
         for step, first in enumerate(history):
-            turn = history[step : step + len(rest_of_turn(history, step))]
+            turn = next(turns(history[step:]))
             finished = [e.card for played in turn for e in played.events if e.kind == "completed"]
             starts = step and history[step - 1].turn != first.turn
             big = any(game.setup.card(card).points >= 3 for card in finished)
@@ -38,9 +38,10 @@ def wasted_turns(name="search:16"):
 
 def labels_from(game, step, effort=1.0, seed=0):
     """The labels of the turn that starts at `step`, without reviewing the rest."""
-    steps = range(step, step + len(rest_of_turn(game.history, step)))
-    moments = study_turn(Judge(effort, seed), [game.at(k) for k in steps], game.history)
-    return [moment.assessment.label for moment in moments]
+    later = game.history[step:]
+    games = [game.at(step + k) for k in range(len(next(turns(later))) + 1)]
+    moments = study_turn(Judge(bot("quick"), effort, seed), games, later)
+    return [moment.assessment.label for moment in moments if moment.assessment]
 
 
 def _idle(game):

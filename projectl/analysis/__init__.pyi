@@ -1,3 +1,5 @@
+from .advising.advice import Advice as Advice
+from .advising.advice import advice as advice
 from .cards.facts import facts_about as facts_about
 from .cards.new_shapes import suggest_shapes as suggest_shapes
 from .experiments.compare import compare as compare

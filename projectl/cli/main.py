@@ -34,6 +34,7 @@ COMMANDS = {
     "export": "Print one game of a run as a game file.",
     "replay": "Check and show a game file.",
     "review": "Annotate a game's mistakes and turning points.",
+    "advice": "Name a run's best openings, and the habits of strong play.",
     "import": "Turn recorded playtests or a play log into a run.",
     "arena": "Match bots on shared deals, seats rotated.",
     "solo": "Play a bot against the rulebook's solo opponent.",

@@ -41,6 +41,10 @@ def command(
     effort: Annotated[
         float, typer.Option("--effort", help="Multiply the playouts, for less noise.")
     ] = 1.0,
+    judge: Annotated[
+        str | None,
+        typer.Option(metavar="BOT", help="Whose networks judge. By default, it learns the design."),
+    ] = None,
     seed: SeedOption = 0,
     workers: WorkersOption = None,
     json: JsonOption = False,
@@ -55,7 +59,13 @@ def command(
         raise ProjectLError(f"{target} already exists. Choose another name, or remove it first.")
     with progress_bar("Reviewing") as progress, stop_on_interrupt() as stop:
         found = review(
-            game, effort=effort, seed=seed, workers=workers, progress=progress, stop=stop
+            game,
+            effort=effort,
+            judge=judge,
+            seed=seed,
+            workers=workers,
+            progress=progress,
+            stop=stop,
         )
     if stop.is_set():
         raise KeyboardInterrupt

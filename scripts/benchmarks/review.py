@@ -1,65 +1,135 @@
-"""How long a review takes, and how far its labels can be trusted.
+"""How long a review takes, whether it adds up, and how far its labels can be trusted.
 
-python scripts/benchmarks/review.py [GAMES]
+python scripts/benchmarks/review.py [--games 24] [--moves 100] [--finisher search:64]
 """
 
+import argparse
 import sys
 import time
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import count, islice, pairwise
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 import polars as pl
 
-from projectl import Rules
-from projectl.analysis import review
-from projectl.analysis.stats.intervals import wilson
+from projectl import Game, Rules
+from projectl.analysis import GameReview, review
+from projectl.analysis.reviewing.plans import Plan, planned, shows_a_card
+from projectl.analysis.stats.intervals import mean_by, wilson
+from projectl.bots.judge import play_on
+from projectl.text.numbers import estimate
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from tests.planted import TRUE_LOSS, labels_from, played_by, wasted_turns
 
-PLANTED_PER_GAME = 6
+PLAYERS = ("quick", "casual", "search", "quick/error=0.15")
+DEALS, GAMES_PER_DEAL = 32, 4
 
 
 def share(name: str, hits: int, tries: int, target: str) -> None:
-    low, high = wilson(hits / max(tries, 1), tries)
-    print(f"{name}: {hits} of {tries}, {hits / max(tries, 1):.1%} ({low:.1%}–{high:.1%}); {target}")
+    rate = hits / max(tries, 1)
+    print(f"{name}: {hits} of {tries}, {estimate(rate, *wilson(rate, tries))}; {target}")
 
 
-def main(games: int) -> None:
-    presets = [Rules.preset(("classic", "revised")[seed % 2]) for seed in range(games)]
-    review(played_by("quick", 0).at(3))  # loads the compiled code
-    seconds, cpu, moves = [], time.process_time(), []
-    for game in [played_by("search", seed, rules) for seed, rules in enumerate(presets)]:
-        began = time.perf_counter()
-        moves.append(review(game, workers=2).moves)
+def mean(name: str, rows: pl.DataFrame, value: pl.Expr, target: str = "") -> None:
+    found = mean_by(rows, value, cluster="game").row(0, named=True)
+    figure = estimate(found["mean"], found["low"], found["high"], "+.1%", "points")
+    print(f"{name}: {figure}, over {found['n']}; {target}".rstrip("; "))
+
+
+def game_number(seed: int, players: Sequence[str] = PLAYERS) -> Game:
+    rules = Rules.preset(("classic", "revised")[seed // len(players) % 2])
+    return played_by(players[seed % len(players)], seed, rules)
+
+
+def timed_reviews(games: int, workers: int) -> list[GameReview]:
+    review(game_number(0).at(3))  # loads the compiled code
+    reviews, seconds, cpu = [], [], []
+    for game in map(game_number, range(games)):
+        began, cpu_began = time.perf_counter(), time.process_time()
+        reviews.append(review(game, workers=workers))
         seconds.append(time.perf_counter() - began)
+        cpu.append(time.process_time() - cpu_began)
     print(
-        f"Two-player review on two threads: median {median(seconds):.1f} s, longest "
-        f"{max(seconds):.1f} s, {(time.process_time() - cpu) / games:.1f} CPU s; target under 10 s"
+        f"Two-player review on {workers} threads: median {median(seconds):.1f} s, longest "
+        f"{max(seconds):.1f} s, median {median(cpu):.1f} CPU s; target under 5 s"
     )
-    labels = pl.concat(moves)["label"]
-    share(
-        "Moves of search called blunders", (labels == "blunder").sum(), len(labels), "target < 2%"
+    return reviews
+
+
+def sums(reviews: Sequence[GameReview]) -> None:
+    tables = []
+    for number, found in enumerate(reviews):
+        history = found.annotated.game().history
+        ends = [one.turn != other.turn for one, other in pairwise(history)]
+        playing = [played.move.kind not in ("touch", "done") for played in history]
+        tables.append(
+            found.moves.with_columns(
+                game=number,
+                player=pl.lit(PLAYERS[number % len(PLAYERS)]),
+                handover=pl.Series([*ends, False]),
+                reveal=pl.Series(map(shows_a_card, history)),
+            ).filter(pl.Series(playing))
+        )
+    moves, drift = pl.concat(tables), pl.col("drift")
+    print(f"Largest drift within a turn: {moves.filter(~pl.col('handover'))['drift'].abs().max()}")
+    mean("Drift at a handover", moves.filter("handover"), drift, "target within 2")
+    mean("Its size, whatever its sign", moves.filter("handover"), drift.abs())
+    mean("Luck of a move that shows a card", moves.filter("reveal"), pl.col("luck"), "should be 0")
+    labels = moves.filter(player="search")["label"]
+    share("Moves of search called blunders", (labels == "blunder").sum(), len(labels), "< 2%")
+
+
+def labelled(reviews: Sequence[GameReview]) -> Iterator[tuple[Game, Plan, Plan, float]]:
+    """Mistakes and blunders, from these reviews and then from more games by weaker players."""
+    more = (review(game_number(seed, PLAYERS[1::2]), workers=1) for seed in count(1000))
+    for source in (reviews, more):
+        for found in source:
+            for node in found.annotated.main_line()[1:]:
+                said = node.review
+                if said.label in ("mistake", "blunder"):
+                    yield found.annotated.game(node.parent), said.better, (node.move,), said.loss
+
+
+def finished(game: Game, line: Plan, finisher: str) -> float:
+    """The mover's share of wins after a line, whatever cards are still unseen."""
+    view, wins = game.view(), []
+    for deal in range(DEALS):
+        after = planned(view.sample(deal), line)[1]
+        wins.append(play_on(after, [finisher], GAMES_PER_DEAL, deal).wins[:, game.seat].mean())
+    return float(np.mean(wins))
+
+
+def confirm(reviews: Sequence[GameReview], moves: int, finisher: str) -> None:
+    claimed, measured = [], []
+    for game, better, played, loss in islice(labelled(reviews), moves):
+        claimed.append(loss)
+        measured.append(finished(game, better, finisher) - finished(game, played, finisher))
+    name = f"Mistakes and blunders that lose when {finisher} finishes both lines"
+    share(name, sum(loss > 0 for loss in measured), moves, "target ≥ 90%")
+    print(
+        f"Mean loss: {np.mean(claimed):.1%} claimed, {np.mean(measured):.1%} measured in "
+        f"{DEALS * GAMES_PER_DEAL} games a line; target within a quarter"
     )
 
-    planted = list(islice(wasted_turns(), PLANTED_PER_GAME * games))
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=24)
+    parser.add_argument("--moves", type=int, default=100)
+    parser.add_argument("--finisher", default="search:64")
+    parser.add_argument("--workers", type=int, default=2)
+    options = parser.parse_args()
+    reviews = timed_reviews(options.games, options.workers)
+    sums(reviews)
+    planted = list(islice(wasted_turns(), options.games))
     found = sum("blunder" in labels_from(game, step) for game, step in planted)
-    name = f"Wasted turns that cost {TRUE_LOSS:.0%} or more, called blunders"
-    share(name, found, len(planted), "target ≥ 90%")
-
-    again = []
-    for seed, rules in enumerate(presets):
-        game = played_by("quick/error=0.15", seed, rules)
-        turns = [played.turn for played in game.history]
-        for step in review(game).moves.filter(label="blunder")["step"]:
-            start = turns.index(turns[step])
-            again.append(labels_from(game, start, seed=1)[step - start])
-    held = sum(label in ("mistake", "blunder") for label in again)
-    share(
-        "Blunders that are at least mistakes under another seed", held, len(again), "target ≥ 90%"
-    )
+    share(f"Wasted turns that cost {TRUE_LOSS:.0%}, called blunders", found, len(planted), "≥ 90%")
+    if options.moves:
+        confirm(reviews, options.moves, options.finisher)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 8)
+    main()

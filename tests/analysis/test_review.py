@@ -1,13 +1,16 @@
 import re
 import threading
 from itertools import islice
+from pathlib import Path
 
 import pytest
 
 from projectl import Deck, Game, ProjectLError, Rules
 from projectl.analysis import GameReview, review, what_if
 from projectl.analysis.reviewing.judging import Assessment
+from projectl.analysis.reviewing.sentences import advice_on
 from projectl.game import AnnotatedGame, Position, SeatPosition
+from projectl.game.moves import Move
 from projectl.game.tree import Review
 from tests.planted import labels_from, played_by, wasted_turns
 from tests.positions import card, play
@@ -50,9 +53,60 @@ def test_the_order_of_the_same_actions_costs_nothing(order):
 
 
 def test_a_loss_within_its_noise_has_no_label():
-    labels = [Assessment((), (), 0.5 + loss, 0.5, 0.01).label for loss in (0.04, 0.05, 0.1, 0.15)]
+    def label(loss, error):
+        return Assessment(0, (), (), (0.5 + loss,), (0.5,), error).label
+
+    labels = [label(loss, 0.01) for loss in (0.04, 0.05, 0.1, 0.15)]
     assert labels == ["", "inaccuracy", "mistake", "blunder"]
-    assert Assessment((), (), 0.7, 0.5, error=0.11).label == ""
+    assert label(0.2, error=0.11) == ""
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_within_a_turn_each_step_is_luck_less_loss(players):
+    game = played_by("quick/error=0.2", 3, Rules.preset("revised"), players).at(23)
+    found = review(game, effort=0.1, judge="quick")
+    line = found.annotated.main_line()
+    for before, after, following in zip(line, line[1:], [*line[2:], line[-1]], strict=False):
+        seat, said = after.played.seat, after.review
+        if following.played.turn == after.played.turn and (
+            following is not after or game.seat == seat
+        ):
+            step = said.wins[seat] - before.review.wins[seat]
+            assert step == pytest.approx(said.luck - said.loss, abs=3e-4)
+        if not any(event.kind == "revealed" for event in after.played.events):
+            assert said.luck == 0
+    assert found.moves["loss"].sum() > 0.05
+    assert found.moves["drift"].abs().max() > 0  # a handover's is shown, and not booked
+
+
+def test_later_turns_never_change_what_is_said_of_earlier_ones():
+    game = played_by("quick/error=0.2", 5)
+    short, longer = (review(game.at(step), effort=FAINT).moves for step in (9, 14))
+    assert short.head(8).equals(longer.head(8))
+
+
+def test_advice_speaks_of_the_turn_as_played_and_holds_together():
+    black = ["B8", "B9", "B1", "B2"]
+    game = play(Game(2, seed=1, black=black), "gain 1", "take B9", "gain 1")
+    b8, b9, gain, swap = map(Move.parse, ["take B8", "take B9", "gain 1", "exchange 2 3L"])
+    verdicts = [
+        Assessment(0, (swap, b9, gain), (gain, b8, gain), (0.7, 0.3), (0.6, 0.4)),
+        Assessment(0, (b8, gain), (b9, gain), (0.6, 0.4), (0.5, 0.5)),
+        None,
+    ]
+    first, second, third = advice_on([game.at(k) for k in range(4)], verdicts, game.history)
+    assert "B8" not in first
+    assert second.startswith("This suited the better turn, but not the one that move 1 began.")
+    assert not third
+
+
+def test_a_review_of_the_first_release_opens_whole():
+    path = Path(__file__).parents[1] / "samples" / "reviewed-game-1.plg"
+    found = GameReview(AnnotatedGame.read(path))
+    assert found.complete
+    assert found.annotated.to_text() == path.read_text(encoding="utf-8")
+    assert found.moves.select("loss", "win").sum().row(0) == pytest.approx((1.6749, 24.6319))
+    assert [point.step for point in found.turning_points] == [7, 21, 36, 37, 40]
 
 
 def test_luck_is_kept_apart_from_loss_and_loss_ignores_hidden_cards():

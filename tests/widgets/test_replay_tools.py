@@ -33,6 +33,7 @@ def test_another_move_makes_a_variation_and_is_compared_with_the_one_played():
     assert "<i>" not in tool.outcomes.value
 
     tool.bots._on_click({"do": "turn"})
+    tool.task.wait()
     tool.task.stop()
     tool.task.wait()
     assert (viewer.position.seat, viewer.node.depth) == (1, 1)
@@ -48,6 +49,7 @@ def test_what_if_at_the_end_of_a_game_leaves_its_main_line_alone():
     assert all(text in tool.outcomes.value for text in ("As it stands", "With: pass"))
     viewer.go_to("end")
     tool.bots._on_click({"do": "turn"})
+    tool.task.wait()
     tool.task.stop()
     tool.task.wait()
     stored = AnnotatedGame.from_text(viewer.annotated.to_text())

@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import polars as pl
 
-from projectl.analysis.reviewing.judging import holds_unnamed_puzzle
+from projectl.analysis.reviewing.hints import suited
+from projectl.analysis.reviewing.plans import holds_unnamed_puzzle
 from projectl.analysis.stats.intervals import mean_by
 from projectl.bots.judge import play_on
-from projectl.bots.player import Bot, Function, bot
+from projectl.bots.player import Bot, Function, adapt
+from projectl.bots.training.trainer import LearningStopped
 from projectl.game.game import Game
 from projectl.game.moves import Move
 from projectl.model.errors import ProjectLError
@@ -22,7 +24,7 @@ AnyBot = str | Function | Bot
 def what_if(
     game: Game,
     *lines: Move | str | Sequence[Move | str],
-    bots: AnyBot | Sequence[AnyBot] = "quick",
+    bots: AnyBot | Sequence[AnyBot] | None = None,
     games: int = 2000,
     seed: int = 0,
     progress: Callable[[int, int], None] | None = None,
@@ -33,12 +35,17 @@ def what_if(
     A line's own moves turn up the game's real cards; those still unseen after it are dealt afresh
     in each of `games` continuations. A row is a line and a seat, with `win`, `score` and `change`
     (in `win`, from the first line), each with its interval. After `stop` there are no rows.
+    The default bot is the review's judge, which has learnt the game's design.
     """
     if not 2 <= games <= MAX_GAMES:
         raise ProjectLError(f"What if plays from 2 to {MAX_GAMES:,} continuations, not {games}.")
     listed = [name.strip() for name in bots.split(",")] if isinstance(bots, str) else bots
-    players = [bot(name) for name in (listed if isinstance(listed, Sequence) else [listed])]
+    named = listed if isinstance(listed, Sequence) else [listed or suited(game.setup)]
     positions = [_after(game, line) for line in lines or [()]]
+    try:
+        players = [adapt(name, game.setup, 0, None, progress or False, stop) for name in named]
+    except LearningStopped:
+        return pl.DataFrame()
     parts, wins = [], []
     for index, position in enumerate(positions):
 

@@ -1,6 +1,7 @@
 """Plans: moves of one turn that could be planned together, before any new card is seen."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import groupby
 
 from projectl.game.game import Game
 from projectl.game.history import Played
@@ -9,10 +10,40 @@ from projectl.game.moves import IllegalMove, Move
 Plan = tuple[Move, ...]
 
 
-def rest_of_turn(history: Sequence[Played], step: int) -> Plan:
-    first = history[step]
-    later = history[step:]
-    return tuple(p.move for p in later if (p.turn, p.seat) == (first.turn, first.seat))
+def turns(history: Sequence[Played]) -> Iterator[list[Played]]:
+    for _, turn in groupby(history, lambda played: (played.turn, played.seat)):
+        yield list(turn)
+
+
+def stretches(turn: Sequence[Played]) -> Iterator[list[Played]]:
+    """A turn cut after each move that may show its mover a new card."""
+    stretch = []
+    for played in turn:
+        stretch.append(played)
+        if shows_a_card(played) or played.move.kind in ("draw", "recycle"):
+            yield stretch
+            stretch = []
+    if stretch:
+        yield stretch
+
+
+def shows_a_card(played: Played) -> bool:
+    return any(event.kind == "revealed" and event.card for event in played.events)
+
+
+def led_by(first: Plan, plan: Plan) -> Plan | None:
+    """The same moves with `first` at their head, if the plan holds them all."""
+    rest = list(plan)
+    for move in first:
+        if move not in rest:
+            return None
+        rest.remove(move)
+    return (*first, *rest)
+
+
+def holds_unnamed_puzzle(game: Game) -> bool:
+    """A card that was drawn blind and never entered: the players saw it, but we cannot."""
+    return any(not puzzle.card for seat in game.snapshot().seats for puzzle in seat.puzzles)
 
 
 def planned(blind: Game, moves: Iterable[Move]) -> tuple[Plan, Game]:
@@ -26,12 +57,12 @@ def planned(blind: Game, moves: Iterable[Move]) -> tuple[Plan, Game]:
             game.play(move)
         except IllegalMove:
             break
-        if move.kind in ("draw", "recycle") or not _same_turn(blind, game):
+        if move.kind in ("draw", "recycle") or not same_turn(blind, game):
             break
     return tuple(game.moves[start:]), game
 
 
-def _same_turn(before: Game, after: Game) -> bool:
+def same_turn(before: Game, after: Game) -> bool:
     return (before.seat, before._table.turns_played) == (after.seat, after._table.turns_played)
 
 
@@ -50,5 +81,5 @@ def position_of(game: Game) -> Hashable:
         for seat in now.seats
     )
     rows = tuple(frozenset(row.spots) for row in now.rows)
-    turn = (now.phase, now.seat, now.round, now.actions_left, now.masters_left)
+    turn = (now.phase, now.seat, now.round, now.actions_left, now.masters_left, now.choice)
     return seats, rows, turn, now.opponent, *now.deck_sizes.values()

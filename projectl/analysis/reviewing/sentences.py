@@ -1,4 +1,4 @@
-"""Why a line was better, told from what it and the line played leave on the table."""
+"""Why a turn could have been better, told from what it and a better plan leave on the table."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,11 +13,11 @@ from projectl.text.words import count, listed
 
 
 class _Result:
-    """What a line does for its mover."""
+    """What the moves from `start` to `game` do for their mover."""
 
-    def __init__(self, blind: Game, line: Plan) -> None:
-        self.moves, game = planned(blind, line)
-        events = [event for p in game.history[len(blind.history) :] for event in p.events]
+    def __init__(self, start: Game, game: Game) -> None:
+        self.moves = game.moves[len(start.history) :]
+        events = [event for p in game.history[len(start.history) :] for event in p.events]
         cards = [(event.kind, game.setup.card(event.card)) for event in events if event.card]
         self.finished = [card for kind, card in cards if kind == "completed"]
         self.taken = [card for kind, card in cards if kind == "taken"]
@@ -25,7 +25,7 @@ class _Result:
         self.cells_filled = sum(event.mask.bit_count() for event in events)
         self.pieces_placed = sum(event.kind == "placed" for event in events)
         self.placing_actions = sum(bool(move.placements) for move in self.moves)
-        self.seat = game.snapshot().seats[blind.seat]
+        self.seat = game.snapshot().seats[start.seat]
         self.open_cells = {p.card.id: p.open.bit_count() for p in self.seat.puzzles if p.card}
         owned = [piece.shape for puzzle in self.seat.puzzles for piece in puzzle.pieces]
         self.cells_owned = sum(LEVELS[shape] for shape in owned) + sum(
@@ -33,13 +33,36 @@ class _Result:
         )
 
 
-def sentence(game: Game, assessment: Assessment, later: Sequence[Played]) -> str:
-    """`game` stands before the move, and `later` is the game's history from that move on."""
-    blind = game.view()._game
-    best, played = _Result(blind, assessment.best), _Result(blind, assessment.played)
-    reason = next(_reasons(game, best, played, later), "")
-    chances = f"{assessment.best_win:.0%} to win instead of {assessment.played_win:.0%}"
-    return f"{reason} Better: {in_words(assessment.best)} ({chances}).".strip()
+def advice_on(
+    games: Sequence[Game], assessments: Sequence[Assessment | None], later: Sequence[Played]
+) -> Iterator[str]:
+    """A sentence for each labelled move of a turn, which compares a plan with the turn as played.
+
+    `games` stand before each move and after the last. Advice on a later move takes account of
+    what has been said, as the better plan for the whole turn is no longer open by then.
+    """
+    advised: list[tuple[int, Plan]] = []
+    for step, found in enumerate(assessments):
+        if not (found and found.label):
+            yield ""
+            continue
+        game = games[step]
+        chances = f"{found.before[game.seat]:.0%} to win instead of {found.after[game.seat]:.0%}"
+        better = f"{in_words(found.best)} ({chances})."
+        if advised:
+            yield f"{_after_a_slip(advised, later[step].move)} The best left was: {better}"
+        else:
+            best = _Result(game, planned(game.view()._game, found.best)[1])
+            reason = next(_reasons(game, best, _Result(game, games[-1]), later[step:]), "")
+            yield f"{reason} Better: {better}".strip()
+        advised.append((len(game.history) + 1, found.best))
+
+
+def _after_a_slip(advised: Sequence[tuple[int, Plan]], move: Move) -> str:
+    for number, plan in advised:
+        if _advice(move) in map(_advice, plan):
+            return f"This suited the better turn, but not the one that move {number} began."
+    return f"The turn had gone astray at move {advised[0][0]}, and this lost more."
 
 
 def in_words(line: Sequence[Move]) -> str:
@@ -51,6 +74,10 @@ def in_words(line: Sequence[Move]) -> str:
 def _advice(move: Move) -> str:
     cards = listed([piece.card for piece in move.placements])
     match move.kind:
+        case "take":
+            return f"take {move.cards[0]}" + "".join(
+                f" with a {shape}" for shape in move.choices[:1]
+            )
         case "draw":
             return f"draw {move.colour} blind"
         case "gain":
@@ -98,7 +125,7 @@ def _reasons(game: Game, best: _Result, played: _Result, later: Sequence[Played]
     if best.cells_filled > played.cells_filled:
         yield (
             f"The turn could have filled {count(best.cells_filled, 'cell')}; "
-            f"the best way on from this move fills {played.cells_filled or 'none'}."
+            f"it filled {played.cells_filled or 'none'}."
         )
     if best.cells_owned > played.cells_owned:
         yield (
@@ -133,11 +160,15 @@ def _about_cards(
     game: Game, best: _Result, played: _Result, later: Sequence[Played]
 ) -> Iterator[str]:
     wanted = [card for card in best.taken if card not in played.taken]
-    unwanted = [card for card in played.taken if card not in best.taken]
+    in_sight = {spot.card for row in game.snapshot().rows for spot in row.spots}
+    unwanted = [card for card in played.taken if card in in_sight and card not in best.taken]
     next_round = [p for p in later if p.turn < later[0].turn + max(2, game.players)]
     for card in wanted:
         for other in next_round:
-            if other.seat != game.seat and other.move == Move("take", (card.id,)):
+            if other.seat != game.seat and (other.move.kind, other.move.cards) == (
+                "take",
+                (card.id,),
+            ):
                 yield f"This left {_face(card)} in the row, and {game.names[other.seat]} took it."
     if unwanted and game.snapshot().triggered and game.rules.unfinished_penalty:
         yield f"The end is near, and {_face(unwanted[0])} costs its points if left unfinished."

@@ -21,6 +21,7 @@ _MOVES: dict[str, Any] = {
     **dict.fromkeys(("luck", "win"), pl.Float64),
     "line": pl.List(pl.String),
     "sentence": pl.String,
+    "drift": pl.Float64,
 }
 
 
@@ -50,7 +51,10 @@ class GameReview:
 
     @property
     def moves(self) -> pl.DataFrame:
-        """A row for each move. `win` is the mover's chance after it; `line` starts with `best`."""
+        """A row for each move. `line` starts with `best`, and `win` is the mover's chance after it.
+
+        That chance changes by `luck` less `loss`, and by `drift` when the next turn is looked at.
+        """
         rows = [_row(node, played.seat, review) for node, played, review in self._judged]
         return pl.DataFrame(rows, _MOVES, orient="row")
 
@@ -98,4 +102,9 @@ def _row(node: Node, seat: int, review: Review) -> tuple[object, ...]:
     line = [str(move) for move in review.better or [node.move]]
     win = review.wins[seat] if seat < len(review.wins) else None
     verdict = (review.loss, review.label or None, review.luck, win)
-    return (node.step - 1, seat, str(node.move), line[0], *verdict, line, review.sentence or None)
+    earlier = node.parent.review.wins if node.parent and node.parent.review else ()
+    drift = None
+    if win is not None and seat < len(earlier):
+        drift = round(win - earlier[seat] - review.luck + review.loss, 3) + 0.0
+    advice = (line, review.sentence or None)
+    return (node.step - 1, seat, str(node.move), line[0], *verdict, *advice, drift)

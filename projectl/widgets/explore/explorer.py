@@ -17,6 +17,7 @@ from projectl.analysis.reports.tables import about, runs_of
 from projectl.analysis.selection import Selection
 from projectl.model.errors import ProjectLError
 from projectl.runs.store.schema import TABLES
+from projectl.widgets.explore.advice_view import AdviceView
 from projectl.widgets.explore.charts import ALL_CHARTS, FIRST_CHARTS, LinkedCharts
 from projectl.widgets.explore.controls import FilterControls
 from projectl.widgets.explore.markup import chips_html, heading_html, tabs_html
@@ -34,13 +35,15 @@ VIEWS = {
     "games": "Games",
     "cards": "Cards",
     "openings": "Openings",
+    "advice": "Advice",
     "bots": "Players",
     "sql": "SQL",
 }
 SETTINGS = ("view", "sort", "list", "more", "sql")
 OPENINGS_NOTE = (
     "An opening is the actions of a player's first turn, in any order. Players choose it after "
-    "seeing the cards, so its wins are partly the deal's. Click one to keep its games."
+    "seeing the cards, so its wins are partly the deal's. Click one to keep its games. "
+    "Advice compares them fairly."
 )
 
 
@@ -136,8 +139,8 @@ class Explorer(Stack):
     def stop(self) -> None:
         """End whatever is still running."""
         self._task.stop()
-        if "sql" in self._views:
-            self._views["sql"].task.stop()
+        for name in self._views.keys() & {"sql", "advice"}:
+            self._views[name].task.stop()
 
     @property
     def _ready_index(self) -> GameIndex:
@@ -169,7 +172,8 @@ class Explorer(Stack):
         index = self._index
         assert index
         has_moves = index.run.source != "scores"
-        offered = {"cards": has_moves, "openings": has_moves, "bots": len(set(index.run.bots)) > 1}
+        offered = dict.fromkeys(("cards", "openings", "advice"), has_moves)
+        offered["bots"] = len(set(index.run.bots)) > 1
         views = {name: label for name, label in VIEWS.items() if offered.get(name, True)}
         name = self._settings["view"] if self._settings["view"] in views else "games"
         self.view = self._made(name)
@@ -190,6 +194,7 @@ class Explorer(Stack):
             "openings": lambda: WinTable(
                 "opening", "Opening", OPENINGS_NOTE, partial(self._toggle, "opening"), self._turn
             ),
+            "advice": AdviceView,
             "bots": lambda: WinTable(
                 "bot",
                 "Played by",

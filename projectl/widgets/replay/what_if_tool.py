@@ -1,16 +1,18 @@
 """The replay viewer's panel for trying other moves."""
 
+import threading
 from functools import partial
 
 import ipywidgets as widgets
 import polars as pl
 
 from projectl.analysis.reviewing.continuations import what_if
-from projectl.bots import bot
+from projectl.analysis.reviewing.hints import judge_for, suited
 from projectl.draw.scene import Marks, Target
 from projectl.game.game import Game
 from projectl.game.moves import Move
 from projectl.game.tree import Node
+from projectl.jobs.progress import Progress
 from projectl.model.errors import ProjectLError
 from projectl.text.markup import concat, tag
 from projectl.text.numbers import estimate
@@ -70,7 +72,8 @@ class WhatIfTool(Tool):
         """Show how the game ends from here, beside the line that this variation replaces."""
         game, node = self._viewer.annotated, self._viewer.node
         fork, lines = _rivals(node)
-        work = partial(what_if, game.game(fork), *lines, bots=player, games=CONTINUATIONS[player])
+        bots, games = suited(game.setup, player), CONTINUATIONS[player]
+        work = partial(what_if, game.game(fork), *lines, bots=bots, games=games)
 
         def show(found: pl.DataFrame) -> None:
             if node is self._node and len(found):
@@ -82,7 +85,18 @@ class WhatIfTool(Tool):
         if data["do"] == "odds":
             self.measure(data["value"])
         else:
-            self._add(_bot_moves(self._viewer.position, whole_game=data["do"] == "game"))
+            self._let_bots_play(whole_game=data["do"] == "game")
+
+    def _let_bots_play(self, whole_game: bool) -> None:
+        node, position = self._viewer.node, self._viewer.position
+        if position.over:
+            raise ProjectLError("The game is over here. Step back to let bots play on.")
+
+        def add(moves: list[Move]) -> None:
+            if moves and node is self._node:
+                self._add(moves)
+
+        self.task.start("Thinking", partial(_bot_moves, position.copy(), whole_game), add)
 
     def _add(self, moves: list[Move]) -> None:
         self._viewer.edit(edits.explore(moves))
@@ -105,11 +119,14 @@ def _rivals(node: Node) -> tuple[Node, list[list[Move]]]:
     return fork, [[n.move for n in nodes if n.move] for nodes in (replaced, ours)]
 
 
-def _bot_moves(position: Game, whole_game: bool) -> list[Move]:
-    if position.over:
-        raise ProjectLError("The game is over here. Step back to let bots play on.")
-    game, player, moves = position.copy(), bot(PLAYS_ON), []
+def _bot_moves(
+    position: Game, whole_game: bool, progress: Progress, stop: threading.Event
+) -> list[Move]:
+    game, moves = position.copy(), list[Move]()
+    player = judge_for(game.setup, suited(game.setup, PLAYS_ON), progress=progress, stop=stop)
     while not game.over and (whole_game or (game.seat, game.round) == _turn(position)):
+        if not player or stop.is_set():
+            return []
         moves.append(game.play(player.choose(game)))
         if any(event.kind == "revealed" and not event.card for event in game.history[-1].events):
             break  # the record does not say which card comes next

@@ -1,0 +1,1 @@
+"""How to play a design well: its best openings, and the habits of strong play."""

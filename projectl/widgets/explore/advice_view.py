@@ -1,0 +1,89 @@
+"""The explorer's tab that says how to play a run's design well."""
+
+from functools import partial
+
+import ipywidgets as widgets
+import polars as pl
+
+from projectl.analysis.advising.advice import Advice, advice
+from projectl.analysis.explore.filters import Filters
+from projectl.analysis.explore.index import GameIndex
+from projectl.text.markup import concat, tag
+from projectl.text.numbers import estimate, number
+from projectl.text.words import seat_name
+from projectl.widgets.kit.job_view import JobView
+from projectl.widgets.kit.layout import Stack, button, toolbar, visible
+from projectl.widgets.kit.table import Table
+from projectl.widgets.kit.text import muted
+
+ABOUT = (
+    "Bots play each opening of the {} from the same deals, so that no opening gets the credit for "
+    "good cards. Of the filters, only the seat and the number of players count here."
+)
+COLUMNS = {
+    "opening": "Opening",
+    "wins": "Wins",
+    "gain": "Against the usual, in points",
+    "casual_change": "Among casual players",
+    "chosen": "Chosen in this run",
+    "won": "and then won",
+}
+
+
+class AdviceView(Stack):
+    """Each answer is kept under the run, seat and number of players that it is about."""
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[str, int, int], Advice] = {}
+        self._question = ("", 0, 0)
+        self.task, self._about = JobView(), muted()
+        self.start_button = button("Find the best openings and habits", self.start, kind="primary")
+        formats = {"casual_change": partial(number, style="+.1%"), "chosen": ".0%", "won": ".1%"}
+        self.table = Table(columns=COLUMNS, formats=formats)
+        self.openings, self.habits = widgets.HTML(), widgets.HTML()
+        self._answer = Stack(self.openings, self.table, self.habits)
+        super().__init__(self._about, toolbar(self.start_button), self.task, self._answer)
+
+    def refresh(self, index: GameIndex, filters: Filters, page: int = 0) -> None:
+        self._run = run = index.run
+        players = filters.players or run.players[0]
+        question = (run.signature, players, min(filters.seat or 0, players - 1))
+        if question != self._question:
+            self.task.stop()
+            self.task.forget()
+        self._question = question
+        self._draw()
+
+    def start(self) -> None:
+        _, players, seat = question = self._question
+
+        def keep(found: Advice) -> None:
+            self._found[question] = found
+            self._draw()
+
+        if not (self.task.job and self.task.job.active):
+            self.task.start("Playing", partial(advice, self._run, players=players, seat=seat), keep)
+
+    def _draw(self) -> None:
+        found = self._found.get(self._question)
+        self._about.text = ABOUT.format(seat_name(self._question[2]))
+        visible(self.start_button, not found)
+        visible(self._answer, bool(found))
+        if not found:
+            return
+        rows = [
+            {
+                **row,
+                "wins": estimate(row["win"], row["low"], row["high"]),
+                "gain": estimate(row["change"], row["change_low"], row["change_high"], "+.1%"),
+            }
+            for row in found.openings.to_dicts()
+        ]
+        self.table.show(pl.DataFrame(rows))
+        self.openings.value = tag("p", " ".join(found.opening_sentences))
+        self.habits.value = concat(
+            tag("p.pl-muted", " ".join([found.opening_basis, *found.caveats])),
+            tag("div.pl-heading", "Habits of strong play"),
+            tag("ul", (tag("li", words) for words in found.habit_sentences)),
+            tag("p.pl-muted", found.habit_basis),
+        )
