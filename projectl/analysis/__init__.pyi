@@ -1,5 +1,7 @@
 from .advising.advice import Advice as Advice
 from .advising.advice import advice as advice
+from .calibration.fitting import calibrate as calibrate
+from .calibration.result import Calibration as Calibration
 from .cards.facts import facts_about as facts_about
 from .cards.new_shapes import suggest_shapes as suggest_shapes
 from .experiments.compare import compare as compare

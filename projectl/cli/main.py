@@ -36,6 +36,7 @@ COMMANDS = {
     "review": "Annotate a game's mistakes and turning points.",
     "advice": "Name a run's best openings, and the habits of strong play.",
     "import": "Turn recorded playtests or a play log into a run.",
+    "calibrate": "Fit the casual bot to the games that people played.",
     "arena": "Match bots on shared deals, seats rotated.",
     "solo": "Play a bot against the rulebook's solo opponent.",
     "bench": "Measure simulation speed.",

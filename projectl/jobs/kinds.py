@@ -30,6 +30,8 @@ KINDS = {
     "simulate": Kind("runs:play_run", "long", writes_run=True),
     "study": Kind("runs:play_study", "long", writes_run=True),
     "report": Kind("runs:measure_run", "short", only_caches=True),
+    "compare_runs": Kind("people:compare_runs", "short", only_caches=True),
+    "calibrate": Kind("people:calibrate_run", "short", only_caches=True),
     "review": Kind("review:review_game", "short"),
     "compare": Kind("experiments:compare_designs", "short"),
     "price": Kind("experiments:price_cards", "short"),

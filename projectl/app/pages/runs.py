@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 from markupsafe import Markup
@@ -24,7 +26,7 @@ from projectl.model.errors import ProjectLError
 from projectl.text.markup import concat
 from projectl.widgets.kit.dialog import Dialog
 from projectl.widgets.kit.feedback import toast
-from projectl.widgets.kit.inputs import ClickArea, Ticker
+from projectl.widgets.kit.inputs import Anchor, ClickArea, Ticker
 from projectl.widgets.kit.layout import Stack, columns, on_change, panel, visible
 from projectl.widgets.kit.styles import use_styles
 from projectl.widgets.kit.text import link, muted
@@ -35,6 +37,9 @@ from projectl.workspace.designs import DesignStore
 from projectl.workspace.job_queue import Job
 from projectl.workspace.run_summary import RunSummary
 from projectl.workspace.versions import played_by
+
+if TYPE_CHECKING:
+    from projectl.app.pages.runs_compare import RunComparison
 
 STATIC = Path(__file__).parents[1] / "static"
 KINDS = {"Simulation": "simulation", "Full study": "study", "Import": "import"}
@@ -49,7 +54,10 @@ BINNED_SHOWN = 5
 
 
 class RunsPage(Page):
-    """Its link may have `new` (one of `KINDS`) and `design`, which fill in the form."""
+    """Its link may have `new` (one of `KINDS`) and `design`, which fill in the form.
+
+    With `compare`, it shows that run beside another: see `RunComparison`.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -69,9 +77,12 @@ class RunsPage(Page):
         self.dialog, self._advice = Dialog(), muted()
         self._ticker = Ticker(1, self.refresh)
         new = panel(self.kind, self._advice, self.form, self.importer, title="New run")
+        self._anchor = Anchor()
+        self._comparing = visible(Stack(), False)
         lists = Stack(
             self.form.rules_panel,
             self.importer.review,
+            self._comparing,
             panel(self.runs, title="Runs"),
             panel(self.jobs, title="Jobs"),
             self._bin_panel,
@@ -92,6 +103,18 @@ class RunsPage(Page):
         if not self.session.read_only:
             self.session.bin.purge_old()
         self.refresh()
+        visible(self._comparing, False)
+        if params.get("compare"):
+            self.comparison.show(params)
+            visible(self._comparing, True)
+
+    @cached_property
+    def comparison(self) -> "RunComparison":
+        from projectl.app.pages.runs_compare import RunComparison  # the page opens without charts
+
+        made = RunComparison(self.session, self.refresh)
+        self._comparing.children = (self._anchor, made)
+        return made
 
     def hide(self) -> None:
         self.dialog.dismiss()
@@ -162,6 +185,9 @@ class RunsPage(Page):
         match data.get("do"):
             case "open":
                 session.go("overview", run=run)
+            case "compare":
+                session.go("runs", compare=run)
+                self._anchor.scroll_to()
             case "open_job":
                 job = session.jobs.get(int(data["job"]))
                 session.follow({**job.link, "job": job.id})

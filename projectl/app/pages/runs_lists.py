@@ -45,7 +45,10 @@ def run_row(
             _problem(run.problem),
             writer and _progress(writer),
         ],
-        editable and _run_buttons(run, writer, extends),
+        [
+            (editable and run.games and not writer and _button("Compare", "compare")) or None,
+            editable and _run_buttons(run, writer, extends),
+        ],
         data_run=run.name,
     )
 

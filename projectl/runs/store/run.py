@@ -118,7 +118,7 @@ class Run:
         return {value: self.only(**{column: value}) for value in self._values(column)}
 
     def only(self, /, **values: object) -> "Run":
-        """The games with these values in their `extras`, as a run in memory, numbered from 0.
+        """The games with these `players` or `extras`, as a run in memory, numbered from 0.
 
         For a column of `seats`, those are the games in which some player has the value.
         """
@@ -148,11 +148,12 @@ class Run:
     def _logged(self, column: str) -> pl.DataFrame:
         """An extra column's `text` in each row, and as a `value` to match in any letter case."""
         name = column.strip().lower()
-        if name not in self.extras:
+        tables = self.extras | ({"players": "games"} if self.source != "simulated" else {})
+        if name not in tables:
             known = ", ".join(self.extras) or "none"
             raise RunError(f"This run has no extra column {column[:40]!r}. It has: {known}.")
         text = pl.col(name).cast(pl.String)
-        rows = self.table(self.extras[name])
+        rows = self.table(tables[name])
         return rows.select("game", raw=name, text=text, value=text.str.to_lowercase()).collect()
 
     def _values(self, column: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""Fitting the dials of the `casual` bot to the games that people played."""

@@ -1,0 +1,60 @@
+import pytest
+
+import projectl
+from projectl.app.pages.runs import RunsPage
+from projectl.app.session import Session
+from projectl.app.worker import drain
+from projectl.runs import import_run
+from projectl.workspace.folder import Workspace
+
+LOG = """\
+version,Ivy,Jon,Kit,first
+1,23,19,,Ivy
+1,22,26,,Jon
+2,24,29,,Jon
+2,31,25,,Ivy
+2,20,18,,Ivy
+2,28,27,,Ivy
+2,19,21,15,Kit
+"""
+
+
+@pytest.fixture
+def page(tmp_path):
+    workspace = Workspace(tmp_path / "workspace")
+    projectl.simulate(200, "quick", seed=3, workers=1, out=workspace.runs.path("bots"))
+    (tmp_path / "club.csv").write_text(LOG)
+    import_run(tmp_path / "club.csv", workspace.runs.path("club"))
+    session = Session(workspace, "Ada")
+    page = RunsPage(session)
+    session.on_go = lambda: page.show(session.params)
+    session.go("runs", run="bots", compare="club")
+    return page
+
+
+def shown(page):
+    drain(page.session.workspace)
+    page.comparison.task.refresh()
+    return {row["name"]: row for row in page.comparison.verdict.comparison.metrics.to_dicts()}
+
+
+def test_six_games_are_set_beside_the_bots_with_possible_intervals(page):
+    metrics = shown(page)
+    assert page.comparison.verdict.comparison.games == [6, 200]
+    assert metrics["score"]["a"] == pytest.approx(292 / 12)
+    shares = [row for row in metrics.values() if row["share"]]
+    assert shares
+    for row in shares:
+        assert row["b"] - 1 <= row["low"] + 0.1, row
+        assert row["high"] - 0.1 <= row["b"], row
+        assert row["high"] - row["low"] < 0.8, row
+
+
+def test_a_choice_of_games_hides_the_old_result_until_its_own_is_there(page):
+    shown(page)
+    page.comparison.menus["compare_only"].value = "version=1"
+    assert page.comparison.result.layout.display == "none"
+    assert shown(page)["score"]["a"] == 22.5
+    page.comparison.menus["compare_only"].value = ""
+    assert page.comparison.verdict.comparison.games == [6, 200]  # without playing again
+    assert len(page.session.jobs.recent()) == 2
