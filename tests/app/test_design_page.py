@@ -30,7 +30,7 @@ def visit(workspace, **link):
 
 
 def finish(page, panel):
-    panel.games.value = 100
+    panel.bot.value, panel.games.value = "quick", 100
     panel.start.click()
     drain(page.session.workspace)
     panel.runner.refresh()
@@ -96,7 +96,7 @@ def test_a_bad_upload_changes_nothing_and_a_good_one_comes_back_out():
 def test_a_notebook_lab_compares_on_a_thread():
     lab = DesignLab(Design.preset("revised"), Design.preset())
     panel = lab.panel("compare")
-    panel.games.value = 100
+    panel.bot.value, panel.games.value = "quick", 100
     panel.start.click()
     panel.runner.wait()
     assert panel.verdict.comparison.names == ["classic", "revised"]
@@ -145,8 +145,8 @@ def test_a_swept_value_and_a_tuned_change_go_into_the_design(workspace):
     assert page.lab.design.deck["B3"].points == 9
 
     tune = page.lab.panel("tune")
-    tune.want_cards.value, tune.want_rounds.value = False, True
-    tune.rounds[0].value, tune.rounds[1].value, tune.vary.value = 40, 50, "final_rounds=2"
+    tune.want_cards.value, tune.vary.value = False, "final_rounds=2"
+    tune.ranges["rounds"].restore([40, 50])
     finish(page, tune)
     assert tune.tuning.outcome == "unreachable"
     reopened = visit(workspace, job=tune.runner.job.id).lab.panel("tune")

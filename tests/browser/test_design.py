@@ -20,12 +20,13 @@ def test_upload_a_deck_edit_a_card_compare_and_download(visit, tmp_path):
     tab.mouse.up()
     expect(changes).to_contain_text("new shape (8 → 10 cells)")
 
+    tab.get_by_label("Bots").select_option("quick")
     tab.get_by_label("Games").select_option("500")
     tab.get_by_role("button", name="Compare", exact=True).click()
     expect(tab.locator("[data-state=complete]")).to_contain_text("paired on the same deals")
     expect(tab.locator(".pl-is-changed", has_text="Mean score")).to_be_visible()
     with tab.expect_download() as download:
-        tab.get_by_role("button", name="Download", exact=True).click()
+        tab.get_by_role("button", name="CSV", exact=True).click()
     rows = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())
     score = next(row for row in rows if row["name"] == "score")
     assert score["changed"] == "True"

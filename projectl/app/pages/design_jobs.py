@@ -21,6 +21,10 @@ class SharedJobView(JobView):
         super().__init__(session.jobs)
         self._session = session
 
+    @property
+    def author(self) -> str:
+        return self._session.name
+
     def run(self, kind: str, title: str, arguments: Order, show: OnResult) -> None:
         session, earlier = self._session, self.job
         reuse = {"baseline": session.run_name} if kind == "compare" else {}

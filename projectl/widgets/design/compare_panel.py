@@ -15,7 +15,7 @@ from projectl.widgets.design.experiment import Experiment, Order, choose, descri
 from projectl.widgets.design.verdict import Verdict
 from projectl.widgets.kit.files import Download
 from projectl.widgets.kit.job_view import JobView
-from projectl.widgets.kit.layout import field, visible
+from projectl.widgets.kit.layout import field
 from projectl.workspace.contents import content_key
 
 THRESHOLDS = {"any size": 0.0, "small": 0.5, "usual": 1.0, "large": 2.0, "very large": 5.0}
@@ -24,8 +24,8 @@ THRESHOLDS = {"any size": 0.0, "small": 0.5, "usual": 1.0, "large": 2.0, "very l
 class ComparePanel(Experiment):
     kind = "compare"
     about = (
-        "Change a card or a rule, then compare. Both designs are played on the same deals, "
-        "and the intervals narrow as the games come in."
+        "Change a card or a rule, then compare. Both designs are played on the same deals. A first "
+        "answer comes in seconds, and the full one when the bots have learnt both designs."
     )
 
     def __init__(
@@ -36,11 +36,10 @@ class ComparePanel(Experiment):
     ) -> None:
         super().__init__(editor, runner, games=20_000, most_games=500_000)
         self.threshold = field("Least change", widgets.Dropdown(options=THRESHOLDS, value=1.0))
-        self.download = visible(Download("Download", self.result_file), False)
         self.verdict = Verdict(on_deal=on_deal)
-        self.pane.body.children = [self.verdict]
-        controls = self.controls(self.threshold, self.download.add_class("pl-push"))
-        self.children = [controls, self.runner, self.advice, self.pane]
+        self.exports.children += (Download("CSV", self.result_file),)
+        self.pane.body.children = [self.exports, self.verdict]
+        self.children = [self.controls(self.threshold), self.runner, self.advice, self.pane]
 
     def begin(self) -> None:
         design, baseline = self.editor.design, self.editor.baseline
@@ -55,14 +54,12 @@ class ComparePanel(Experiment):
         choose(self.threshold, order.get("threshold"))
         super().restore(order)
 
-    def expect(self, order: Order) -> None:
-        super().expect(order)
-        visible(self.download, False)
-
     def draw(self, result: dict[str, Any]) -> None:
-        comparison = Comparison.from_dict(result)
-        self.verdict.show(comparison)
-        visible(self.download, comparison.state != "playing")
+        self.verdict.show(Comparison.from_dict(result))
+
+    def finished(self) -> Comparison | None:
+        shown = self.verdict.comparison
+        return shown if shown and shown.state != "playing" else None
 
     def answered(self) -> tuple[object, str]:
         assert self.verdict.comparison

@@ -9,26 +9,32 @@ import ipywidgets as widgets
 from traitlets import TraitError
 
 from projectl.model.designs import Design
+from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS
 from projectl.widgets.design.editor import DesignEditor
+from projectl.widgets.kit.files import Download
 from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import Stack, button, field, on_change, toolbar, visible
 from projectl.widgets.kit.result import ResultPane
 from projectl.widgets.kit.text import muted
+from projectl.widgets.kit.typing import DraftBox
 from projectl.workspace.contents import content_key
+from projectl.workspace.folder import safe_name
 
 Order = dict[str, Any]
 
 # Each bot on offer, and how many times fewer games it is given at first.
 BOTS = {
+    "adapted": 1,
     "quick": 1,
+    "casual": 1,
+    "search:16/adapted": 10,
     "search:16": 10,
     "search:64": 40,
-    "engine": 1,
-    "rusher": 1,
-    "master": 1,
-    "farmer": 1,
+    **dict.fromkeys(("engine", "rusher", "master", "farmer"), 1),
 }
+PLAYERS = {"default": 0, **{str(count): count for count in range(2, MAX_PLAYERS + 1)}}
+SEVERAL_COUNTS = {"2 to 4": (2, 3, 4), "2 to 5": (2, 3, 4, 5)}
 GAMES = (100, 500, 2_000, 5_000, 20_000, 50_000, 100_000, 500_000)
 
 
@@ -48,11 +54,11 @@ class Experiment(Stack):
         self.start = button(
             self.kind.title(), self.begin, kind="primary", disabled=not self.runner.available
         )
-        seats = [("default", 0), *((str(count), count) for count in range(2, MAX_PLAYERS + 1))]
         counts = [count for count in GAMES if count <= most_games]
-        self.players = field("Players", widgets.Dropdown(options=seats))
+        self.players = field("Players", widgets.Dropdown(options=PLAYERS | SEVERAL_COUNTS))
         self.players.tooltip = "The default is 2, or 1 in Solo and 5 in Line Clear"
         self.bot = field("Bots", widgets.Dropdown(options=list(BOTS)))
+        self.bot.tooltip = "adapted learns each design before it plays"
         self.games = field(
             "Games", widgets.Dropdown(options=[(f"{n:,}", n) for n in counts], value=games)
         )
@@ -61,6 +67,9 @@ class Experiment(Stack):
             self.games.value = min(counts, key=lambda count: abs(count - games / BOTS[bot]))
 
         on_change(self.bot, suit_games)
+        self.recommendation = DraftBox(placeholder="Your recommendation, for the memo", rows=1)
+        self.memo = Download("Download memo", self.memo_file)
+        self.exports = toolbar(self.recommendation.add_class("pl-grow"), self.memo)
 
     def controls(self, *more: widgets.Widget) -> widgets.Widget:
         return toolbar(self.start, self.players, self.bot, self.games, *more).add_class(
@@ -73,10 +82,11 @@ class Experiment(Stack):
 
     def launch(self, title: str, **order: Any) -> None:
         design = sent(self.editor.design)
+        counts = self.players.value
         order |= {
             "design": design,
             "games": self.games.value,
-            "players": self.players.value or None,
+            "players": list(counts) if isinstance(counts, tuple) else counts or None,
         }
         self.expect(order)
         self.runner.run(self.kind, title, order, self.show)
@@ -88,19 +98,37 @@ class Experiment(Stack):
 
     def restore(self, order: Order) -> None:
         """Set the controls as they were for an earlier `order`, so that it can be given again."""
-        choose(self.players, order.get("players") or 0)
+        counts = order.get("players") or 0
+        choose(self.players, tuple(counts) if isinstance(counts, list) else counts)
         choose(self.bot, order.get("bots") or order.get("bot"))
         choose(self.games, order.get("games"))
         self.expect(order)
 
     def show(self, result: dict[str, Any]) -> None:
         self.draw(result)
+        self.recommendation.show(f"memo:{self.kind}:{content_key(self.asked_of)}")
+        visible(self.exports, self.finished() is not None)
         visible(self.advice, False)
         self.pane.computed_from(*self.answered())
         self.follow_design()
 
     def draw(self, result: dict[str, Any]) -> None:
         raise NotImplementedError
+
+    def finished(self) -> Any:
+        """The result on show, once it is one to write a memo about."""
+        return None
+
+    def memo_file(self) -> tuple[str, str]:
+        from projectl.analysis import memo  # it loads the drawing and the plots
+
+        result, author = self.finished(), getattr(self.runner, "author", "")
+        if result is None:
+            raise ProjectLError("There is no finished result to write a memo about.")
+        named = self.editor.design if not self.pane.stale else self.asked_of
+        return f"{safe_name(title_of(named))}-memo.html", memo(
+            result, self.recommendation.value, author
+        )
 
     def answered(self) -> tuple[object, str]:
         """What the result holds for, as `question` gives it, and that in words."""

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as widgets
 
+from projectl.analysis.experiments.sweep_result import Sweep
 from projectl.formats.spreadsheets.writing import sheet_bytes
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.expansions import own_expansions
 from projectl.model.knobs import knob_of, sentence_settings
 from projectl.model.rules import MAX_PLAYERS, Rules
+from projectl.text.markup import concat, tag
 from projectl.widgets.chart import Chart
 from projectl.widgets.design.editor import DesignEditor
 from projectl.widgets.design.experiment import Experiment, Order, choose, title_of
@@ -29,9 +31,6 @@ from projectl.widgets.kit.layout import (
     visible,
 )
 from projectl.widgets.kit.text import muted
-
-if TYPE_CHECKING:
-    from projectl.analysis.experiments.sweep_result import Sweep
 
 NOTHING = "nothing"
 _EXAMPLES = {"start_pieces": "1,2 | 1,2/1,2,1 | 2,2"}
@@ -92,21 +91,16 @@ class SweepPanel(Experiment):
         self._names: dict[str, str] = {}
         self.axes = (_Axis(editor, "Vary", False), _Axis(editor, "And also", True))
         self.metric = on_change(field("Show", widgets.Dropdown()), lambda _: self._draw())
-        self.chart, self._warnings = (
-            Chart(on_click=self._try_point, only_keyed=True),
-            widgets.HTML(),
-        )
-        self._result = Stack(
-            self.chart,
-            toolbar(
-                muted("Click a point to put its values into the design."),
-                Download("Download", self.result_file).add_class("pl-push"),
-            ),
-        )
-        self.pane.body.children = [self._result, self._warnings]
+        self.count = on_change(field("Players", widgets.Dropdown()), lambda _: self._draw())
+        self.chart = Chart(on_click=self._try_point, only_keyed=True)
+        self._basis = widgets.HTML()
+        hint = muted("Click a point to put its values into the design.").add_class("pl-grow")
+        self._result = Stack(toolbar(self.metric, self.count, hint), self.chart)
+        self.exports.children += (Download("CSV", self.result_file),)
+        self.pane.body.children = [self.exports, self._result, self._basis]
         self.children = [
             columns(*self.axes, least=260),
-            self.controls(visible(self.metric.add_class("pl-grow"), False)),
+            self.controls(),
             self.runner,
             self.advice,
             self.pane,
@@ -144,15 +138,25 @@ class SweepPanel(Experiment):
         super().restore(order)
 
     def draw(self, result: dict[str, Any]) -> None:
-        from projectl.analysis.experiments.sweep_result import Sweep
-
         self.sweep = Sweep.from_dict(result)
         self._names = {label: name for name, label in self.sweep.labels.items()}
         offer(self.metric, list(self._names))
-        self._warnings.value = notices_html(self.sweep.warnings[:8])
-        for part in (self._result, self.metric):
-            visible(part, bool(self._names))
+        offer(self.count, self.sweep.players)
+        visible(self.count, bool(self.sweep.players[1:] and self.sweep.settings[1:]))
+        visible(self._result, bool(self._names))
+        basis = tag(
+            "div.pl-notice.pl-warning" if self.sweep.provisional else "div.pl-muted",
+            self.sweep.basis,
+        )
+        self._basis.value = concat(basis, notices_html(self.sweep.warnings[:8]))
         self._draw()
+
+    def finished(self) -> Sweep | None:
+        return (
+            self.sweep
+            if self.sweep and self.sweep.complete and not self.sweep.provisional
+            else None
+        )
 
     def result_file(self) -> tuple[str, bytes]:
         assert self.sweep
@@ -162,10 +166,13 @@ class SweepPanel(Experiment):
         return "sweep.csv", sheet_bytes(header, points.rows(), "sweep.csv")
 
     def _draw(self) -> None:
-        from projectl.plots.sweeps import plot_sweep
-
         if self.sweep and self.metric.value in self._names:
-            self.chart.show(plot_sweep(self.sweep, self._names[self.metric.value]))
+            self.chart.show(
+                self.sweep.plot(
+                    self._names[self.metric.value],
+                    self.count.value if self.sweep.settings[1:] else None,
+                )
+            )
 
     def _try_point(self, point: dict[str, Any]) -> None:
         if not self.sweep or not point.get("customdata"):

@@ -12,16 +12,41 @@ from projectl.analysis.experiments.tune_result import Tuning
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.text.markup import concat, tag
+from projectl.text.words import count
+from projectl.widgets.chart import Chart
 from projectl.widgets.design.editor import DesignEditor
 from projectl.widgets.design.experiment import Experiment, Order, choose, title_of
 from projectl.widgets.design.merging import carry_over
+from projectl.widgets.design.verdict import notices_html
 from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import button, field, number_box, text_box, toolbar, visible
 from projectl.widgets.kit.text import muted
 from projectl.workspace.contents import content_key
 
 _TONES = {"met": "success", "unclear": "info", "missed": "error"}
-_OUTCOME_TONES = {"confirmed": "success", "unconfirmed": "warning", "unreachable": "warning"}
+_OUTCOME_TONES = {"confirmed": "success", "searching": "info", "stopped": "info"}
+_STRONGER = {"search:16": "search:64", "search:16/adapted": "search:64", "search:64": "search:256"}
+
+
+class _Range(widgets.HBox):
+    """A target that a mean should lie between two numbers."""
+
+    def __init__(self, label: str, unit: str, low: float, high: float) -> None:
+        self.wanted = widgets.Checkbox(False, description=label)
+        self.ends = [
+            number_box(end, 0, 1000, whole=False, step=0.5, tooltip=f"{label}: {which}")
+            for end, which in ((low, "least"), (high, "most"))
+        ]
+        parts = [self.wanted, self.ends[0], muted("to"), self.ends[1], muted(unit)]
+        super().__init__(parts, _dom_classes=("pl", "pl-toolbar", "pl-target"))
+
+    def asked(self) -> list[float] | None:
+        return [end.value for end in self.ends] if self.wanted.value else None
+
+    def restore(self, ends: list[float] | None) -> None:
+        self.wanted.value = ends is not None
+        for box, end in zip(self.ends, ends or (), strict=False):
+            box.value = end
 
 
 class TunePanel(Experiment):
@@ -37,55 +62,48 @@ class TunePanel(Experiment):
             tooltip="Otherwise only your own cards count, if you have any",
         )
         self.want_fair = widgets.Checkbox(False, description="Every seat within")
-        self.want_rounds = widgets.Checkbox(False, description="Games last")
         self.effect = number_box(2, 0.5, 50, whole=False, step=0.5, tooltip="Card effect")
-        self.fair = number_box(1, 0.1, 50, whole=False, step=0.1, tooltip="Seat fairness")
-        self.rounds = [
-            number_box(n, 0, 1000, whole=False, step=0.5, tooltip="Rounds") for n in (10, 12)
-        ]
-        placeholder = (
-            "Default: points of flagged cards, seat bonuses or black_cards, to suit the targets"
-        )
+        self.fair = number_box(2, 0.1, 50, whole=False, step=0.1, tooltip="Seat fairness")
+        self.ranges = {
+            "rounds": _Range("Games last", "rounds on average", 10, 12),
+            "margin": _Range("Games are won by", "points on average", 0, 3),
+            "comebacks": _Range("Comebacks in", "% of games", 20, 100),
+        }
         self.vary = field(
-            "What may change, such as: cards; seat_bonus; W9.points=0..2; actions_per_turn=2..4",
-            text_box(placeholder=placeholder),
+            "What may change, such as: cards; turn_order; W9.points=0..2; actions_per_turn=2..4",
+            text_box(placeholder="Default: whatever bears on the targets"),
         )
         self.trials = field("Trials", widgets.Dropdown(options=(10, 20, 40, 100, 300), value=40))
         self.adopt = visible(button("Use this change", self._adopt, kind="primary"), False)
-        self._report = widgets.HTML()
-        self.pane.body.children = [self._report]
+        self._verdict, self._details, self.chart = widgets.HTML(), widgets.HTML(), Chart()
+        verdict = toolbar(self._verdict.add_class("pl-grow"), self.adopt).add_class("pl-tuned")
+        self.pane.body.children = [verdict, self.exports, self.chart, self._details]
         targets = (
             toolbar(self.want_cards, self.effect, muted("points,"), self.printed_too),
             toolbar(self.want_fair, self.fair, muted("points of a fair share")),
-            toolbar(
-                self.want_rounds,
-                self.rounds[0],
-                muted("to"),
-                self.rounds[1],
-                muted("rounds on average"),
-            ),
         )
         self.children = [
             *(line.add_class("pl-target") for line in targets),
+            *self.ranges.values(),
             self.vary,
-            self.controls(self.trials, self.adopt.add_class("pl-push")),
+            self.controls(self.trials),
             self.runner,
             self.pane,
         ]
 
     def begin(self) -> None:
-        if not any(box.value for box in (self.want_cards, self.want_fair, self.want_rounds)):
+        targets = {
+            "no_flagged": self.want_cards.value,
+            "fair_within": self.fair.value if self.want_fair.value else None,
+            **{name: line.asked() for name, line in self.ranges.items()},
+        }
+        if not any(targets.values()):
             raise ProjectLError("Tick at least one target.")
-        stronger = {"search:16": "search:64", "search:64": "search:256"}.get(self.bot.value)
+        stronger = _STRONGER.get(self.bot.value)
         self.launch(
             f"Tune {title_of(self.editor.design)}",
-            targets={
-                "fair_within": self.fair.value if self.want_fair.value else None,
-                "rounds": [end.value for end in self.rounds] if self.want_rounds.value else None,
-                "no_flagged": self.want_cards.value,
-                "printed_too": self.printed_too.value,
-                "card_effect": self.effect.value,
-            },
+            targets=targets
+            | {"printed_too": self.printed_too.value, "card_effect": self.effect.value},
             vary=[text.strip() for text in self.vary.value.split(";") if text.strip()],
             bot=self.bot.value,
             trials=self.trials.value,
@@ -93,16 +111,14 @@ class TunePanel(Experiment):
         )
 
     def restore(self, order: Order) -> None:
-        from projectl.analysis.experiments.targets import Targets
-
-        targets = Targets(**order.get("targets") or {})
-        self.want_cards.value, self.printed_too.value = targets.no_flagged, targets.printed_too
-        self.want_fair.value = targets.fair_within is not None
-        self.want_rounds.value = targets.rounds is not None
-        numbers = (targets.card_effect, targets.fair_within, *(targets.rounds or ()))
-        for box, number in zip((self.effect, self.fair, *self.rounds), numbers, strict=False):
-            box.value = box.value if number is None else number
-        vary = order.get("vary", ())
+        targets, vary = order["targets"], order.get("vary", ())
+        self.want_cards.value = bool(targets.get("no_flagged"))
+        self.printed_too.value = bool(targets.get("printed_too"))
+        self.want_fair.value = targets.get("fair_within") is not None
+        self.fair.value = targets.get("fair_within") or self.fair.value
+        self.effect.value = targets.get("card_effect") or self.effect.value
+        for name, line in self.ranges.items():
+            line.restore(targets.get(name))
         self.vary.value = vary if isinstance(vary, str) else "; ".join(vary)
         choose(self.trials, order.get("trials"))
         super().restore(order)
@@ -110,7 +126,6 @@ class TunePanel(Experiment):
     def expect(self, order: Order) -> None:
         super().expect(order)
         self.tuning = None
-        visible(self.adopt, False)
 
     def question(self, design: Design) -> object:
         """A tuning still holds after its change has been used."""
@@ -119,41 +134,56 @@ class TunePanel(Experiment):
 
     def draw(self, result: dict[str, Any]) -> None:
         self.tuning = tuning = Tuning.from_dict(result)
-        self._report.value = tuning_html(tuning)
+        tone = _OUTCOME_TONES.get(tuning.outcome, "warning")
+        summary = tag(f"div.pl-notice.pl-{tone}", tuning.summary, data_outcome=tuning.outcome)
+        self._verdict.value = concat(summary, notices_html(tuning.warnings))
+        self._details.value = _details_html(tuning)
+        plotted = tuning.start is not None and tuning.outcome != "searching"
+        if plotted:
+            self.chart.show(tuning.plot())
+        visible(self.chart, plotted)
         visible(self.adopt, bool(tuning.changes) and tuning.outcome != "searching")
         self.adopt.description = f"Use {'this change' if tuning.on_target else 'the nearest'}"
+
+    def finished(self) -> Tuning | None:
+        ended = self.tuning and self.tuning.outcome not in ("searching", "stopped")
+        return self.tuning if ended else None
 
     def _adopt(self) -> None:
         if self.tuning:
             self.editor.edit(carry_over(self.asked_of, self.tuning.design, self.editor.design))
 
 
-def tuning_html(tuning: Tuning) -> Markup:
+def _details_html(tuning: Tuning) -> Markup:
+    stages = groupby(tuning.checks, itemgetter("stage", "games", "bots"))
     checks = [
-        [_group(f"{stage}: {games:,} games by {bots}"), map(_check_row, list(rows))]
-        for (stage, games, bots), rows in groupby(
-            tuning.checks, itemgetter("stage", "games", "bots")
-        )
+        [
+            tag(
+                "tr.pl-section", tag("th", f"{stage}: {count(games, 'game')} by {bots}", colspan=3)
+            ),
+            [_row(one["target"], _badge(one["status"]), tuning.reading_of(one)) for one in rows],
+        ]
+        for (stage, games, bots), rows in stages
     ]
     trials = [
         _row(", ".join(trial["changes"]) or "no change", "; ".join(trial["missed"]) or "on target")
         for trial in tuning.trials[-100:]
     ]
+    searching = tuning.outcome == "searching"
     return concat(
-        tag(f"div.pl-notice.pl-{_OUTCOME_TONES.get(tuning.outcome, 'info')}", tuning.summary),
-        tag("div.pl-table.pl-checks", tag("table", checks)),
-        tag("div.pl-table.pl-checks", tag("table", _group("Every trial"), trials)),
+        checks and _folded("Every check", checks, unfolded=tuning.start is None),
+        trials and _folded("Every trial", trials, unfolded=searching),
     )
 
 
-def _check_row(check: dict[str, Any]) -> Markup:
-    badge = tag(f"span.pl-badge.pl-{_TONES[check['status']]}", check["status"])
-    return _row(check["target"], badge, check["reading"])
+def _folded(title: str, rows: object, unfolded: bool) -> Markup:
+    table = tag("div.pl-table.pl-checks", tag("table", rows))
+    return tag("details", tag("summary", title), table, open=unfolded)
+
+
+def _badge(status: str) -> Markup:
+    return tag(f"span.pl-badge.pl-{_TONES[status]}", status)
 
 
 def _row(*cells: object) -> Markup:
     return tag("tr", (tag("td", cell) for cell in cells))
-
-
-def _group(title: str) -> Markup:
-    return tag("tr.pl-section", tag("th", title, colspan=3))

@@ -1,23 +1,17 @@
 """A comparison on the page: the verdict, every metric's interval, and deals that diverged."""
 
 from collections.abc import Callable
-from typing import Any
 
 import ipywidgets as widgets
 from markupsafe import Markup
 
-from projectl.analysis.experiments.compare_result import STATUS_TITLES, Comparison
+from projectl.analysis.experiments.compare_result import Comparison
 from projectl.analysis.experiments.divergence import Divergence
-from projectl.text.markup import concat, html, tag
-from projectl.text.numbers import interval, number
+from projectl.text.markup import concat, tag
+from projectl.widgets.design.verdict_tables import metrics_html, table_html
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.layout import Stack
 from projectl.widgets.kit.styles import STATIC, use_styles
-
-_KEY = (
-    "Bars are 95% intervals of the difference; shares differ in percentage points. A difference "
-    "inside the grey band is too small to matter. “Changed” allows for testing all these at once."
-)
 
 
 class Verdict(Stack):
@@ -39,7 +33,7 @@ class Verdict(Stack):
 
     def show(self, comparison: Comparison) -> None:
         self.comparison = comparison
-        self.area.html = _summary(comparison) + _metrics(comparison) + _deals(comparison)
+        self.area.html = _summary(comparison) + metrics_html(comparison) + _deals(comparison)
 
     def _clicked(self, data: dict[str, str]) -> None:
         if self.comparison and "example" in data:
@@ -70,59 +64,22 @@ def notices_html(warnings: list[str]) -> Markup:
     return concat(tag("div.pl-notice.pl-warning", text) for text in warnings)
 
 
+def headline_html(
+    headline: str, *details: str, provisional: bool = False, state: str = ""
+) -> Markup:
+    badge = provisional and tag("span.pl-badge.pl-warning", "provisional")
+    lines = [
+        tag("div.pl-heading", badge, " ", headline),
+        (tag("div.pl-muted", one) for one in details if one),
+    ]
+    return tag("div.pl-verdict", lines, data_state="provisional" if provisional else state)
+
+
 def _summary(comparison: Comparison) -> Markup:
     basis = " ".join([" → ".join(comparison.names) + ":", comparison.basis, *comparison.notes])
-    verdict = [tag("div.pl-heading", comparison.headline), tag("div.pl-muted", basis)]
-    return concat(
-        notices_html(comparison.warnings),
-        tag("div.pl-verdict", verdict, data_state=comparison.state),
-    )
-
-
-def _metrics(comparison: Comparison) -> Markup:
-    if comparison.state == "playing":  # rows keep their places, so the eye can follow each bar
-        body = concat(map(_row, comparison.metrics.to_dicts()))
-    else:
-        body = concat(
-            [tag("tr.pl-section", tag("th", title, colspan=6)), map(_row, rows)]
-            for status, title in STATUS_TITLES.items()
-            if (rows := comparison.with_status(status))
-        )
-    names = [tag("th.pl-number", name[:12], title=name) for name in comparison.names]
-    head = [tag("th"), names, tag("th.pl-number", "Difference"), _headings("", "95% interval")]
-    return concat(_table("pl-metrics", head, body), tag("p.pl-muted", _KEY))
-
-
-def _row(row: dict[str, Any]) -> Markup:
-    level, change = (".1%", "+.1%") if row["share"] else (".2f", "+.2f")
-    figures = [number(row["a"], level), number(row["b"], level), number(row["diff"], change)]
-    return tag(
-        f"tr.pl-is-{row['status']}",
-        tag("td", row["label"]),
-        (tag("td.pl-number", figure) for figure in figures),
-        tag("td", _bar(row)),
-        tag("td", interval(row["low"], row["high"], change) or "too few games for an interval"),
-        title=f"A difference of {number(row['matters'], change).lstrip('+')} would matter",
-    )
-
-
-def _bar(row: dict[str, Any]) -> str:
-    if row["low"] is None:
-        return ""
-    reach = max(4 * row["matters"], 1.3 * abs(row["diff"])) or max(-row["low"], row["high"])
-
-    def x(value: float) -> float:
-        return round(55 + 53 * min(max(value / reach, -1), 1), 1)
-
-    band = x(-row["matters"])
-    return html(
-        '<svg width="110" height="16" aria-hidden="true">'
-        '<rect x="{}" width="{:.1f}" height="16" fill="#e9ecf1"/>'
-        '<path d="M55 0v16" stroke="#a9b2bf"/>'
-        '<path d="M{} 8H{}" stroke="currentColor" stroke-width="2"/>'
-        '<circle cx="{}" cy="8" r="3" fill="currentColor"/></svg>',
-        *(band, 110 - 2 * band, x(row["low"]), x(row["high"]), x(row["diff"])),
-    )
+    told = (comparison.headline, basis, comparison.skill)
+    headline = headline_html(*told, provisional=comparison.provisional, state=comparison.state)
+    return concat(headline, notices_html(comparison.warnings))
 
 
 def _deals(comparison: Comparison) -> Markup:
@@ -136,15 +93,6 @@ def _deals(comparison: Comparison) -> Markup:
         )
         for place, one in enumerate(comparison.divergences)
     ]
-    head = _headings("Side by side", "Scores", "They part in", "Move")
+    head = [tag("th", one) for one in ("Side by side", "Scores", "They part in", "Move")]
     title = tag("div.pl-heading", "Deals that went differently")
-    return concat(rows and [title, _table("pl-deals", head, rows)])
-
-
-def _headings(*titles: str) -> Markup:
-    return concat(tag("th", title) for title in titles)
-
-
-def _table(style: str, head: object, body: object) -> Markup:
-    table = tag("table", tag("thead", tag("tr", head)), tag("tbody", body))
-    return tag("div.pl-table", table, class_=style)
+    return concat(rows and [title, table_html("pl-deals", head, rows)])
