@@ -83,7 +83,7 @@ def plot_tuning(tuning: "Tuning") -> go.Figure:
     stages = rows.partition_by("stage", maintain_order=True)
     for place, stage in enumerate(stages):
         scaled = stage.with_columns(
-            (2 * pl.col("mean", "low", "high") - least - most) / (most - least)
+            (pl.col("mean", "low", "high") * 2 - least - most) / (most - least)
         )
         offset = 0.7 * ((place + 0.5) / len(stages) - 0.5)
         places = [labels.index(label) + offset for label in stage["title"]]

@@ -149,6 +149,10 @@ def test_a_swept_value_and_a_tuned_change_go_into_the_design(workspace):
     tune.ranges["rounds"].restore([40, 50])
     finish(page, tune)
     assert tune.tuning.outcome == "unreachable"
+    for panel, setting in ((sweep, "B3"), (tune, "final_rounds")):
+        panel.recommendation.type(f"After the {panel.kind}: <wait>.")
+        _, memo = panel.memo_file()
+        assert all(text in memo for text in (f"After the {panel.kind}: &lt;wait", setting, "Ada"))
     reopened = visit(workspace, job=tune.runner.job.id).lab.panel("tune")
     reopened.start.click()
     assert reopened.order == tune.order  # so pressing Tune there carries on
