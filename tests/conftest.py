@@ -14,9 +14,9 @@ os.environ["PROJECTL_LEARNING_GAMES"] = "64"
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep tests that share a costly fixture in one process: each file, and all browser tests."""
+    """Keep tests that share a costly fixture in one process: each file, and the dashboard's."""
     for item in items:
-        group = "browser" if item.path.parent.name == "browser" else item.path.stem
+        group = "dashboard" if "dashboard" in item.fixturenames else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
 
 

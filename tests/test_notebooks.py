@@ -1,25 +1,28 @@
-"""Every notebook runs from top to bottom, and is stored without outputs."""
+"""Every notebook is stored without outputs, and runs from top to bottom."""
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from projectl.app.server.bundled import bundled
+from tests.notebook_files import SHIPPED, small_copy
+from tests.serving import find_chromium
 
-NOTEBOOKS = sorted(bundled("notebooks").glob("*.ipynb"))
+# Where there is a browser, tests/browser/test_shipped_notebooks.py runs them all in JupyterLab.
+RUN_HERE = SHIPPED[:1] if find_chromium() else SHIPPED
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_notebook_runs(path, tmp_path):
-    notebook = nbformat.read(path, as_version=4)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
+def test_a_notebook_is_stored_without_outputs(path):
+    code = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
     assert code
     assert not any(cell.outputs or cell.execution_count for cell in code)
 
-    for cell in code:  # one that plays for minutes names a smaller size for here
-        cell.source = cell.metadata.get("in_tests", cell.source)
+
+@pytest.mark.parametrize("path", RUN_HERE, ids=lambda path: path.stem)
+def test_a_notebook_runs_without_a_browser(path, tmp_path):
+    notebook = small_copy(path)
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
 
     # A widget's callback logs its fault instead of raising it.
-    printed = "".join(output.get("text", "") for cell in code for output in cell.outputs)
-    assert "Traceback" not in printed
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert "Traceback" not in "".join(output.get("text", "") for output in outputs)
