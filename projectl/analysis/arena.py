@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import combinations
 from math import ceil
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -17,11 +17,16 @@ from projectl.analysis.stats.intervals import mean_by, wilson
 from projectl.bots import LearningStopped, adapt
 from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.deck import Deck
+from projectl.model.designs import Design, parts_of
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, Rules
-from projectl.model.setup import check_parts, set_up, usual_players
+from projectl.model.setup import set_up, usual_players
 from projectl.runs import simulate, stream
 from projectl.runs.simulation.plan import MAX_GAMES, Bots, OneBot, bots_from, whole_number
+from projectl.text.shown import Shown
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 MAX_BOTS = 16
 SPRT_BOUNDS = (0.0, 20.0)
@@ -38,7 +43,7 @@ _SEATS = {
 
 
 @dataclass(frozen=True)
-class Contest:
+class Contest(Shown):
     """What `arena` found. Intervals are 95% and clustered by deal."""
 
     standings: pl.DataFrame  # bot, games, win, low, high, score, elo, elo_low, elo_high
@@ -49,10 +54,11 @@ class Contest:
     unofficial: bool
     sprt: Sprt | None
 
-    def _repr_html_(self) -> str:
-        with pl.Config(float_precision=3):
-            table = self.standings._repr_html_()
-        return table + "<p>Unofficial: stand-in cards or tiles took part.</p>" * self.unofficial
+    def plot(self) -> "Figure":
+        """Each bot's share of wins with its interval, against an even share."""
+        from projectl.plots.matches import plot_contest
+
+        return plot_contest(self.standings, self.players, self.games)
 
 
 def arena(
@@ -63,6 +69,7 @@ def arena(
     deck: Deck | None = None,
     seed: int = 0,
     *,
+    design: Design | None = None,
     sprt: bool | tuple[float, float] = False,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -78,7 +85,7 @@ def arena(
     `sprt` stops as soon as it is clear whether the first of two bots is the stronger. It may be
     the two Elo leads to tell apart.
     """
-    check_parts(rules, deck)
+    rules, deck = parts_of(design, rules, deck, bots)
     entrants = bots_from(bots)
     entrants *= 2 if len(entrants) == 1 else 1
     labels = _labels([entrant.name for entrant in entrants])
@@ -130,10 +137,12 @@ def solo(
     rules: Rules | None = None,
     deck: Deck | None = None,
     seed: int = 0,
+    *,
+    design: Design | None = None,
     **options: Any,
 ) -> pl.DataFrame:
     """One row: how often a bot beats the rulebook's opponent. `options` go to `simulate`."""
-    check_parts(rules, deck)
+    rules, deck = parts_of(design, rules, deck, bot)
     rules = (rules or Rules()).replace(solo=level)
     if rules.solo is None:
         raise ProjectLError("The level should be normal, hard or unbeatable.")

@@ -1,6 +1,6 @@
 """Tables, cards and pieces as SVG text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import ceil
 
@@ -11,8 +11,7 @@ from projectl.game.game import Game
 from projectl.game.moves import Placement
 from projectl.game.snapshot import Snapshot
 from projectl.model.cards import Card
-from projectl.model.errors import ProjectLError
-from projectl.model.shapes import CELLS, SHAPES, cell_names, placements, shape_named
+from projectl.model.shapes import CELLS, points_of, shape_named, shape_of
 from projectl.text.markup import Markup, concat, html
 
 __all__ = ["card_svg", "deck_svg", "game_svg", "piece_svg", "table_svg"]
@@ -83,6 +82,16 @@ def piece_svg(shape: str, cell: float = 10, *, mask: int | None = None) -> str:
     return _svg(scene, html('width="{:g}" height="{:g}"', scene.width, scene.height), shape)
 
 
+def layout_svg(masks: Sequence[int], cell: float = 22) -> str:
+    """Pieces as they lie together, at `cell` pixels a square."""
+    rows, columns = zip(*points_of(sum(masks)), strict=True)
+    left, top = 1 - min(columns) * cell, 1 - min(rows) * cell
+    scene = Scene(left + (max(columns) + 1) * cell + 1, top + (max(rows) + 1) * cell + 1)
+    for mask in masks:
+        faces.draw_piece(scene, shape_of(mask), mask, left, top, cell)
+    return _svg(scene, _fluid(scene.width), "A layout")
+
+
 def deck_svg(cards: Iterable[Card], columns: int = 8, width: float = 96) -> str:
     """A sheet of faces, each `width` pixels wide if there is room."""
     cards, gap = list(cards), 8
@@ -137,7 +146,4 @@ def _text(label: Label) -> Markup:
 def _shape_and_mask(piece: int | Placement) -> tuple[str, int]:
     if isinstance(piece, Placement):
         return piece.shape, piece.mask
-    for shape in SHAPES:
-        if piece in placements(shape):
-            return shape, int(piece)
-    raise ProjectLError(f"The cells {' '.join(cell_names(piece))} do not form a piece.")
+    return shape_of(piece), int(piece)

@@ -28,6 +28,7 @@ from projectl.kernel.start import lay_out, set_table
 from projectl.kernel.state import IN_PLAY, STATE, UNKNOWN, WHITE, Stage, State, from_bytes, new
 from projectl.model.cards import Colour
 from projectl.model.deck import Deck
+from projectl.model.designs import Design, parts_of
 from projectl.model.errors import DeckError, ProjectLError
 from projectl.model.rules import Rules
 from projectl.model.setup import set_up
@@ -68,6 +69,7 @@ class Game:
         deck: Deck | None = None,
         seed: int | None = None,
         *,
+        design: Design | None = None,
         white: Ids | None = None,
         black: Ids | None = None,
         tiles: Ids | None = None,
@@ -75,6 +77,7 @@ class Game:
         deal: int = 0,
         position: Position | None = None,
     ) -> None:
+        rules, deck = parts_of(design, rules, deck, players)
         listed = players if isinstance(players, list | tuple) else ()
         names = tuple(tidy(name, "A player's name", MAX_NAME_LENGTH) for name in listed)
         if not names and not isinstance(players, Integral | None):

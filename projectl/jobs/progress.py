@@ -4,12 +4,16 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Literal
+from functools import wraps
+from inspect import signature
+from typing import Literal, ParamSpec, TypeVar
 
 from projectl.text.numbers import duration
 
 Progress = Callable[[int, int], None]
 ProgressOption = Progress | Literal[False] | None
+P = ParamSpec("P")
+R = TypeVar("R")
 
 BAR_WIDTH = 30
 REDRAW_SECONDS = 0.2
@@ -65,3 +69,19 @@ def reporting(progress: ProgressOption, unit: str = "games") -> Iterator[Progres
     finally:
         if width:
             print(f"\r{' ' * width}\r", end="", file=stream, flush=True)
+
+
+def shows_progress(unit: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """For a function whose `progress` may be None: it then gets the bar of `reporting`."""
+
+    def decorate(work: Callable[P, R]) -> Callable[P, R]:
+        @wraps(work)
+        def call(*args: P.args, **kwargs: P.kwargs) -> R:
+            given = signature(work).bind(*args, **kwargs)
+            with reporting(given.arguments.get("progress"), unit) as report:
+                given.arguments["progress"] = report
+                return work(*given.args, **given.kwargs)
+
+        return call
+
+    return decorate

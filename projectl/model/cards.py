@@ -18,6 +18,7 @@ from projectl.model.abilities.parsing import parse
 from projectl.model.abilities.sentences import Sentence
 from projectl.model.errors import ComponentError, plain_problems, suggestion
 from projectl.model.shapes import SHAPES, drawing_of, mask_of_drawing, shape_named
+from projectl.text.shown import Shown
 
 MAX_POINTS = 99
 MAX_COPIES = 100
@@ -101,7 +102,7 @@ class Component(BaseModel):
         return type(self)(**{**dict(self), **changes})
 
 
-class Card(Component):
+class Card(Component, Shown):
     """A puzzle: an area to fill, points and a reward."""
 
     deck: Colour

@@ -14,12 +14,13 @@ from pydantic import ValidationError
 from projectl.model.cards import Card, Colour, Tile
 from projectl.model.errors import DeckError, plain_problems, suggestion
 from projectl.model.rules import MAX_CARDS
+from projectl.text.shown import Shown
 
 MAX_TILES = 200
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Deck:
+class Deck(Shown):
     """An immutable list of cards, and of tiles for those who own Finesse."""
 
     cards: tuple[Card, ...]

@@ -16,6 +16,7 @@ from projectl.model.rules import Rules, switch_text
 from projectl.model.settings import CARD_FIELDS, deck_with, rules_with_part, setting_named, value_of
 from projectl.model.setup import check_parts
 from projectl.model.storage import check_format, write_whole
+from projectl.text.shown import Shown
 from projectl.text.words import count
 
 FORMAT = 2
@@ -24,7 +25,7 @@ _TEXTS = ("name", "parent", "note", "author")
 
 
 @dataclass(frozen=True)
-class Design:
+class Design(Shown):
     """`Design()` is the printed deck under the `classic` rules."""
 
     rules: Rules = field(default_factory=Rules)
@@ -186,6 +187,27 @@ def _differences(old: Card | Tile, new: Card | Tile) -> list[str]:
         sizes = f"{old.size} → {new.size}" if old.size != new.size else f"still {new.size}"
         changes.append(f"new shape ({sizes} cells)")
     return changes
+
+
+def parts_of(
+    design: Design | None, rules: Rules | None, deck: Deck | None, first: object = None
+) -> tuple[Rules | None, Deck | None]:
+    """The rules and deck of a call that takes either a design or those two.
+
+    `first` is the call's first argument, where people are apt to put a design.
+    """
+    if any(isinstance(given, Design) for given in (rules, deck, first)):
+        raise ProjectLError("A design is passed by name here: write design=design.")
+    if design is None:
+        check_parts(rules, deck)
+        return rules, deck
+    check_design(design)
+    if rules is not None or deck is not None:
+        raise ProjectLError(
+            "Give a design, or rules and a deck, but not both. To swap one of them, write "
+            "design=design.replace(rules=rules)."
+        )
+    return design.rules, design.deck
 
 
 def check_design(design: object) -> None:

@@ -20,6 +20,7 @@ from projectl.model.cards import PRINTED_EXPANSIONS, expansion_named
 from projectl.model.errors import RulesError, plain_problems, suggestion
 from projectl.model.player_counts import MAX_PLAYERS, settings_in, settings_text, split_counts
 from projectl.model.shapes import BASE_SHAPES, shape_named
+from projectl.text.shown import Shown
 
 MAX_CARDS = 1000
 BLACK_CARDS_BY_PLAYERS = {2: 12, 3: 14, 4: 16, 5: 20, 6: 24}
@@ -68,7 +69,7 @@ def _switch(default: Any, meaning: str, allowed: str, **limits: Any) -> Any:
     return Field(default, description=meaning, json_schema_extra={"allowed": allowed}, **limits)
 
 
-class Rules(BaseModel):
+class Rules(BaseModel, Shown):
     """Every rule switch. `Rules()` is the `classic` preset.
 
     A value may also be text, as in `--set`: `"on"`, `"none"`, `"0,1.5"`, `"1,2/1,2,2"`.

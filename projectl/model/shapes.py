@@ -127,3 +127,11 @@ def placements(shape: str) -> tuple[int, ...]:
             for right in range(SIDE - width + 1)
         ]
     return tuple(sorted(found))
+
+
+def shape_of(mask: int) -> str:
+    """The piece that covers exactly these cells."""
+    for shape in SHAPES:
+        if mask in placements(shape):
+            return shape
+    raise ProjectLError(f"The cells {' '.join(cell_names(mask))} do not form a piece.")

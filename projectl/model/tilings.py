@@ -4,25 +4,44 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from projectl.model.abilities.sentences import Sentence
-from projectl.model.shapes import BASE_SHAPES, CELLS, SHAPES, placements
+from projectl.model.cards import Card
+from projectl.model.shapes import BASE_SHAPES, CELLS, SHAPES, cell_names, placements, shape_of
+from projectl.text.shown import Shown
 
 GRID = (1 << CELLS) - 1
 DIGIT_BITS = 48
 
 
+class Layout(tuple[int, ...], Shown):
+    """Pieces that fill an area, each as the mask of its cells."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return ", ".join(" ".join([shape_of(mask), *cell_names(mask)]) for mask in self)
+
+    def __repr__(self) -> str:
+        return f"<Layout {self}>"
+
+
 @dataclass(frozen=True)
-class Tilings:
+class Tilings(Shown):
     count: int  # layouts, with any number of pieces
     shortest: int  # of those, the ones with the fewest pieces
-    example: tuple[int, ...]  # one such layout, as masks
+    example: Layout  # one of those
 
     @property
     def fewest_pieces(self) -> int:
         return len(self.example)
 
 
-def tilings_of(area: int, ghost: bool = False) -> Tilings:
-    """Count layouts without listing them: a full card has over two billion."""
+def tilings_of(area: int | Card, ghost: bool = False) -> Tilings:
+    """Count the layouts of a mask of cells, or of a card within its limits.
+
+    They are not listed: a full card has over two billion.
+    """
+    if isinstance(area, Card):
+        return tilings_within(area.mask, area.sentence, ghost)
     return tilings_within(area, Sentence(), ghost)
 
 
@@ -64,7 +83,7 @@ def tilings_within(area: int, sentence: Sentence, ghost: bool = False) -> Tiling
         piece = next(piece for piece in pieces_for(left) if with_exactly(more, left ^ piece))
         example.append(piece & GRID)
         left ^= piece
-    return Tilings(sum(by_size), by_size[fewest], tuple(example))
+    return Tilings(sum(by_size), by_size[fewest], Layout(example))
 
 
 @cache

@@ -13,6 +13,7 @@ from projectl.analysis.measures.matches import (
 from projectl.plots.estimates import estimate_trace, keys_of, measure_figure, told
 from projectl.plots.of_runs import draws
 from projectl.plots.theme import DIVERGING, MUTED, plain
+from projectl.text.words import count
 
 
 @draws(skill_ladder, of_study=True)
@@ -33,6 +34,12 @@ def plot_restricted_play(matches: pl.DataFrame, bots: str = "") -> go.Figure:
 def plot_challenge(rows: pl.DataFrame, bots: str = "") -> go.Figure:
     labels = [plain(f"challenger v {against}") for against in rows["against"]]
     return _match_wins(rows, labels, "Games won by a challenger", "Match", bots)
+
+
+def plot_contest(standings: pl.DataFrame, players: int, games: int) -> go.Figure:
+    rows = standings.with_columns(fair=1 / players)
+    figure = _match_wins(rows, [plain(bot) for bot in rows["bot"]], "Games won", "Bot", "")
+    return figure.update_layout(title_subtitle_text=count(games, "game"))
 
 
 def _match_wins(rows: pl.DataFrame, labels: list[str], title: str, y: str, bots: str) -> go.Figure:

@@ -1,10 +1,13 @@
 """Scores and win chances along one game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
 from projectl.draw.scene.palette import LABEL_COLOURS
+from projectl.game.annotated import AnnotatedGame
+from projectl.game.stepping import wins_along
+from projectl.game.tree import Node
 from projectl.plots.theme import INK, new_figure, plain, seat_colour
 
 HEIGHT = 150
@@ -20,10 +23,21 @@ def plot_scores(names: Sequence[str], scores: Series) -> go.Figure:
     return figure.update_yaxes(rangemode="tozero", nticks=4)
 
 
-def plot_win_chances(
-    names: Sequence[str], wins: Series, labelled: Mapping[int, tuple[int, str]]
-) -> go.Figure:
-    """`labelled` gives the seat and label of the move that led to a step."""
+def plot_review(game: AnnotatedGame) -> go.Figure:
+    """The win chances of the main line, as a chart that stands by itself."""
+    figure = plot_win_chances(game.names, game.main_line()).update_traces(
+        showlegend=False, selector={"mode": "markers"}
+    )
+    return figure.update_layout(height=280, showlegend=True, margin_t=40)
+
+
+def plot_win_chances(names: Sequence[str], line: Sequence[Node]) -> go.Figure:
+    wins = wins_along(line, len(names))
+    labelled = {
+        node.step: (node.played.seat, node.review.label)
+        for node in line
+        if node.played and node.review and node.review.label
+    }
     figure = _lines("Win chances", "Chance", names, wins, "linear")
     figure.add_scatter(
         x=list(labelled),

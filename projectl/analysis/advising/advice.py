@@ -21,8 +21,8 @@ from projectl.model.errors import ProjectLError
 from projectl.model.setup import Setup, set_up
 from projectl.runs.simulation.entry import simulate
 from projectl.runs.store.run import Run
-from projectl.text.markup import Markup, tag
 from projectl.text.numbers import estimate
+from projectl.text.shown import Shown
 from projectl.text.words import count, listed, seat_name
 
 MAX_DEALS = 100_000
@@ -32,7 +32,7 @@ HABITS_TOLD = 5
 
 
 @dataclass(frozen=True)
-class Advice:
+class Advice(Shown):
     """`openings` and `habits` are tables, and `sentences` says what they show."""
 
     players: int
@@ -92,10 +92,6 @@ class Advice:
     def to_dict(self) -> dict[str, Any]:
         tables = {"openings": self.openings.to_dicts(), "habits": self.habits.to_dicts()}
         return {**vars(self), **tables, "sentences": self.sentences}
-
-    def _repr_html_(self) -> Markup:
-        basis = " ".join([self.opening_basis, self.habit_basis, *self.caveats])
-        return tag("ul", (tag("li", words) for words in self.sentences)) + tag("small", basis)
 
     def __repr__(self) -> str:
         return "\n".join(self.sentences)

@@ -9,6 +9,7 @@ import polars as pl
 from projectl.bots import bot
 from projectl.model.storage import check_format
 from projectl.text.numbers import estimate, number
+from projectl.text.shown import Shown
 from projectl.text.words import count, listed, plural
 
 FORMAT = 1
@@ -17,7 +18,7 @@ FEWEST_GAMES = {True: 10, False: 30}  # with moves, and with scores alone
 
 
 @dataclass(frozen=True, repr=False)
-class Calibration:
+class Calibration(Shown):
     """`bot` is the fitted bot's name, which works wherever a bot's name does.
 
     `dials` has each dial's `value`, with a 95% interval from `low` to `high`. `traits` has, for

@@ -14,6 +14,7 @@ from projectl.game.game import Game
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
 from projectl.text.numbers import estimate, number
+from projectl.text.shown import Shown
 from projectl.text.words import count, listed, plural
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ METRICS = pl.Schema(
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison:
+class Comparison(Shown):
     """What the second design does differently. Each pair holds A's value and then B's.
 
     `metrics` has a row per metric: `a`, `b`, their `diff` (b less a) with its 95% interval, and

@@ -8,6 +8,7 @@ import polars as pl
 from projectl.analysis.learning import PROVISIONAL
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
+from projectl.text.shown import Shown
 from projectl.text.words import count, listed
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ POINTS = pl.Schema(
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Sweep(Shown):
     """`points` has a row for each metric (`name`) and count of `players` at each value `x`.
 
     With two settings, `y` is the second one's value.

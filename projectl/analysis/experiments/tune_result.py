@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
+from projectl.text.shown import Shown
 from projectl.text.words import count
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ Outcome = Literal["searching", "stopped", "confirmed", "unconfirmed", "unclear",
 
 
 @dataclass(frozen=True, repr=False)
-class Tuning:
+class Tuning(Shown):
     """`design` is the smallest change found to be on target, or else the one that came nearest.
 
     Each of `checks` has a `stage`, `bots`, `games`, `players`, `target`, `reading` and `status`;

@@ -10,6 +10,7 @@ from projectl.analysis.learning import PROVISIONAL
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
 from projectl.text.numbers import estimate
+from projectl.text.shown import Shown
 from projectl.text.words import count, listed, with_players
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ _NAMED = 8
 
 
 @dataclass(frozen=True, repr=False)
-class Prices:
+class Prices(Shown):
     """Three tables, each with 95% intervals in `low` and `high`.
 
     `cards` has each card's `points`, and the `fair` points at which its effect would be zero.

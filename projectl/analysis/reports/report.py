@@ -21,9 +21,10 @@ from projectl.analysis.reports.verdict import findings, reach, verdict
 from projectl.analysis.studies.study import Study, is_study, open_study
 from projectl.analysis.topics.card_findings import judge_cards
 from projectl.analysis.topics.catalogue import TOPICS, Thresholds, check_own
-from projectl.jobs.progress import Progress
+from projectl.jobs.progress import Progress, shows_progress
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run, open_run
+from projectl.text.shown import Shown
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -34,7 +35,7 @@ Source = Run | Study | str | PathLike[str]
 
 
 @dataclass(frozen=True, repr=False)
-class Report(Evidence):
+class Report(Evidence, Shown):
     """Each of its `tables` is also an attribute, such as `report.seats` or `report.restricted`.
 
     A study's other bots have theirs under `report.stronger` and `report.casual`.
@@ -142,6 +143,7 @@ def open_source(source: Source) -> Run | Study:
     return open_study(path) if is_study(path) else open_run(path)
 
 
+@shows_progress("")
 def report(
     source: Source,
     progress: Progress | None = None,

@@ -14,6 +14,7 @@ from projectl.bots.player import Bot, Function, adapt
 from projectl.bots.training.trainer import LearningStopped
 from projectl.game.game import Game
 from projectl.game.moves import Move
+from projectl.jobs.progress import shows_progress
 from projectl.model.errors import ProjectLError
 
 MAX_GAMES = 1_000_000
@@ -21,6 +22,7 @@ MAX_GAMES = 1_000_000
 AnyBot = str | Function | Bot
 
 
+@shows_progress("games")
 def what_if(
     game: Game,
     *lines: Move | str | Sequence[Move | str],

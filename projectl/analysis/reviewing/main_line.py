@@ -23,6 +23,7 @@ from projectl.game.game import Game
 from projectl.game.history import Played
 from projectl.game.tree import Node, Review
 from projectl.jobs.cores import usable_cores
+from projectl.jobs.progress import shows_progress
 from projectl.model.errors import ProjectLError
 
 MAX_EFFORT = 100
@@ -38,6 +39,7 @@ class Moment:
     sentence: str = ""
 
 
+@shows_progress("")
 def review(
     game: Game | AnnotatedGame,
     *,

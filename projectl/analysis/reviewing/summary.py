@@ -3,12 +3,16 @@
 from collections import Counter
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.tree import LABELS, Node, Review
+from projectl.text.shown import Shown
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 HALVING_LOSS = 0.15  # a turn that loses this much is half as accurate
 LEAST_SWING, TURNING_POINTS = 0.05, 5
@@ -33,7 +37,7 @@ class TurningPoint:
     change: float  # in that seat's win chance
 
 
-class GameReview:
+class GameReview(Shown):
     """The review of a game's main line. `annotated` holds it, to view or to write to a file."""
 
     def __init__(self, annotated: AnnotatedGame) -> None:
@@ -92,6 +96,12 @@ class GameReview:
                 swings.append(TurningPoint(node.step - 1, played.seat, "luck", review.luck))
         largest = sorted(swings, key=lambda swing: -abs(swing.change))[:TURNING_POINTS]
         return sorted(largest, key=lambda swing: swing.step)
+
+    def plot(self) -> "Figure":
+        """Each seat's chance to win after each move, with the labelled moves marked."""
+        from projectl.plots.timeline import plot_review
+
+        return plot_review(self.annotated)
 
     def __repr__(self) -> str:
         labelled = sum(bool(review.label) for _, _, review in self._judged)

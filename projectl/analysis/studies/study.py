@@ -16,11 +16,13 @@ from projectl.analysis.studies.plan import FORMAT, Part, StudyPlan, plan_study, 
 from projectl.jobs.filing import filed
 from projectl.jobs.progress import Progress, ProgressOption, reporting
 from projectl.model.deck import Deck
+from projectl.model.designs import Design, parts_of
 from projectl.model.errors import ProjectLError, plain_problems
 from projectl.model.rules import Rules
 from projectl.model.storage import check_format, write_whole
 from projectl.runs import Run, open_run
 from projectl.runs.store.manifest import read_manifest
+from projectl.text.shown import Shown
 
 PLAN_FILE = "study.json"
 CHALLENGE_FILE = "challenge.json"
@@ -29,7 +31,7 @@ MAX_PLAN_BYTES = 5_000_000
 
 
 @dataclass(frozen=True)
-class Study:
+class Study(Shown):
     path: Path
     plan: StudyPlan
 
@@ -182,6 +184,7 @@ def study(
     out: str | PathLike[str],
     size: str | float | None = None,
     *,
+    design: Design | None = None,
     rules: Rules | None = None,
     deck: Deck | None = None,
     players: int | None = None,
@@ -200,6 +203,7 @@ def study(
     study, and `stronger` and `casual` (or "none") check its findings.
     With `resume`, what is left out comes from the folder.
     """
+    rules, deck = parts_of(design, rules, deck, out)
     options = {"rules": rules, "deck": deck, "players": players, "seed": seed, "stronger": stronger}
     prepared = prepare_study(out, resume=resume, size=size, bots=bots, casual=casual, **options)
     with reporting(progress, "hundredths") as shown:

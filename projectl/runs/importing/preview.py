@@ -9,6 +9,7 @@ from projectl.formats.play_logs.reading import Column, Corrections, PlayLog, rea
 from projectl.formats.spreadsheets.tables import itemised
 from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.deck import Deck
+from projectl.model.designs import Design, parts_of
 from projectl.model.rules import Rules
 from projectl.model.setup import set_up
 from projectl.runs.importing.playtests import (
@@ -62,9 +63,15 @@ class ImportPreview:
             raise RunError(itemised("Nothing was imported:", self.problems, LINES_SHOWN))
 
     def save(
-        self, out: File | None = None, *, rules: Rules | None = None, deck: Deck | None = None
+        self,
+        out: File | None = None,
+        *,
+        design: Design | None = None,
+        rules: Rules | None = None,
+        deck: Deck | None = None,
     ) -> Run:
         """Make the run, in `out` or in memory. `rules` and `deck` say what a log's games used."""
+        rules, deck = parts_of(design, rules, deck, out)
         self.check()
         read = self._read
         if isinstance(read, PlayLog):
@@ -145,6 +152,7 @@ def import_run(
     source: File | Iterable[File],
     out: File | None = None,
     *,
+    design: Design | None = None,
     rules: Rules | None = None,
     deck: Deck | None = None,
     columns: Mapping[str, str] | None = None,
@@ -169,4 +177,4 @@ def import_run(
         progress=progress,
         stop=stop,
     )
-    return preview.save(out, rules=rules, deck=deck)
+    return preview.save(out, design=design, rules=rules, deck=deck)

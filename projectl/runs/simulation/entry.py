@@ -17,6 +17,7 @@ from projectl.jobs.cores import usable_cores
 from projectl.jobs.filing import filed
 from projectl.jobs.progress import ProgressOption, reporting
 from projectl.model.deck import Deck
+from projectl.model.designs import Design, parts_of
 from projectl.model.rules import Rules
 from projectl.model.storage import write_whole
 from projectl.runs.simulation.carried_bots import store_bots
@@ -43,6 +44,7 @@ def simulate(
     seed: int | None = None,
     out: str | PathLike[str] | None = None,
     *,
+    design: Design | None = None,
     players: int | None = None,
     bot_seed: int | None = None,
     first_deal: int | None = None,
@@ -57,6 +59,8 @@ def simulate(
 ) -> Run:
     """Play games into the folder `out`, or into memory, and return them as a `Run`.
 
+    A `design` stands for `rules` and `deck`, here and wherever else those two are taken.
+
     `bots` is one bot for every seat ("quick" by default) or one per seat. `seed` (0) decides the
     deals, from `first_deal` on, and `bot_seed` (the seed) the bots' chance. Each deal is played
     `repeats` times, and with `rotate` once more for each rotation of the seats. In memory,
@@ -65,6 +69,7 @@ def simulate(
     `resume` carries on, extends or repairs the run in `out`, which supplies whatever is left out.
     Once `stop` is set, the games played so far are returned.
     """
+    rules, deck = parts_of(design, rules, deck, games)
     options = {
         "bots": bots,
         "rules": rules,
@@ -103,6 +108,7 @@ def stream(
     deck: Deck | None = None,
     seed: int = 0,
     *,
+    design: Design | None = None,
     tables: Sequence[str] | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -114,6 +120,7 @@ def stream(
 
     Leave the loop at any time. `options` are those of `simulate`, from `players` to `rotate`.
     """
+    rules, deck = parts_of(design, rules, deck, games)
     plan, count = Plan.of(bots, rules, deck, seed, **options), _count(games)
     work = _Work(workers, scheduler, progress, stop)
     plan = work.teach(plan)

@@ -10,6 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from projectl.game.game import Game
+from projectl.model.designs import Design
 from projectl.model.setup import set_up
 from projectl.runs.store.folder import faults
 from projectl.runs.store.manifest import (
@@ -21,12 +22,13 @@ from projectl.runs.store.manifest import (
     read_manifest,
 )
 from projectl.runs.store.schema import COLUMNS, RECORDS, TABLES, schema_of
+from projectl.text.shown import Shown
 from projectl.text.words import seat_name
 
 FAULTS_NAMED = 6
 
 
-class Run:
+class Run(Shown):
     """Some games as lazy tables. Get one from `simulate` or `open_run`."""
 
     def __init__(self, manifest: Manifest, store: Path | Mapping[str, pl.DataFrame]) -> None:
@@ -75,6 +77,11 @@ class Run:
     def abilities(self) -> pl.LazyFrame:
         """One row each time that an ability or house rule gives or takes something."""
         return self.table("abilities")
+
+    @property
+    def design(self) -> Design:
+        """The rules and deck that were played."""
+        return Design(self.rules, self.deck)
 
     @property
     def finished(self) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from projectl.game.game import Game
 from projectl.model.deck import Deck
-from projectl.model.designs import Design
+from projectl.model.designs import Design, parts_of
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import Rules
 from projectl.widgets.kit.layout import Stack
@@ -45,7 +45,7 @@ class Lobby(Stack):
 class Play(Stack):
     """Play by clicking, or record a real playtest. `game` is the game so far.
 
-    `Play()` starts with a form, for any `rules` and `deck`. `Play(game, ["person", "search"])` goes
+    `Play()` starts with a form, for any `design`. `Play(game, ["person", "search"])` goes
     on from a position, with a person or a built-in bot at each seat; by default the mover is a
     person and `casual` plays the others.
     """
@@ -57,8 +57,10 @@ class Play(Stack):
         *,
         rules: Rules | None = None,
         deck: Deck | None = None,
+        design: Design | None = None,
     ) -> None:
         super().__init__()
+        rules, deck = parts_of(design, rules, deck, game)
         self.table = PlayTable()
         if game is None:
             self.lobby = Lobby(self._sit_down)

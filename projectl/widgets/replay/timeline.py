@@ -46,12 +46,7 @@ class Timeline(Stack):
         series: Series
         if reviewed and not self._wants_scores:
             series, style, other = wins_along(line, len(game.names)), ".0%", "Scores"
-            labelled = {
-                node.step: (node.played.seat, node.review.label)
-                for node in line
-                if node.played and node.review and node.review.label
-            }
-            self.chart.show(plot_win_chances(game.names, series, labelled))
+            self.chart.show(plot_win_chances(game.names, line))
         else:
             series, style, other = scores_along(game, line), "g", "Win chances"
             self.chart.show(plot_scores(game.names, series))

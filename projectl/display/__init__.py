@@ -1,0 +1,1 @@
+"""What objects look like in a notebook: plain HTML that needs no kernel, script or style sheet."""
