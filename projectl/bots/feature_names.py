@@ -26,8 +26,10 @@ def features(**typical: Any) -> np.dtype:
     return np.dtype(record(**fields), metadata=typical)
 
 
-# What a card's sentences do: see `features.abilities`. There is room for eight.
-ABILITY = features(ability_worth=2)
+# What a card's sentences do: see `features.abilities`.
+ABILITY = features(
+    ability_worth=2, at_once=2, points=2, actions=2, masters=2, slots=1, piece_levels=3, ends_game=1
+)
 
 # What all of the mover's options share.
 CONTEXT = features(
@@ -198,6 +200,7 @@ TRADING = features(
     step_to_wish=1,
     touch_profit=3,
     taken=[1] * N_BASE_SHAPES,
+    ability=ABILITY,
 )
 
 OTHER = features(

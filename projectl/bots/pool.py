@@ -39,8 +39,10 @@ def prepared(setup: Setup) -> tuple[CompiledRules, Any]:
     """The compiled rules and DECK_FACTS, which are kept for as long as the setup is."""
     if setup not in _prepared:
         rules = compile_rules(setup)
-        with _lent(rules, _plain_facts(setup, rules)) as scratch:
-            find_prizes(scratch, scratch.trial, rules)
+        with _lent(rules, _plain_facts(setup)) as scratch:
+            for sees_abilities in {False, setup.has_abilities}:
+                scratch["sees_abilities"] = sees_abilities
+                find_prizes(scratch, scratch.trial, rules)
             _prepared[setup] = rules, copy_of(scratch.deck)
     return _prepared[setup]
 
@@ -62,10 +64,10 @@ def _lent(rules: CompiledRules, facts: Any) -> Iterator[Scratch]:
         _idle.append((scratch, rules))
 
 
-def _plain_facts(setup: Setup, rules: CompiledRules) -> Any:
+def _plain_facts(setup: Setup) -> Any:
     facts, first = new(DECK_FACTS), dict[str, int]()
     facts.per_point = per_point(setup)
-    facts.has_abilities = rules.moments != 0 or rules["cards"]["limited"].any()
+    facts.has_abilities = setup.has_abilities
     facts.left_out = [setup.available(colour) - setup.count(colour) for colour in COLOURS]
     facts.first_copy = np.arange(CARD_NUMBERS)
     for number, card in enumerate(setup.cards):

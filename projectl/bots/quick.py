@@ -2,6 +2,7 @@
 
 from projectl.bots.config import ActionClass, BotConfig
 from projectl.bots.feature_names import OTHER
+from projectl.bots.features.abilities import look_ahead
 from projectl.bots.features.context import describe_turn
 from projectl.bots.features.options import add_option, allows
 from projectl.bots.features.placing import compose, list_placings, placeable_pieces, placing_step
@@ -70,6 +71,7 @@ def list_options(scratch: Scratch, table: State, rules: CompiledRules, config: B
     player = table.players[table.seat]
     scratch.n_options, scratch.master = 0, NONE
     scratch.turns_left = turns_left(table, rules, table.seat)
+    look_ahead(scratch, table, rules)
     take_stock(scratch, player)
     list_placings(scratch, table, rules)
     describe_turn(scratch, table, rules)

@@ -12,6 +12,7 @@ from projectl.bots.tiling.recipes import RECIPE_CACHE
 from projectl.kernel.geometry import N_SHAPES
 from projectl.kernel.legal import MAX_STEPS
 from projectl.kernel.state import CARD_NUMBERS, MAX_POSITIONS, MAX_SEATS, MAX_SLOTS, STATE, record
+from projectl.model.abilities.terms import Effect
 
 Scratch = Any
 Option = Any
@@ -81,16 +82,31 @@ SEAT_PASS = record(
     n_on_offer=np.int16,
 )
 
+# Cards that pay so well that they may be worth a hunt.
+PRIZES = record(
+    n_best=(INT, 2),
+    best=(INT, (2, MAX_PRIZES)),
+    surplus=(REAL, CARD_NUMBERS),  # points above the usual pay for a card's size
+)
+
 # What a bot works out about a deck before playing with it.
 DECK_FACTS = record(
     per_point=np.float64,  # so that a deck with larger numbers looks like the printed one
     has_abilities=np.bool_,
     left_out=(INT, 2),  # cards of each colour that do not enter a game
-    n_prizes=(INT, 2),
-    prizes=(INT, (2, MAX_PRIZES)),  # cards that pay so well that they may be worth a hunt
-    surplus=(REAL, CARD_NUMBERS),  # a prize's points above the usual pay for its size
+    prizes=(PRIZES, 2),  # leaving abilities out, and counting them
     first_copy=(np.int16, CARD_NUMBERS),  # copies share their terms in the networks
 )
+
+# What a seat's pile and the house rules have yet to give it, and would for one thing more.
+OUTLOOK = record(
+    lead=REAL,
+    pile=REAL,
+    per_card=(REAL, 2),
+    per_piece=(REAL, N_SHAPES),
+    per_shape=(REAL, N_SHAPES),  # for the first piece of a shape only
+)
+AT_ONCE = len(Effect)  # the place in `scratch.gives` for the worth of the first moment to come
 
 # How the mover means to finish one puzzle. With no recipe, there is nothing that can be finished.
 PLAN = record(
@@ -178,6 +194,9 @@ SCRATCH = record(
     seats=(SEAT_PASS, MAX_SEATS),
     options=(OPTION, MAX_OPTIONS),
     sees_abilities=np.bool_,
+    rounds_to_come=np.float64,
+    outlooks=(OUTLOOK, MAX_SEATS),
+    gives=(np.float64, AT_ONCE + 1),  # how much of each Effect has been forecast
     chance=INT,
     barred=INT,  # a bit for each position whose card a plan cannot count on
     # The mover's things, as `quick.list_options` leaves them.

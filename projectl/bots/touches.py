@@ -1,5 +1,6 @@
 """Finishing touches, solved outright: nobody can interfere, and nothing is hidden."""
 
+from projectl.bots.features.abilities import ability_worth, look_ahead
 from projectl.bots.features.plans import is_open
 from projectl.bots.scratch import Scratch
 from projectl.bots.simd import count_bits
@@ -20,6 +21,7 @@ def next_touch(scratch: Scratch, table: State, rules: CompiledRules) -> int:
     """A Touch towards the most profitable set of puzzles that the supply can finish, or Done."""
     player, cache = table.players[table.seat], scratch.recipe_cache
     supply = bag_of(player.supply)
+    look_ahead(scratch, table, rules)
     best, best_slot, best_recipe = 0.0, NONE, 0
     # Each slot in turn is given a recipe, or left (cursor -1). `picked` holds the recipes.
     slot, tries = 0, 0
@@ -52,6 +54,8 @@ def next_touch(scratch: Scratch, table: State, rules: CompiledRules) -> int:
             if scratch.cursor[slot] < count:
                 points = rules.cards[puzzle.card].points
                 worth = points * (1 + rules.unfinished_penalty) + TIE_BREAK
+                if scratch.sees_abilities:
+                    worth += ability_worth(scratch, table, rules, table.seat, puzzle.card, NONE)
             if worth <= rules.touch_cost * max(0, count_bits(recipe) - player.credits):
                 slot -= 1  # recipes only get longer from here
                 continue

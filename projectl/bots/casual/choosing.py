@@ -3,6 +3,7 @@
 from projectl.bots.casual.noticing import FAR_OFF, look_over, turns_to_come
 from projectl.bots.casual.wants import consider, consider_cards, consider_trades
 from projectl.bots.config import ActionClass, BotConfig
+from projectl.bots.features.abilities import look_ahead
 from projectl.bots.features.options import allows
 from projectl.bots.quick import add_step
 from projectl.bots.random_bot import random_step
@@ -40,6 +41,7 @@ def choose_casually(
     seen = scratch.casual
     seen.want, seen.step = LEAST_WANT, NONE
     _be_somebody(scratch, config)
+    look_ahead(scratch, table, rules)
     look_over(scratch, table, rules)
     if table.stage == Stage.REWARD or table.stage == Stage.LEVEL_UP:
         _consider_gifts(scratch, table, rules, config)

@@ -101,7 +101,9 @@ def _appeal(
     recipe = cheapest_recipe(scratch.recipe_cache, area_of(rules, card), owned)
     if recipe <= 0:
         return UNWANTED
-    points = face.points + ability_worth(scratch, table, rules, table.seat, card)
+    points = float(face.points)
+    if scratch.sees_abilities:
+        points += ability_worth(scratch, table, rules, table.seat, card, NONE)
     work = effort(recipe, owned, owned) / PLACEMENT_COST
     turns = turns_to_come(table, rules)
     if turns < FAR_OFF:

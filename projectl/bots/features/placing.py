@@ -98,7 +98,9 @@ def _describe(scratch: Scratch, table: State, rules: CompiledRules, option: Opti
         contested += other & option.recipe != 0
         wanted |= other & ~scratch.free
     actions = table.actions_left + rules.actions_per_turn * scratch.turns_left
-    option.card = puzzle.card
+    option.card, points = puzzle.card, plan.points
+    if scratch.sees_abilities:
+        points = describe_abilities(scratch, table, rules, puzzle.card, left + 1, features.ability)
     features.level = LEVEL[shape]
     features.versatility = VERSATILITY[shape]
     features.finishes = left == 0
@@ -109,10 +111,10 @@ def _describe(scratch: Scratch, table: State, rules: CompiledRules, option: Opti
     features.all_in_supply = waiting == 0
     features.lacking_pieces = count_bits(lacking)
     features.lacking_cells = cells_in(lacking)
-    features.points = plan.points
-    features.points_now = plan.points * (left == 0)
-    features.points_this_turn = plan.points * ((waiting == 0) & (left < table.actions_left))
-    features.points_in_time = plan.points * ((waiting == 0) & (left < actions))
+    features.points = points
+    features.points_now = points * (left == 0)
+    features.points_this_turn = points * ((waiting == 0) & (left < table.actions_left))
+    features.points_in_time = points * ((waiting == 0) & (left < actions))
     features.touch_profit = (waiting == 0) * touch_profit(scratch, rules, puzzle.card, left)
     features.reward_level = reward_level(rules, puzzle.card)
     features.special_reward = face.reward >= N_SHAPES
@@ -130,8 +132,6 @@ def _describe(scratch: Scratch, table: State, rules: CompiledRules, option: Opti
     if rules.finesse:
         features.credits = event_credits(table, rules, Moment.PLACE, shape)
         features.credits += (left == 0) * event_credits(table, rules, Moment.COMPLETE, NONE)
-    if scratch.sees_abilities:
-        describe_abilities(scratch, table, rules, table.seat, puzzle.card, features.ability)
 
 
 @compiled

@@ -11,7 +11,7 @@ from projectl.bots.features.plans import (
     recipe_for_puzzle,
     work_of,
 )
-from projectl.bots.features.prizes import hidden_prizes
+from projectl.bots.features.prizes import hidden_prizes, prizes_seen
 from projectl.bots.features.standing import (
     draws_left,
     is_yet_to_move,
@@ -101,7 +101,8 @@ def _describe_race(scratch: Scratch, table: State, rules: CompiledRules, seat: i
     if seat == table.seat and rules.finesse:
         inputs.credits_due = event_credits(table, rules, Moment.TURN_END, NONE)
     if rules.recycle:
-        inputs.prize_in_deck = scratch.deck.surplus[hidden_prizes(scratch, table, WHITE, 1)[0]]
+        prize = hidden_prizes(scratch, table, WHITE, 1)[0]
+        inputs.prize_in_deck = prizes_seen(scratch).surplus[prize]
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from projectl.bots.features.abilities import ability_worth, pile_worth
+from projectl.bots.features.abilities import ability_worth
 from projectl.bots.scratch import Scratch
 from projectl.kernel.geometry import FIRST_PLACEMENT, LEVEL, N_SHAPES
 from projectl.kernel.jit import compiled
@@ -57,8 +57,10 @@ def draws_left(table: State, rules: CompiledRules) -> float:
 @compiled
 def points_of(scratch: Scratch, table: State, rules: CompiledRules, seat: int, card: int) -> float:
     """What completing a card is worth to a seat, its abilities included."""
-    extra = ability_worth(scratch, table, rules, seat, card) if scratch.sees_abilities else 0.0
-    return (rules.cards[card].points + extra) * scratch.deck.per_point
+    points = float(rules.cards[card].points)
+    if scratch.sees_abilities:
+        points += ability_worth(scratch, table, rules, seat, card, NONE)
+    return points * scratch.deck.per_point
 
 
 @compiled
@@ -66,7 +68,7 @@ def points_to_come(scratch: Scratch, table: State, rules: CompiledRules, seat: i
     """From abilities in the seat's pile, and from house rules."""
     if not scratch.sees_abilities:
         return 0.0
-    return pile_worth(scratch, table, rules, seat) * scratch.deck.per_point
+    return scratch.outlooks[seat].pile * scratch.deck.per_point
 
 
 @compiled

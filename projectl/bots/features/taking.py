@@ -6,7 +6,7 @@ from projectl.bots.features.abilities import describe_abilities
 from projectl.bots.features.context import next_rival
 from projectl.bots.features.options import add_option, allows
 from projectl.bots.features.plans import pieces_of, recipe_for_offer, work_of
-from projectl.bots.features.prizes import hidden_prizes
+from projectl.bots.features.prizes import hidden_prizes, prizes_seen
 from projectl.bots.features.standing import VERSATILITY, points_of, reward_level, touch_profit
 from projectl.bots.scratch import Family, Option, Scratch
 from projectl.bots.simd import count_bits, named
@@ -86,13 +86,16 @@ def _add_card(
     recipe = recipe_for_offer(scratch, table, rules, table.seat, position, scratch.owned)
     if not recipe:
         return
-    colour, points = rules.cards[card].colour, points_of(scratch, table, rules, table.seat, card)
+    colour, points = rules.cards[card].colour, rules.cards[card].points * scratch.deck.per_point
     option = _add_take(scratch, table, rules, Step.TAKE, position, colour)
     option.card = card
     features, row = named(option.features, TAKING), scratch.rows[colour]
+    if scratch.sees_abilities:
+        pieces = count_bits(recipe)
+        points = describe_abilities(scratch, table, rules, card, pieces, features.ability)
     _describe_work(scratch, table, rules, option, recipe, points)
     _describe_reward(scratch, table, rules, option)
-    features.prize = scratch.deck.surplus[card]
+    features.prize = prizes_seen(scratch).surplus[card]
     if rules.solo:
         _describe_locks(scratch, table, rules, option, position)
     else:
@@ -102,8 +105,6 @@ def _add_card(
         features.rival_rate = (points + features.reward_level / 2) / features.rival_work
     row.rate = max(row.rate, features.rate + features.reward_rate)
     row.rival_rate = max(row.rival_rate, features.rival_rate)
-    if scratch.sees_abilities:
-        describe_abilities(scratch, table, rules, table.seat, card, features.ability)
 
 
 @compiled
@@ -203,7 +204,7 @@ def list_recycles(scratch: Scratch, table: State, rules: CompiledRules) -> None:
                 points = points_of(scratch, table, rules, table.seat, card)
                 best, total = max(best, points), total + points
                 reward += reward_level(rules, card)
-                prize = max(prize, scratch.deck.surplus[card])
+                prize = max(prize, prizes_seen(scratch).surplus[card])
         if not known or recycle_refusal(table, rules, row) != Refusal.LEGAL:
             continue
         step = step_of(Step.RECYCLE, row, 0)
@@ -219,5 +220,5 @@ def list_recycles(scratch: Scratch, table: State, rules: CompiledRules) -> None:
         features.best_rival_rate = scratch.rows[row].rival_rate
         features.prize_in_row = prize
         option.card, expected, certain = hidden_prizes(scratch, table, row, rules.row_size)
-        features.prize_in_deck = scratch.deck.surplus[option.card]
+        features.prize_in_deck = prizes_seen(scratch).surplus[option.card]
         features.prize_expected, features.prize_shows_next = expected, certain

@@ -4,6 +4,7 @@ import numpy as np
 
 from projectl.bots.config import ActionClass, BotConfig
 from projectl.bots.feature_names import OTHER, TRADING
+from projectl.bots.features.abilities import piece_worth
 from projectl.bots.features.options import add_option, allows, trade_pay
 from projectl.bots.features.standing import VERSATILITY, touch_profit
 from projectl.bots.scratch import Family, Option, Scratch
@@ -81,6 +82,9 @@ def note_wishes(scratch: Scratch, table: State, rules: CompiledRules) -> None:
         wish = scratch.wishes[shape]
         wish.short = max(0, scratch.demand[shape] - player.supply[shape])
         wish.urgency = wish.needed + wish.wished + wish.short + 2 * wish.finishes + wish.saving
+        if scratch.sees_abilities:
+            bonus = piece_worth(scratch, table, table.seat, shape, 0) * scratch.deck.per_point
+            wish.urgency += min(bonus, 4)
         scratch.urgent |= (wish.urgency > 0) << shape
         variety = VERSATILITY[shape] - count_of(scratch.owned, shape)
         wish.appeal = 2 * wish.urgency + 0.5 * scratch.row_wish[shape] + variety
@@ -143,6 +147,10 @@ def _describe(
     features.wished_by_rows = min(scratch.row_wish[taken], 4)
     features.credits = trade_pay(table, rules, given, taken) if rules.finesse else 0
     features.is_reward = table.stage != Stage.ACTING
+    if scratch.sees_abilities:
+        bonus = piece_worth(scratch, table, table.seat, taken, 0)
+        bonus -= 0.0 if given == NONE else piece_worth(scratch, table, table.seat, given, 1)
+        features.ability.ability_worth = bonus * scratch.deck.per_point
     if given == NONE:
         features.is_gain = 1
         features.levels_gained = LEVEL[taken]

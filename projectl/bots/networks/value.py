@@ -8,6 +8,7 @@ import numpy as np
 
 from projectl.bots.arithmetic import exp
 from projectl.bots.feature_names import POSITION, scales
+from projectl.bots.features.abilities import look_ahead
 from projectl.bots.features.position import describe_seat
 from projectl.bots.features.standing import banked
 from projectl.bots.scratch import (
@@ -40,6 +41,7 @@ def estimate(scratch: Scratch, table: State, rules: CompiledRules, weights: Weig
     if table.stage == Stage.OVER:
         _read_result(scratch, table, rules)
         return
+    look_ahead(scratch, table, rules)
     for seat in range(rules.players):
         describe_seat(scratch, table, rules, seat)
     for seat in range(rules.players):

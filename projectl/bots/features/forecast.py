@@ -1,0 +1,149 @@
+"""What an ability is likely to give a seat in the rest of a game, read from its phrases.
+
+The rates and prices are rules of thumb, from printed games. Learning corrects them.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from projectl.bots.scratch import AT_ONCE, Scratch
+from projectl.bots.simd import count_bits
+from projectl.bots.tiling.bags import lowest_bit
+from projectl.kernel.counts import count_for
+from projectl.kernel.geometry import GHOST_LEVEL, LEVEL, N_BASE_SHAPES, N_SHAPES
+from projectl.kernel.jit import compiled
+from projectl.kernel.reserve import in_stock
+from projectl.kernel.state import BLACK, NONE, TEST, WHITE, CompiledRules, State
+from projectl.model.abilities.terms import Count, Effect, Moment
+
+# The least and the most that each count is likely to grow in a round. Pieces are of all shapes.
+_GROWTH = {
+    Count.CARDS: (0.8, 1.3),
+    Count.WHITE_CARDS: (0.3, 0.7),
+    Count.BLACK_CARDS: (0.4, 0.8),
+    Count.UNFINISHED: (-0.7, 0.3),
+    Count.PIECES: (0.6, 1.2),
+    Count.DIFFERENT: (0.3, 0.7),
+    Count.POINTS: (2.0, 3.5),
+    Count.BEHIND: (-1.2, 0.8),
+    Count.ROUND: (1.0, 1.0),
+}
+GROWTH = np.array([_GROWTH.get(count, (0, 0)) for count in Count])
+
+# In points. A slot and a level of a piece are priced for each round that is left to use them.
+ACTION, MASTER, SLOT, PIECE_LEVEL = 0.8, 0.8, 0.15, 0.1
+USUAL_SLOTS = 4  # with fewer, each is worth more
+MOST_USED = 8  # more actions, Masters or slots at once are of no further use
+DECIDED = 6.0  # a lead at which ending the game is as good as it gets
+
+
+@compiled
+def forecast(
+    scratch: Scratch,
+    table: State,
+    rules: CompiledRules,
+    seat: int,
+    source: int,
+    moments: int,
+    card: int,
+    pieces: int,
+    wait: float,
+) -> float:
+    """The points that `source`'s clauses for these moments are worth; adds to `scratch.gives`.
+
+    `card` is to be completed with `pieces`, in `wait` rounds. For a pile it is NONE, and what one
+    more card or piece would add is noted in the seat's outlook.
+    """
+    ability, rounds = rules.cards[source].ability, scratch.rounds_to_come
+    worth, chance = 0.0, 1.0
+    for number in range(ability.first, ability.end):
+        phrase = rules.phrases[number]
+        moment, effect = phrase.moment, phrase.effect
+        if chance > 0 and moments >> moment & 1:
+            first = 0.0 if moment == Moment.TAKE else rounds if moment == Moment.SCORING else wait
+            last = rounds if moment == Moment.TURN else first
+            low, high = _likely_count(table, rules, seat, phrase, card, pieces, first, last)
+            if effect == TEST:
+                passing = min(high, phrase.highest) - max(low, phrase.lowest) + 1
+                chance *= max(0.0, passing) / (high - low + 1)
+            elif effect < Effect.AMBASSADORS and (
+                effect == Effect.POINTS or moment != Moment.SCORING
+            ):
+                times = chance * (last - first if moment == Moment.TURN else 1.0)
+                amount, price = _priced(scratch, table, seat, phrase, card, (first + last) / 2)
+                each = amount * (low + high) / 2
+                if effect != Effect.POINTS:
+                    each = max(-MOST_USED, min(each, MOST_USED))
+                given = min(times, 1.0) * each if effect == Effect.END else times * each
+                scratch.gives[effect] += given
+                scratch.gives[AT_ONCE] += given * price * (moment == lowest_bit(moments))
+                worth += given * price
+                if card == NONE:
+                    _note_margin(scratch.outlooks[seat], phrase, times * amount * price)
+        if number + 1 == phrase.next_clause:
+            chance = 1.0
+    return worth
+
+
+@compiled
+def _likely_count(
+    table: State,
+    rules: CompiledRules,
+    seat: int,
+    phrase: Any,
+    card: int,
+    pieces: int,
+    first: float,
+    last: float,
+) -> tuple[float, float]:
+    """The range of a phrase's count, from `first` to `last` rounds from now."""
+    counted, completes = phrase.counted, phrase.moment == Moment.COMPLETE
+    subject = card if phrase.moment <= Moment.COMPLETE else NONE
+    now = count_for(table, rules, seat, phrase, subject, pieces * completes)
+    if card != NONE and phrase.moment != Moment.TAKE:
+        face = rules.cards[card]
+        now += counted == Count.CARDS or counted == Count.WHITE_CARDS + face.colour
+        now += face.points * (counted == Count.POINTS)
+    share = min(1.0, count_bits(phrase.shapes) / N_BASE_SHAPES) if phrase.shapes else 1.0
+    least, most = GROWTH[counted, 0] * share, GROWTH[counted, 1] * share
+    return max(min(now, 0), now + min(least * first, least * last)), now + most * last
+
+
+@compiled
+def _priced(
+    scratch: Scratch, table: State, seat: int, phrase: Any, card: int, when: float
+) -> tuple[float, float]:
+    """How much an outcome gives, and what each is worth in the deck's own points."""
+    effect, amount, left = phrase.effect, float(phrase.amount), scratch.rounds_to_come - when
+    price = ACTION
+    if effect == Effect.POINTS:
+        return amount, 1.0
+    if effect == Effect.MASTERS:
+        price = MASTER if phrase.moment == Moment.TURN else MASTER / 2
+    elif effect == Effect.SLOTS:
+        price = SLOT * left * USUAL_SLOTS / max(1.0, table.players[seat].slots + amount / 2 - 1)
+    elif effect == Effect.GAIN:
+        amount, price = 0.0, PIECE_LEVEL * left
+        offer = phrase.shapes & in_stock(table, 1, GHOST_LEVEL)
+        for shape in range(N_SHAPES):
+            amount = max(amount, LEVEL[shape] * (offer >> shape & 1))
+    elif effect == Effect.END:
+        # An end that is on its way whatever the seat does is no gain or loss to it.
+        lead = scratch.outlooks[seat].lead * scratch.deck.per_point
+        amount = 0.0 if card == NONE or table.triggered else 1.0
+        price = max(-DECIDED, min(lead, DECIDED)) * min(left, 3.0) / 6
+    return amount, price / scratch.deck.per_point
+
+
+@compiled
+def _note_margin(outlook: Any, phrase: Any, worth: float) -> None:
+    counted = phrase.counted
+    for colour in (WHITE, BLACK):
+        if counted == Count.CARDS or counted == Count.WHITE_CARDS + colour:
+            outlook.per_card[colour] += worth
+    if counted == Count.PIECES or counted == Count.DIFFERENT:
+        for shape in range(N_SHAPES):
+            if phrase.shapes >> shape & 1:
+                outlook.per_piece[shape] += worth * (counted == Count.PIECES)
+                outlook.per_shape[shape] += worth * (counted == Count.DIFFERENT)
