@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from projectl.bots.config import BOT_CONFIG
-from projectl.bots.driver import GAME, TASK, play_games, search_if_needed
+from projectl.bots.driver import GAME, TASK, extras_if_needed, play_games
 from projectl.bots.networks.learnt import weights_for
 from projectl.bots.player import Bot, bot
 from projectl.bots.pool import scratch_for
@@ -80,7 +80,7 @@ def play_compiled(
     different = tuple(dict.fromkeys(networks))
     configs["networks"] = [different.index(each) for each in networks]
     players = compile_rules(setup), weights_for(different, setup), configs
-    task, search = new(TASK), search_if_needed(configs)
+    task, extras = new(TASK), extras_if_needed(configs)
     task.seed_key, task.bot_key, task.from_start = key_of(seed), key_of(bot_seed), start is None
     if start is not None:
         task.start = start
@@ -89,7 +89,7 @@ def play_compiled(
     with scratch_for(setup) as scratch:
         while done < len(schedule) and not (stop and stop.is_set()):
             part = schedule[done : done + at_once]
-            played = play_games(scratch, *players, task, part, steps, search)
+            played = play_games(scratch, *players, task, part, steps, extras)
             if played:
                 ends = part["end"][:played].copy()
                 yield steps[: ends[-1]].copy(), ends

@@ -35,9 +35,9 @@ GAME = record(
 )
 
 
-def search_if_needed(configs: Iterable[BotConfig]) -> bool | None:
-    """The `search` argument below. With None, Numba leaves `search` out and compiles sooner."""
-    return any(config["method"] == Method.SEARCH for config in configs) or None
+def extras_if_needed(configs: Iterable[BotConfig]) -> bool | None:
+    """The `extras` argument below. With None, Numba leaves `search` and `casual` out."""
+    return any(config["method"] in (Method.SEARCH, Method.CASUAL) for config in configs) or None
 
 
 @compiled
@@ -53,7 +53,7 @@ def choose_steps(
     weights: Weights,
     config: BotConfig,
     key: int,
-    search: bool | None,
+    extras: bool | None,
 ) -> None:
     """Leave in `scratch.steps` an action, or as much of one as can be chosen yet."""
     scratch.chance, scratch.barred, scratch.n_steps = key, 0, 0
@@ -61,13 +61,14 @@ def choose_steps(
     if config.method == Method.RANDOM:
         add_step(scratch, random_step(scratch, table, rules, config))
     elif config.method == Method.CASUAL:
-        choose_casually(scratch, table, rules, config)
+        if extras is not None:
+            choose_casually(scratch, table, rules, config)
     elif config.error_rate > 0 and happens(scratch, config.error_rate):
         # People slip into moves that look plausible, not into random ones.
         choose_quickly(scratch, table, rules, weights, config, SLIP_NOISE, SECOND_BEST)
     elif config.method == Method.QUICK or table.stage == Stage.TOUCHING:
         choose_quickly(scratch, table, rules, weights, config, NEAR_TIE, BEST)
-    elif search is not None:
+    elif extras is not None:
         choose_by_search(scratch, table, rules, weights, config)
 
 
@@ -80,7 +81,7 @@ def play_games(
     task: Any,
     games: Any,
     steps: Any,
-    search: bool | None,
+    extras: bool | None,
 ) -> int:
     """Play each of `games` and fill in its results. Returns how many fitted into `steps`."""
     table, used = task.table, 0
@@ -99,7 +100,7 @@ def play_games(
             scratch.casual.person = mix(game_key, table.seat)
             key = mix(scratch.casual.person, used - first)
             config = configs[game.lineup[table.seat]]
-            choose_steps(scratch, table, rules, networks[config.networks], config, key, search)
+            choose_steps(scratch, table, rules, networks[config.networks], config, key, extras)
             for index in range(scratch.n_steps):
                 steps[used] = scratch.steps[index]
                 advance(table, rules, steps[used])

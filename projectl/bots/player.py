@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from projectl.bots.config import BotConfig
-from projectl.bots.driver import choose_steps, search_if_needed
+from projectl.bots.driver import choose_steps, extras_if_needed
 from projectl.bots.networks.learnt import Networks, weights_for
 from projectl.bots.pool import FINGERPRINT, scratch_for
 from projectl.bots.saved import SUFFIX, Saved, read_bot, shipped, write_bot
@@ -125,7 +125,7 @@ class Bot:
             while not action.complete:
                 position = scratch, action.table, action.compiled_rules
                 step_key = mix(key, len(action.steps))
-                choose_steps(*position, weights, config, step_key, search_if_needed([config]))
+                choose_steps(*position, weights, config, step_key, extras_if_needed([config]))
                 for step in scratch.steps[: scratch.n_steps].tolist():
                     action.push(step)
         return action.move

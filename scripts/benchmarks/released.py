@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from projectl.bots import Bot, adapt
-from projectl.bots.driver import choose_steps, search_if_needed
+from projectl.bots.driver import choose_steps, extras_if_needed
 from projectl.bots.pool import scratch_for
 from projectl.kernel.chance import key_of, mix
 from projectl.kernel.compiled_rules import compile_rules
@@ -69,8 +69,8 @@ def against_release(
         design = players, setup.rules.to_dict(), setup.deck.to_dict()
         send((theirs, weights, *design, SEED, deals.tolist(), seats))
         thinker = rules, player._weights(setup), player._config
-        search, chosen, key = search_if_needed([player._config]), scratch.steps, key_of(SEED)
-        choose_steps(scratch, tables[0], *thinker, 0, search)  # loading is not thinking
+        extras, chosen, key = extras_if_needed([player._config]), scratch.steps, key_of(SEED)
+        choose_steps(scratch, tables[0], *thinker, 0, extras)  # loading is not thinking
         replies, thought, their_thought = dict.fromkeys(range(len(tables)), ()), 0.0, 0.0
         while replies:
             news = {}
@@ -80,7 +80,7 @@ def against_release(
                     advance(table, rules, step)
                 while table["stage"] != Stage.OVER and table["seat"] == chairs[game]:
                     key, began = mix(key, 0), time.process_time()
-                    choose_steps(scratch, table, *thinker, key, search)
+                    choose_steps(scratch, table, *thinker, key, extras)
                     thought += time.process_time() - began
                     for step in chosen[: scratch["n_steps"]].tolist():
                         advance(table, rules, step)

@@ -39,9 +39,9 @@ def practise(
     rival_weights: Weights,
     rival: BotConfig,
     gradient: Weights,
-    search: Any,
+    extras: Any,
 ) -> None:
-    """`search` is as for `choose_steps`."""
+    """`extras` is as for `choose_steps`."""
     table = notes.table
     while lesson.played < lesson.games and lesson.work < lesson.most_work:
         shuffle(table, rules, lesson.key, lesson.played)
@@ -72,9 +72,9 @@ def practise(
                 notes.decisions[notes.n_decisions - 1].explored = True
                 choose_quickly(scratch, table, rules, weights, config, STRAY_NOISE, BEST)
             elif watching or not ours:
-                choose_steps(scratch, table, rules, rival_weights, rival, key, search)
+                choose_steps(scratch, table, rules, rival_weights, rival, key, extras)
             elif not (deciding and _decide(scratch, notes, rules, lesson, weights, config)):
-                choose_steps(scratch, table, rules, weights, config, key, search)
+                choose_steps(scratch, table, rules, weights, config, key, extras)
             for index in range(scratch.n_steps):
                 advance(table, rules, scratch.steps[index])
         look_as(scratch, config)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from projectl.bots.config import BOT_CONFIG, BotConfig, Method
-from projectl.bots.driver import search_if_needed
+from projectl.bots.driver import extras_if_needed
 from projectl.bots.networks.learnt import FIRST_CARD, FIRST_VALUE, Networks, flat, floats_for
 from projectl.bots.pool import prepared, scratch_for
 from projectl.bots.scratch import WEIGHTS, Weights, aligned
@@ -143,8 +143,8 @@ class Trainer:
             with scratch_for(setup) as scratch:
                 learner = self._weights[0], self.config
                 rival = self._rival_weights[0], self.rival
-                sums, search = self._gradients[number], search_if_needed([self.rival])
-                practise(scratch, notes, rules, lesson, *learner, *rival, sums, search)
+                sums, extras = self._gradients[number], extras_if_needed([self.rival])
+                practise(scratch, notes, rules, lesson, *learner, *rival, sums, extras)
         finally:
             self._spare_notes.put(notes)
         return gradient
