@@ -31,9 +31,11 @@ _GROWTH = {
 }
 GROWTH = np.array([_GROWTH.get(count, (0, 0)) for count in Count])
 
-# In points. A slot and a level of a piece are priced for each round that is left to use them.
-ACTION, MASTER, SLOT, PIECE_LEVEL = 0.8, 0.8, 0.15, 0.1
-USUAL_SLOTS = 4  # with fewer, each is worth more
+# Prices in points, near those with which `quick` does best against `quick/blind`.
+ACTION, ACTION_EACH_TURN = 1.0, 0.5
+FIRST_MASTER, FURTHER_MASTER = 0.8, 0.08
+# These are for each round that is left. Slots are worth less and less, and little from the fifth.
+PIECE_LEVEL, FOURTH_SLOT, FIFTH_SLOT = 0.05, 0.17, 0.01
 MOST_USED = 8  # more actions, Masters or slots at once are of no further use
 DECIDED = 6.0  # a lead at which ending the game is as good as it gets
 
@@ -67,11 +69,10 @@ def forecast(
             if effect == TEST:
                 passing = min(high, phrase.highest) - max(low, phrase.lowest) + 1
                 chance *= max(0.0, passing) / (high - low + 1)
-            elif effect < Effect.AMBASSADORS and (
-                effect == Effect.POINTS or moment != Moment.SCORING
-            ):
+            elif effect == Effect.POINTS or (effect <= Effect.END and moment != Moment.SCORING):
                 times = chance * (last - first if moment == Moment.TURN else 1.0)
-                amount, price = _priced(scratch, table, seat, phrase, card, (first + last) / 2)
+                when = (first + last) / 2
+                amount, price = _priced(scratch, table, rules, seat, phrase, card, when)
                 each = amount * (low + high) / 2
                 if effect != Effect.POINTS:
                     each = max(-MOST_USED, min(each, MOST_USED))
@@ -112,17 +113,24 @@ def _likely_count(
 
 @compiled
 def _priced(
-    scratch: Scratch, table: State, seat: int, phrase: Any, card: int, when: float
+    scratch: Scratch,
+    table: State,
+    rules: CompiledRules,
+    seat: int,
+    phrase: Any,
+    card: int,
+    when: float,
 ) -> tuple[float, float]:
     """How much an outcome gives, and what each is worth in the deck's own points."""
     effect, amount, left = phrase.effect, float(phrase.amount), scratch.rounds_to_come - when
-    price = ACTION
+    price = ACTION_EACH_TURN if phrase.moment == Moment.TURN else ACTION
     if effect == Effect.POINTS:
         return amount, 1.0
     if effect == Effect.MASTERS:
-        price = MASTER if phrase.moment == Moment.TURN else MASTER / 2
+        price = FIRST_MASTER if rules.masters_per_turn + min(amount, 0) < 1 else FURTHER_MASTER
     elif effect == Effect.SLOTS:
-        price = SLOT * left * USUAL_SLOTS / max(1.0, table.players[seat].slots + amount / 2 - 1)
+        middle_slot = table.players[seat].slots + (amount + 1) / 2
+        price = left * max(FIFTH_SLOT, FOURTH_SLOT * min(5 - middle_slot, 3))
     elif effect == Effect.GAIN:
         amount, price = 0.0, PIECE_LEVEL * left
         offer = phrase.shapes & in_stock(table, 1, GHOST_LEVEL)
@@ -132,7 +140,7 @@ def _priced(
         # An end that is on its way whatever the seat does is no gain or loss to it.
         lead = scratch.outlooks[seat].lead * scratch.deck.per_point
         amount = 0.0 if card == NONE or table.triggered else 1.0
-        price = max(-DECIDED, min(lead, DECIDED)) * min(left, 3.0) / 6
+        price = max(-DECIDED, min(lead, DECIDED)) * min(left, 3.0) / 15
     return amount, price / scratch.deck.per_point
 
 
