@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from projectl.agents.actions import action_mask
 from projectl.game.action import Action
 from projectl.kernel.credits import current_tile
-from projectl.kernel.state import MAX_ROW, CompiledRules, Stage, State
+from projectl.kernel.geometry import N_SHAPES, SHAPE_OF
+from projectl.kernel.puzzles import LASTING
+from projectl.kernel.state import MAX_ROW, NONE, CompiledRules, Stage, State
 from projectl.model.cards import REWARDS
 from projectl.model.shapes import CELLS
 
@@ -18,6 +20,7 @@ Observation = dict[str, NDArray[Any]]
 HOLDINGS = (
     *("supply", "placed", "points", "n_completed", "touch_points"),
     *("credits", "new_credits", "ambassadors", "new_ambassadors"),
+    *("slots", "in_pile", "scoring_points"),
 )
 CHOICES = (
     Stage.ACTING,
@@ -53,7 +56,19 @@ def _parts(table: State, rules: CompiledRules, seat: int) -> Iterator[ArrayLike]
     yield _cards(rules, offered, rules.cards["area"][offered])
     players = np.asarray(table.players)[(seat + np.arange(rules.players)) % rules.players]
     yield np.column_stack([players[name] for name in HOLDINGS]).ravel()
-    yield _cards(rules, players["puzzles"]["card"].ravel(), players["puzzles"]["open"].ravel())
+    puzzles = players["puzzles"].ravel()
+    yield _cards(rules, puzzles["card"], puzzles["open"])
+    yield _pieces_on(puzzles)
+    acts_from_pile = rules.cards["ability"]["moments"][: rules.n_cards] & LASTING != 0
+    holders = table.whereabouts[: rules.n_cards][acts_from_pile]
+    yield (holders[:, None] == (seat + np.arange(rules.players)) % rules.players).ravel()
+
+
+def _pieces_on(puzzles: NDArray[Any]) -> ArrayLike:
+    """How many of each shape lie on each puzzle, which limits and bonuses may depend on."""
+    lying = np.arange(CELLS) < (puzzles["n_pieces"] * (puzzles["card"] != NONE))[:, None]
+    shapes = np.where(lying, SHAPE_OF[puzzles["pieces"]], NONE)
+    return (shapes[:, :, None] == np.arange(N_SHAPES)).sum(axis=1).ravel()
 
 
 def _cards(rules: CompiledRules, numbers: NDArray[Any], open_cells: NDArray[Any]) -> ArrayLike:

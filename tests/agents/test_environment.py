@@ -4,19 +4,26 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
-from projectl import Design, Game, ProjectLError, Rules, arena, simulate
+from projectl import Deck, Design, Game, ProjectLError, Rules, arena, simulate
 from projectl.agents import action_text, as_bot, env
 from projectl.agents.actions import ACTIONS
 from projectl.agents.observations import observe
 from projectl.game.action import Action
 
 SHORT = Rules.preset("revised", round_limit=5)
+CHOICE = "gain 2 or 3L"
+ABILITY = f"all different; on take: {CHOICE}; on complete: {CHOICE}; each turn: +1 slot"
+CHOOSY = Deck(card.replace(ability=ABILITY) for card in Deck.base())
 DESIGNS = {
     "revised": (Design(SHORT), 3),
     "solo": (Design(SHORT.replace(solo="hard")), 1),
     "expansions": (
         Design(SHORT.replace(ghost=True, ambassador=True, finesse=True, line_clear=True)),
         5,
+    ),
+    "abilities": (
+        Design(SHORT.replace(house_rules=f"each turn: {CHOICE}; at scoring: {CHOICE}"), CHOOSY),
+        2,
     ),
 }
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # advice against dict observations
@@ -92,6 +99,32 @@ def test_the_mask_holds_the_games_legal_moves():
     assert {"gain 1", "draw black", "exchange 2 3L", "take card 3 of row 1"} < texts
     assert not table.observe("player_1")["action_mask"].any()
     assert len(set(map(action_text, range(len(ACTIONS))))) == len(ACTIONS)
+
+
+def test_an_agent_is_offered_each_choice_of_an_ability_and_sees_what_abilities_did():
+    rules = Rules(house_rules=f"each turn if round = 1: {CHOICE}", blind_take=True)
+    deck = Deck(
+        card.replace(shape="##", ability="on take: gain 4T or 4L; each turn: +0 points")
+        for card in Deck.base()
+    )
+    table = env(Design(rules, deck))
+    table.reset(seed=1)
+
+    def choose(text):
+        legal = {action_text(n): n for n in np.flatnonzero(table.last()[0]["action_mask"])}
+        table.step(next(number for words, number in legal.items() if words.startswith(text)))
+        return set(legal)
+
+    def piles(agent):
+        return table.observe(agent)["observation"][-2 * len(deck) :].reshape(-1, 2).sum(0).tolist()
+
+    assert choose("gain 3L") == {"gain 2", "gain 3L"}
+    for take in ("take", "draw white"):
+        choose(take)
+        assert choose("gain 4T") == {"gain 4T", "gain 4L"}
+    assert piles("player_0") == [0, 0]
+    choose("place 2")
+    assert (piles("player_0"), piles("player_1")) == ([1, 0], [0, 1])
 
 
 @pytest.mark.parametrize(("action", "said"), [(300, "not legal now"), ("take", "whole number")])
