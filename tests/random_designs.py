@@ -79,3 +79,35 @@ def random_setup(
         with suppress(ProjectLError):
             rules = Rules.preset(rng.choice(list(PRESETS)), **switches | fixed)
             return set_up(players, rules, deck)
+
+
+# The kinds that designers write; `random_sentences` has the wild ones. {} is a small number.
+CARD_ABILITIES = [
+    *("on complete: +{} actions", "on take: -1 action", "on take: +1 action", "on take: gain 2"),
+    *("on complete: gain 3L or 4T", "on complete: -{} points", "on take: +{} points"),
+    *("on complete: +1 master", "each turn: +1 master", "each turn: -1 master"),
+    *("on complete: +1 slot", "on complete: -1 slot", "on complete: end the game"),
+    *("each turn: +1 action", "each turn: gain 1", "each turn if round >= 5: +1 point"),
+    *("at scoring: +1 point per white card", "at scoring: +{} points per 4T"),
+    *("at scoring: +1 point per different shape", "at scoring if black card >= 4: +{} points"),
+    *("no level 1; on complete: +1 point per piece used", "all different", "at most 4 pieces"),
+]
+HOUSE_RULES = [
+    "each turn if round = 1 and first seat: -1 action",
+    "each turn if points behind >= 5: +1 action",
+    "each turn if points >= 15: end the game",
+    "on complete if black and piece used <= 3: +1 point",
+    "at scoring: +1 point per level 4 piece",
+    "at scoring: -{} points per unfinished card",
+]
+
+
+def random_abilities(rng: random.Random, deck: Deck | None = None) -> tuple[Deck, str]:
+    """A deck in which some cards have an ability, and up to two house rules."""
+    share, few = rng.uniform(0.08, 0.3), rng.sample(CARD_ABILITIES, rng.randint(2, 10))
+    cards = [
+        card.replace(ability=rng.choice(few).format(rng.randint(1, 3)) * (rng.random() < share))
+        for card in deck or Deck.base()
+    ]
+    house_rules = "; ".join(rng.sample(HOUSE_RULES, rng.choice((0, 0, 1, 2))))
+    return Deck(cards), house_rules.format(rng.randint(1, 2))
