@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -179,7 +180,7 @@ def test_a_damaged_run_is_listed_with_its_fault_and_can_be_deleted(session):
 
 def test_read_only_offers_no_change_and_refuses_any(session):
     page = opened(Session(Workspace(session.workspace.root, read_only=True)))
-    assert "<button" not in page.runs.html
+    assert re.findall(r"<button[^>]*>(\w+)", page.runs.html) == ["Compare"]
     for action, answer in [("delete", ""), ("rename", "b"), ("extend", "5")]:
         press(page, action, answer, run="a")
         assert "read-only" in page.dialog.error

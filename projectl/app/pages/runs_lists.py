@@ -46,7 +46,7 @@ def run_row(
             writer and _progress(writer),
         ],
         [
-            (editable and run.games and not writer and _button("Compare", "compare")) or None,
+            bool(run.games) and not writer and _button("Compare", "compare"),
             editable and _run_buttons(run, writer, extends),
         ],
         data_run=run.name,
