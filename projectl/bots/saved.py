@@ -11,11 +11,12 @@ from pydantic import BaseModel, Field, ValidationError
 from projectl.bots.networks.learnt import Networks
 from projectl.bots.spec import Spec, spec_named
 from projectl.model.errors import ProjectLError, plain_problems
+from projectl.model.json_files import json_in
 from projectl.model.storage import check_format, write_whole
 
 FORMAT = 1
 SUFFIX = ".bot"
-MAX_BYTES = 8_000_000  # a bot that knows 1,000 cards takes under 2 MB
+MAX_FILE_MB = 8  # a bot that knows 1,000 cards takes under 2 MB
 SHIPPED = Path(__file__).parent / "networks"
 
 
@@ -48,21 +49,12 @@ def write_bot(path: str | PathLike[str], saved: Saved) -> None:
 def read_bot(path: str | PathLike[str]) -> Saved:
     try:
         with Path(path).expanduser().open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            content = file.read(MAX_FILE_MB * 2**20 + 1)
     except OSError as error:
         raise ProjectLError(f"Cannot read the bot {path}: {error.strerror}.") from None
     except (ValueError, RuntimeError):
         raise ProjectLError(f"Cannot read the bot {str(path)[:80]!r}: it is no path.") from None
-    if len(content) > MAX_BYTES:
-        raise ProjectLError(f"{path} is not a saved bot: it is over {MAX_BYTES // 10**6} MB.")
-    try:
-        stored = json.loads(content)
-    except json.JSONDecodeError as error:
-        raise ProjectLError(
-            f"{path}, line {error.lineno}: a saved bot is JSON, and this is not."
-        ) from None
-    except (ValueError, RecursionError):
-        stored = None
+    stored = json_in(content, path, "a saved bot", MAX_FILE_MB)
     if not isinstance(stored, dict):
         raise ProjectLError(f"{path} is not a saved bot.")
     check_format(path, stored.get("format"), FORMAT)

@@ -40,6 +40,12 @@ ALIASES = {
 }
 
 _EXPANSIONS = {"": "base", "base game": "base", "core": "base", "ghost piece": "ghost"}
+_MISNAMED = {
+    "copies": r"#|n|num|.*cop(y|ys|ie|ies|eis).*",
+    "expansion": r"sets?|packs?|expan.*",
+    "ability": r"abil.*",
+    "every_game": r"always.*",
+}
 _NO_ABILITY = ("-", "–", "—", "none", "n/a")
 _TOTAL = r"(sub|grand )?(totals?|sum|average|mean)( \w+)?"
 
@@ -68,6 +74,7 @@ def open_deck_file(file: str | PathLike[str] | bytes, name: str = "The deck file
         limit = f" A deck holds at most {MAX_CARDS:,} cards and {MAX_TILES} tiles."
         raise DeckError(str(error) + limit * str(error).endswith(" rows.")) from None
     _doubt_quantities(sheet)
+    _doubt_notes(sheet)
     components, table = _components(sheet), sheet.table
     table.check(DeckError)
     cards = [component for component in components if isinstance(component, Card)]
@@ -163,10 +170,29 @@ def _doubt_quantities(sheet: Sheet) -> None:
         return
     rows = [row for row in sheet.rows() if row["copies"] and not _is_remark(row)]
     counts_cells = len(rows) > 2 and all(r["copies"] == str(r["shape"].count("#")) for r in rows)
-    if counts_cells or not any(re.match(r"[\d=]", row["copies"]) for row in rows):
+    if counts_cells or not any(re.match(r"[x×]? ?[\d=]", row["copies"]) for row in rows):
         del sheet.columns["copies"]
     else:
         sheet.table.caveats.append(f"Column {sheet.table.column_name(place)} was read as copies.")
+
+
+def _doubt_notes(sheet: Sheet) -> None:
+    """Another column is only a note, so say when it seems meant as one of ours."""
+    table, missing = sheet.table, [name for name in OPTIONAL if name not in sheet.columns]
+    for place, heading in enumerate(table.headings):
+        key = heading_key(heading)
+        if place in sheet.columns.values() or key == "abilitytext":
+            continue
+        texts = [text for record in table.records if (text := tidy(record.cells[place]))]
+        meant = [name for name in missing if re.fullmatch(_MISNAMED.get(name, name), key)]
+        if "ability" in missing and any(":" in text and not fault_in(text) for text in texts):
+            meant.append("ability")
+        numbers_rows = key in ("#", "n", "num") and len(set(texts)) == len(texts) > 2
+        if meant and texts and not numbers_rows:
+            table.caveats.append(
+                f"Column {table.column_name(place)} is kept as a note, and changes nothing in "
+                f"play. For it to count, name it {meant[0]}."
+            )
 
 
 def _components(sheet: Sheet) -> list[Component | None]:
@@ -287,7 +313,7 @@ _CARD_FIELDS: Fields = {
     "points": ("points", whole_number_in),
     "reward": ("reward", _reward),
     "shape": ("shape", _drawing),
-    "copies": ("copies", lambda text: whole_number_in(tidy(text) or "1")),
+    "copies": ("copies", lambda text: whole_number_in(tidy(text).strip("x×") or "1")),
     "expansion": ("expansion", lambda text: _EXPANSIONS.get(_word(text), _word(text))),
     "unofficial": ("unofficial", flag_in),
     "ability": ("ability", lambda text: "" if _word(text) in _NO_ABILITY else text),

@@ -75,7 +75,8 @@ class Deck(Shown):
             )
         except ValidationError as error:
             field, cause = plain_problems(error)[0]
-            raise DeckError(f"A stored card is damaged: {field} {cause}.") from None
+            named = error.errors()[0].get("ctx", {}).get("error") or f"{field} {cause}."
+            raise DeckError(f"A stored card is damaged: {named}") from None
 
     def of_colour(self, colour: Colour) -> tuple[Card, ...]:
         return tuple(card for card in self.cards if card.deck == colour)

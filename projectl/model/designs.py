@@ -11,6 +11,7 @@ from typing import Any
 from projectl.model.cards import Card, Tile
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
+from projectl.model.json_files import json_in
 from projectl.model.player_counts import MAX_PLAYERS, with_counts
 from projectl.model.rules import Rules, switch_text
 from projectl.model.settings import CARD_FIELDS, deck_with, rules_with_part, setting_named, value_of
@@ -130,16 +131,7 @@ class Design(Shown):
 
     @classmethod
     def from_bytes(cls, content: bytes, source: object = "The design") -> "Design":
-        if len(content) > MAX_FILE_MB * 2**20:
-            raise ProjectLError(f"{source} is larger than the limit of {MAX_FILE_MB} MB.")
-        try:
-            stored = json.loads(content)
-        except json.JSONDecodeError as error:
-            raise ProjectLError(
-                f"{source}, line {error.lineno}: not a design file ({error.msg})."
-            ) from None
-        except (ValueError, RecursionError):
-            stored = None
+        stored = json_in(content, source, "a design file", MAX_FILE_MB)
         return cls.from_dict(stored, source)
 
 

@@ -9,13 +9,13 @@ from projectl.analysis.measures.measure import Measure
 from projectl.analysis.topics.catalogue import measures_for
 from projectl.analysis.topics.topic import Scope
 from projectl.model.errors import ProjectLError
+from projectl.model.json_files import json_in
 from projectl.model.rules import Rules
 from projectl.model.storage import check_format
 from projectl.workspace.folder import Shelf, Workspace
 
 FORMAT = 1
 MAX_MEASURES = 20
-MAX_FILE_BYTES = 100_000
 _FIELDS = ("name", "label", "sql", "matters", "share", "within")
 _EVERY_ACTION = Rules.preset("revised", ghost=True, ambassador=True, finesse=True)
 
@@ -62,12 +62,12 @@ def _read(file: Path) -> Measure:
     title = f"The saved measure measures/{file.name}"
     try:
         with file.open("rb") as opened:
-            stored = json.loads(opened.read(MAX_FILE_BYTES))
+            stored = json_in(opened.read(2**20 + 1), title, "a measure", limit_mb=1)
         check_format(title, stored["format"], FORMAT)
         fields = {name: stored[name] for name in _FIELDS}
     except ProjectLError:
         raise
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+    except (OSError, KeyError, TypeError):
         raise ProjectLError(f"{title} is damaged. Mend or delete that file.") from None
     try:
         return sql_measure(**fields)

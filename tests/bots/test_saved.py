@@ -46,9 +46,9 @@ def changed(stored, **networks):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda stored: "", "line 1: a saved bot is JSON"),
-        (lambda stored: "[" * 100_000, "is not a saved bot"),
-        (lambda stored: " " * 8_000_001, "over 8 MB"),
+        (lambda stored: "", "line 1: not a saved bot"),
+        (lambda stored: "[" * 100_000, "limit of 30 levels"),
+        (lambda stored: " " * 9_000_000, "limit of 8 MB"),
         (lambda stored: json.dumps({**stored, "format": 2}), "newer projectl"),
         (lambda stored: json.dumps({**stored, "bot": "os:getcwd"}), "no bot 'os:getcwd'"),
         (lambda stored: json.dumps({"format": 1}), "damaged: bot"),

@@ -230,6 +230,20 @@ def test_a_count_of_something_else_stays_a_note():
     assert read_deck(deck_bytes(noted, "deck.csv")) == noted
 
 
+@pytest.mark.parametrize(
+    ("heading", "cell", "meant"),
+    [
+        ("Copys", 3, "copies"),
+        ("Set", "tides", "expansion"),
+        ("Text", "on take: +1 point", "ability"),
+    ],
+)
+def test_a_note_that_seems_meant_to_count_is_pointed_out(heading, cell, meant):
+    opened = open_deck_file(workbook([[*HEADER, heading], [*ROWS[1], cell]]))
+    assert opened.deck["W1"].replace(notes=()) == BASE["W1"]
+    assert opened.caveats[0].endswith(f"For it to count, name it {meant}.")
+
+
 def test_a_formula_with_no_result_is_named():
     with pytest.raises(DeckError, match=r"\(copies\): '=2\*2' is a formula with no saved result"):
         read_deck(workbook([[*HEADER, "copies"], [*ROWS[1], "=2*2"]]))

@@ -43,13 +43,33 @@ def test_the_stored_sample_opens_and_is_written_back_the_same(tmp_path):
     [
         ({"format": 99}, "newer projectl"),
         ({"rules": {"row_size": 99}}, "row_size cannot be 99"),
-        ({"deck": {"cards": [{"id": "W1"}]}}, "card is damaged"),
+        ({"deck": {"cards": [{"id": "W1"}]}}, "card is damaged: W1: deck is missing"),
         ({"deck": None}, "is damaged"),
     ],
 )
 def test_a_bad_design_file_is_named(change, cause):
     with pytest.raises(ProjectLError, match=f"mine.json.*{cause}"):
         Design.from_bytes(json.dumps(CLASSIC.to_dict() | change).encode(), "mine.json")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (b'"points": 2', b'"points": 5, "points": 2', "gives 'points' two values"),
+        (b'"note": ""', b'"note": "Zo\xeb"', "line 5: not a design file, or not saved as UTF-8"),
+        (b'"note": ""', b'"note": ,', "line 5: not a design file"),
+        (b'"note": ""', b'"note": ' + b"[" * 40 + b"]" * 40, "limit of 30 levels"),
+    ],
+)
+def test_a_slip_in_an_edited_design_file_is_named(old, new, cause):
+    with pytest.raises(ProjectLError, match=cause):
+        Design.from_bytes(CLASSIC.to_text().encode().replace(old, new, 1))
+
+
+def test_null_texts_are_empty():
+    stored = json.dumps(CLASSIC.to_dict() | {"note": None, "parent": None})
+    design = Design.from_bytes(stored.encode("utf-16"))
+    assert (design.note, design.parent) == ("", "")
 
 
 @pytest.mark.parametrize(

@@ -158,6 +158,18 @@ READINGS = {
         [IVY_WINS, JON_WINS],
         "read as people: Ivy, Jon.",
     ),
+    "running totals and other counts": (
+        "Datum,Ivy's score,Jon score,Ivy total,Black cards,Regeln\n2-5-25,23,16,23,12,1.1\n"
+        "3-5-25,12,27,35,16,1.2\n",
+        [IVY_WINS, JON_WINS],
+        "not read as people: D (Ivy total), E (Black cards) and F (Regeln).",
+    ),
+    "scores with a unit or an exponent": ("Ivy,Jon\n23 pts,1.6E+01\n", [IVY_WINS], "Ivy, Jon."),
+    "0 for somebody absent": (
+        "Ivy,Jon,Kit\n23,16,0\n12,27,9\n",
+        [f"{IVY_WINS}, Kit 0", f"{JON_WINS}, Kit 9"],
+        "0 counts as having played, in 1 of the 2",
+    ),
     "a person called Min": (
         "Ivy,Min,Jon\n23,9,16\n",
         ["Ivy 23 (won), Min 9, Jon 16"],
@@ -197,6 +209,9 @@ def test_a_sheet_is_read_as_its_writer_meant_and_says_how(tmp_path, kind):
         ("Ada,Ben,first\n21,18,Cleo\n", "'Cleo' should be one of this game's players"),
         ("Ada,Ben,winner\n21,18,Ben\n", "Ben is marked as the winner with 18"),
         ("Ada,Ben,Cleo\n2,DNF,3\n4,5,6\n", r"row 2, column B \(Ben\): 'DNF' should be"),
+        ("Ada,Ben,Cleo\n2,3,9*\n", r"\(Cleo\): '9\*' should be a number"),
+        ("Ada,Ben,ada\n2,3,9\n", r"A \(Ada\) and C \(ada\) name one person"),
+        ("Ada,Ben,length\n2,3,0.0243\n", "less than a minute"),
         ("game,name,score\n1,Ivy,1\n1,Jon,2\n1,ivy,3\n1,Jon,4\n", "'ivy' plays twice in one game"),
         ("name,score\nIvy,1\nJon,2\nKit,3\nIvy,4\n", "'Ivy' plays twice"),
         (
@@ -210,7 +225,7 @@ def test_a_sheet_is_read_as_its_writer_meant_and_says_how(tmp_path, kind):
         ("21,18\n17,22\n", "no header"),
         ('{"plays": [{"gameRefId": 1}]}', "play 1: it is damaged"),
         ('{"name": "a design"}', "not a BG Stats export"),
-        ('{"plays": [\n{"gameRefId', "line 2: this JSON is damaged"),
+        ('{"plays": [\n{"gameRefId', "line 2: not a BG Stats export"),
         ('{"plays": ' + "[" * 31, "limit of 30 levels"),
         ("<plays>" * 31, "limit of 30 levels"),
         ("<plays>\n<play>", "line 2: this XML is damaged"),
@@ -241,6 +256,33 @@ def test_unknown_seats_and_untimed_games_count_in_all_else(tmp_path):
     assert balance.rows() == [(2, 0, 1, 0), (2, 1, 1, 1), (3, 0, 1, 0)]
     assert game_length(run).select("games", "minutes").row(0) == (2, 44)
     assert report(imported(tmp_path, "Ivy,Jon\n23,16\n12,27\n")).about.games == 2
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "minutes"),
+    [
+        ("Play time", "35", 35),
+        ("length", "1h 05m", 65),
+        ("time", "0:35", 35),
+        ("time", "3:30", None),
+    ],
+)
+def test_a_length_of_time_is_told_from_a_person_and_the_time_of_day(
+    tmp_path, heading, cell, minutes
+):
+    run = imported(tmp_path, f"Ivy,Jon,{heading}\n23,16,{cell}\n")
+    assert run.games.select("players", "minutes").collect().rows() == [(2, minutes)]
+
+
+def test_a_habit_of_listing_is_not_taken_for_a_seats_edge(tmp_path):
+    heading = "player 1,score 1,player 2,score 2\n"
+    ranked = heading + "Ivy,23,Jon,16\nJon,27,Ivy,12\n" * 4
+    run = imported(tmp_path, ranked)
+    assert (len(run), run.seats.collect()["seat"].null_count()) == (8, 16)
+    assert "The winner is always listed first" in run.notes[0]
+    assert imported(tmp_path, ranked, order="listed").seats.collect()["seat"].null_count() == 0
+    by_name = imported(tmp_path, heading + "Ivy,23,Jon,16\nIvy,12,Jon,27\n" * 4)
+    assert "Ivy is always listed first" in by_name.notes[1]
 
 
 def test_extra_columns_are_kept_to_filter_and_split_by(tmp_path, cli):
@@ -321,6 +363,18 @@ def test_the_tab_with_scores_is_found_and_two_such_need_a_choice(tmp_path):
     both = workbook(tmp_path / "b.xlsx", **tabs, June=[["Ivy", "Jon"], [12, 27]])
     assert "several tabs hold scores: 'May' and 'June'" in preview_import(both).problems[0]
     assert preview_import(both, tab="june").examples == [JON_WINS]
+
+
+def test_hidden_rows_are_read_and_that_is_told(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", Plays=[["Ivy", "Jon"], [23, 16], [12, 27]])
+    book = openpyxl.load_workbook(path)
+    book["Plays"].row_dimensions[3].hidden = True
+    book.save(path)
+    preview = preview_import(path)
+    assert (preview.games, preview.notes[0]) == (
+        2,
+        "The workbook hides 1 row, read like any other.",
+    )
 
 
 def test_a_score_that_was_never_calculated_is_not_an_absent_player(tmp_path):

@@ -53,8 +53,10 @@ class Measure:
             return f"its table should be a function, or one of {', '.join(TABLES)}"
         if not isinstance(self.value, pl.Expr | None):
             return "its value should be a Polars expression, such as pl.col('rounds') > 10"
-        if not isinstance(self.matters, Real) or not self.matters >= 0:
+        if not isinstance(self.matters, Real) or not 0 <= self.matters < float("inf"):
             return "matters should be a number from 0 up"
+        if self.share not in (True, False):
+            return "share should be true or false"
         if self.within is not None and not is_range(self.within):
             return "within should be two numbers, the smaller first"
         return ""

@@ -40,12 +40,13 @@ def apply_notes(node: Node, tokens: Sequence[Token]) -> None:
     cards: list[str] = []
     cells: list[tuple[str, str]] = []
     for kind, text, line, _ in tokens:
+        if kind == "comment":
+            comments += filter(None, [text.strip()])
+            continue
         with at_line(line):
             name, rest = note_parts(text) if kind == "note" else ("", "")
             if kind == "mark":
                 node.mark += text
-            elif kind == "comment":
-                comments += filter(None, [text.strip()])
             elif name == "show":
                 shown = [word.partition(":") for word in dict.fromkeys(words_in(rest))]
                 node.cards = (card for card, colon, _ in shown if not colon)

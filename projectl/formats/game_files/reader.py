@@ -78,6 +78,9 @@ def _grow(root: Node, body: Sequence[Token]) -> None:
     replaced: list[Node] = []  # the move that each open variation replaces
     notes: dict[Node | None, list[Token]] = defaultdict(list)  # under None, those of the next move
     for index, token in enumerate(body):
+        if token.kind in ABOUT_A_MOVE:
+            notes[last].append(token)
+            continue
         with at_line(token.line):
             if token.kind == "speaker":
                 _check_speaker(game, token.text)
@@ -96,8 +99,6 @@ def _grow(root: Node, body: Sequence[Token]) -> None:
                     raise ProjectLError("This variation has no move.")
                 last = before = replaced.pop()
                 game = before._probe()
-            else:
-                notes[last].append(token)
     for node, tokens in notes.items():
         assert node
         apply_notes(node, tokens)

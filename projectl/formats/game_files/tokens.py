@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from projectl.formats.game_files.limits import (
@@ -50,6 +51,8 @@ _WRAPPED = re.compile(
     rf"(?<=,)[^\S\n]*\n[^\S\n]*+(?=[^\W\d]|[\"“„]|[1-5][A-Za-z]?\b(?![.):]| *(?i:{_KIND})))"
     rf"(?!(?i:{_KIND}|round|turn|move)\b|{KEY}:)"
 )
+_ESCAPED = re.compile(r"\\([\\{}])")
+_BRACES = re.compile(r"\\[\\{}]|[{}]")
 _ARROW = re.compile("[-–—=]{0,3}[>→⇒➔\uf0e0]")
 _STRAY = {
     "}": "This } closes no comment. Inside a comment, write it as \\}.",
@@ -70,10 +73,10 @@ def tokens_of(text: str) -> Iterator[Token]:
     opened: list[int] = []
     moves = headers = 0
     for count, token in enumerate(_scan(f"\n{text}\n")):
-        moves += token.kind == "move"
         headers += token.kind == "header"
-        check_size(moves=moves)
-        if token.kind == "open":
+        if token.kind == "move":
+            check_size(moves=(moves := moves + 1))
+        elif token.kind == "open":
             opened.append(token.line)
         elif token.kind == "close":
             if not opened:
@@ -109,7 +112,7 @@ def _scan(text: str) -> Iterator[Token]:
             yield from filter(None, [token])
         elif kind == "comment":
             end = _comment_end(text, start, line)
-            yield Token(kind, re.sub(r"\\([\\{}])", r"\1", text[start + 1 : end - 1]), line)
+            yield Token(kind, _ESCAPED.sub(itemgetter(1), text[start + 1 : end - 1]), line)
             line += text.count("\n", start, end)
         elif kind == "moves":
             moves, end = _unwrapped(text, start, end, _MOVES)
@@ -154,7 +157,7 @@ def _unwrapped(text: str, start: int, end: int, more: re.Pattern[str]) -> tuple[
 
 def _comment_end(text: str, start: int, line: int) -> int:
     depth = 0
-    for brace in re.compile(r"\\[\\{}]|[{}]").finditer(text, start):
+    for brace in _BRACES.finditer(text, start):
         depth += {"{": 1, "}": -1}.get(brace[0], 0)
         if depth == 0:
             return brace.end()

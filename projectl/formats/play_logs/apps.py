@@ -1,10 +1,8 @@
 """BG Stats' JSON and BoardGameGeek's XML, as a table with a row for each player of a play."""
 
 import io
-import json
 import re
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import Any
 
 from defusedxml import DefusedXmlException
@@ -12,9 +10,9 @@ from defusedxml.ElementTree import ParseError, iterparse
 
 from projectl.formats.spreadsheets.tables import Record, Table
 from projectl.model.errors import ProjectLError
+from projectl.model.json_files import MAX_NESTING, json_in, too_deep
 
 MAX_EXPORT_MB = 50
-MAX_NESTING = 30
 MAX_PLAYS = 100_000
 
 Cells = dict[str, object]
@@ -46,7 +44,7 @@ def _text(value: object) -> str:
 
 
 def _stats_plays(text: str, source: str) -> Iterator[Logged]:
-    export = _document(text, source)
+    export = json_in(text, source, "a BG Stats export", MAX_EXPORT_MB)
     number = 0
     try:
         games, people, places = (
@@ -58,7 +56,7 @@ def _stats_plays(text: str, source: str) -> Iterator[Logged]:
             about = {
                 "board game": game.get("name"),
                 "BGG id": game.get("bggId") or None,
-                "date": _text(play.get("playDate"))[:10],
+                "date": re.sub(r"[ T]\d\d?:\d\d.*", "", _text(play.get("playDate"))),
                 "minutes": play.get("durationMin"),
                 "rounds": play.get("rounds"),
                 "ignored": play.get("ignored"),
@@ -95,24 +93,13 @@ def _stats_player(entry: Any, people: dict[object, Any]) -> Cells:
     }
 
 
-def _document(text: str, source: str) -> Any:
-    brackets = re.sub(r'"(?:[^"\\]++|\\.)*+"?|[^\[\]{}"]+', "", text)
-    if any(depth > MAX_NESTING for depth in accumulate(1 if b in "[{" else -1 for b in brackets)):
-        raise _too_deep(source)
-    try:
-        return json.loads(text, strict=False)
-    except ValueError as error:
-        line = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise ProjectLError(f"{source}{line}: this JSON is damaged or cut short.") from None
-
-
 def _geek_plays(text: str, source: str) -> Iterator[Logged]:
     depth, found = 0, False
     try:
         for event, element in iterparse(io.StringIO(text), ("start", "end"), forbid_dtd=True):
             depth += 1 if event == "start" else -1
             if depth > MAX_NESTING:
-                raise _too_deep(source)
+                raise too_deep(source)
             if event == "end":
                 element.tag = element.tag.rpartition("}")[2].lower()
                 if element.tag == "play":
@@ -155,7 +142,3 @@ def _geek_play(play: Any) -> Logged:
         for player in play.iter("player")
     ]
     return about, players
-
-
-def _too_deep(source: str) -> ProjectLError:
-    return ProjectLError(f"{source} nests deeper than the limit of {MAX_NESTING} levels.")

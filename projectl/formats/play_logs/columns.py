@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
+from projectl.formats.play_logs.people import find_people
 from projectl.formats.play_logs.roles import (
     EXTRA,
-    PERSON,
     REPEATABLE,
     SUGGESTED,
     UNUSED,
@@ -19,9 +19,8 @@ from projectl.formats.spreadsheets.tables import Table, column_letter, heading_k
 from projectl.formats.spreadsheets.values import (
     is_blank,
     is_flag,
-    is_sum,
+    is_score,
     is_time_of_day,
-    number_in,
     tidy,
 )
 from projectl.model.errors import ProjectLError, suggestion
@@ -29,15 +28,10 @@ from projectl.model.errors import ProjectLError, suggestion
 _PROJECT_L = re.compile(r"pro[jy]e[ck]?t+o?[ _-]?l( \(.*\))?|260180([.,]0+)?", re.IGNORECASE)
 _TITLE_KEYS = ("game", "gameid", "id", "name", "title", "item")
 _CHOOSE = "Give one of them another role"
-_ALSO_NAMES = ("min", "day", "win", "won", "no")
 
 
 def is_project_l(text: str) -> bool:
     return bool(_PROJECT_L.fullmatch(text))
-
-
-def is_score(text: str) -> bool:
-    return bool(re.fullmatch(r"[-−–+]?\d+([.,]\d+)?|=.+", text)) or is_sum(text)
 
 
 def header_rank(cells: list[str], below: list[str]) -> int:
@@ -63,7 +57,7 @@ def roles_of(table: Table, chosen: Mapping[str, str]) -> list[Role]:
     guessed = [place for place in range(len(roles)) if place not in given]
     roles = [given.get(place, role) for place, role in enumerate(roles)]
     if not any(role.number is not None or role.name in ("player", "turn order") for role in roles):
-        _find_people(table, cells, roles, guessed)
+        find_people(table, cells, roles, guessed)
     _settle_rivals(table, cells, roles, guessed)
     last_heading = max((place for place, text in enumerate(table.headings) if text), default=0)
     for place in guessed:
@@ -127,64 +121,6 @@ def _tell_names_from_scores(table: Table, cells: list[list[str]], roles: list[Ro
         before = roles[place - 1]
         if roles[place] == Role("score") and before.name == "player" and before.number is not None:
             roles[place] = Role("score", before.number)
-
-
-def _find_people(
-    table: Table, cells: list[list[str]], roles: list[Role], guessed: list[int]
-) -> None:
-    """In a sheet with a column for each person, those are the unknown headings over numbers."""
-    named = {
-        text.casefold()
-        for place, role in enumerate(roles)
-        if role.name in ("first", "winner")
-        for text in cells[place]
-    }
-    found = []
-    for place in guessed:
-        heading = tidy(table.headings[place])
-        unknown = roles[place] == EXTRA and role_suggested(heading) is None
-        numbers = any(map(is_score, cells[place])) and not all(map(is_flag, cells[place]))
-        nameless = not heading or re.search(
-            r"(?i)^unnamed|\d\d|(game|play|round) ?#?\d|[(%]", heading
-        )
-        if (heading and heading.casefold() in named) or (unknown and numbers and not nameless):
-            found.append(place)
-    people = sorted([*found, *(place for place, role in enumerate(roles) if role == PERSON)])
-    games = cells[roles.index(Role("game"))] if Role("game") in roles else []
-    row_per_game = len(people) > 1 and len(set(games)) == len(games)
-    if not people or (not row_per_game and any(r.name in ("score", "all scores") for r in roles)):
-        return
-    for place in guessed:
-        doubtful = heading_key(table.headings[place]) in _ALSO_NAMES
-        if doubtful and any(map(is_score, cells[place])) and place not in found:
-            if people[0] < place < people[-1] or len(people) < 2:
-                found.append(place)
-            else:
-                name = table.column_name(place)
-                table.caveats.append(f"Column {name} was read as {roles[place]}, not as a person.")
-        elif roles[place].name == "score" and place not in found:
-            roles[place] = EXTRA
-    before: list[list[str]] = []
-    for place in sorted(found):
-        if table.headings[place].casefold() in named or not _is_derived(cells[place], before):
-            roles[place] = PERSON
-            before.append(cells[place])
-
-
-def _is_derived(column: list[str], before: list[list[str]]) -> bool:
-    """Whether a column counts the rows, or holds the sum or the margin of the scores before it."""
-    try:
-        own = list(map(number_in, column))
-        if len(own) > 1 and own in (list(range(len(own))), list(range(1, len(own) + 1))):
-            return True
-        rows = [
-            sorted(number_in(n) for n in row if not is_blank(n))
-            for row in zip(*before, strict=True)
-        ]
-        margins = [row[-1] - row[-2] for row in rows]
-    except (ValueError, IndexError):
-        return False
-    return len(own) > 1 and (own == list(map(sum, rows)) or list(map(abs, own)) == margins)
 
 
 def _settle_rivals(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from projectl.formats.play_logs.people import person_in
 from projectl.formats.play_logs.roles import OF_A_PLAYER
 from projectl.formats.play_logs.rows import Log, filled
 from projectl.formats.spreadsheets.tables import Record
@@ -101,7 +102,7 @@ def _players(log: Log, rows: list[Record]) -> list[Player]:
     if log.row_per_player:
         players = [_player(log, row, None) for row in rows]
     elif log.places("person"):
-        names = {place: tidy(log.table.headings[place]) for place in log.places("person")}
+        names = {place: person_in(log.table.headings[place]) for place in log.places("person")}
         players = [Player(name, row, {"score": p}) for p, name in names.items() if filled(row, p)]
     elif log.places("all scores"):
         return _listed_players(log, row)
@@ -242,6 +243,8 @@ def _agreed(
                     raise _Mistake(
                         row, place, f"should be a {'whole ' * whole}number from 0 to {highest:,}"
                     )
+                if value < 1:  # a spreadsheet's fraction of a day, or hours
+                    raise _Mistake(row, place, "is less than a minute: write minutes, such as 35")
                 if agreed not in (None, value):
                     raise _Mistake(row, place, "should be the same on each row of one game")
                 agreed = value

@@ -1,14 +1,16 @@
 """Reading a play log, and saying how it was understood so that the user can correct that."""
 
+import math
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import NamedTuple
 
 from projectl.formats.play_logs.apps import MAX_EXPORT_MB, is_export, table_of_export
 from projectl.formats.play_logs.columns import header_rank, roles_of
-from projectl.formats.play_logs.plays import Play, play_of
+from projectl.formats.play_logs.people import person_in
+from projectl.formats.play_logs.plays import Play, Player, play_of
 from projectl.formats.play_logs.rows import SCORE_ROLES, Log, filled, games_of
 from projectl.formats.spreadsheets.cells import content_of, grids_of
 from projectl.formats.spreadsheets.tables import Table, column_letter, header_of
@@ -18,6 +20,7 @@ from projectl.text.decoding import decoded
 from projectl.text.words import count, listed, plural
 
 MAX_ROWS = 100_000
+BEYOND_CHANCE = 250  # to one, against the same thing in every game: eight games of two players
 ORDERS = ("listed", "unknown")
 LAYOUTS = (
     "Give a row per player, with the columns game, player and score; or a row per game, with the "
@@ -66,8 +69,13 @@ def read_log(file: str | PathLike[str] | bytes, source: str, corrections: Correc
         raise ProjectLError(f"{source} has no {table.unit} {absent[0]!r:.20} under its header.")
     order = corrections.order or _usual_order(log)
     table.problems += _layout_problems(log)
-    games = [] if table.problems else games_of(log, set(corrections.skip), set(corrections.keep))
-    plays = [play for rows in games if (play := play_of(log, rows, order == "listed"))]
+    plays = [] if table.problems else _plays(log, corrections, order)
+    if not (corrections.order or table.problems) and _always(log, plays, _winner_leads):
+        table.caveats.append(
+            "The winner is always listed first, so that was not taken as turn order."
+        )
+        log, order = Log(table, log.roles), "unknown"
+        plays = _plays(log, corrections, order)
     left_out = [
         f"Left out {plural(len(rows), table.unit)} {_ranges(rows)}: {reason}."
         for reason, rows in log.left_out.items()
@@ -81,6 +89,11 @@ def read_log(file: str | PathLike[str] | bytes, source: str, corrections: Correc
     ]
     notes = [*table.caveats, *_notes(log, plays, not corrections.order)]
     return PlayLog(table, tabs, columns, order, plays, left_out, notes)
+
+
+def _plays(log: Log, corrections: Corrections, order: str) -> list[Play]:
+    games = games_of(log, set(corrections.skip), set(corrections.keep))
+    return [play for rows in games if (play := play_of(log, rows, order == "listed"))]
 
 
 def _table(content: bytes, source: str, tab: str | None) -> tuple[Table, list[str]]:
@@ -136,6 +149,17 @@ def _usual_order(log: Log) -> str:
     return "unknown" if (tally or log.places("board game")) and not _by_seat(log) else "listed"
 
 
+def _always(log: Log, plays: list[Play], holds: Callable[[list[Player]], bool]) -> bool:
+    """Whether players are listed by a habit which, read as turn order, invents a seat's edge."""
+    lists = [play.players for play in plays if play.seated_as_listed]
+    guessed = not (_by_seat(log) or log.places("first"))
+    return guessed and math.prod(map(len, lists[:20])) >= BEYOND_CHANCE and all(map(holds, lists))
+
+
+def _winner_leads(players: list[Player]) -> bool:
+    return players[0].won
+
+
 def _by_seat(log: Log) -> bool:
     return any("seat" in log.table.headings[place].casefold() for place in log.score_places)
 
@@ -145,13 +169,22 @@ def _notes(log: Log, plays: list[Play], order_is_guessed: bool) -> Iterator[str]
         share = f"{len(found):,} of the {len(plays):,} games"
         return share if len(found) < len(plays) else "every game"
 
-    if people := [log.table.headings[place] for place in log.places("person")]:
+    if people := [person_in(log.table.headings[place]) for place in log.places("person")]:
         yield f"These columns were read as people: {', '.join(people)}."
+    if people and (zeros := [play for play in plays if not all(p.score for p in play.players)]):
+        yield f"A score of 0 counts as having played, in {games(zeros)}. Leave the absent blank."
+    if expanded := [
+        play for play in plays if any(p.extras.get("expansions") for p in play.players)
+    ]:
+        yield f"Expansions were used in {games(expanded)}: see the column expansions."
     if log.row_per_player and not log.places("game") and not log.places("turn order"):
         yield "Nothing numbers the games, so one ends where the date changes or a name repeats."
     if order_is_guessed and not _by_seat(log) and any(play.seated_as_listed for play in plays):
         start = ", going round from whoever started" * bool(log.places("first"))
         yield f"The order in which the players are listed was taken as turn order{start}."
+        first = plays[0].players[0].name
+        if first and _always(log, plays, lambda players: players[0].name == first):
+            yield f"{first} is always listed first. Check that they really always started."
     if unseated := [play for play in plays if play.players[-1].seat is None]:
         yield f"Seats are unknown in {games(unseated)}. They count in all but seat balance."
     typed = (player.text("score") for play in plays for player in play.players)

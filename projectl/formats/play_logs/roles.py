@@ -33,9 +33,9 @@ _HEADINGS = {
     "game": "play id, play, play no, play number, play #, game, game id, game no, game number, "
     "game #, match, match id, id, #, no, nr",
     "board game": "board game, bgg id, object id, object name, game name, game title",
-    "date": "date, play date, date played, day",
+    "date": "date, play date, date played, day, datum, fecha",
     "minutes": "minutes, mins, duration, play time, playing time, game time, game length, "
-    "time taken, length, time, min",
+    "time taken, length, time, min, dauer, durée, duración",
     "rounds": "rounds, number of rounds",
     "player count": "players, player count, number of players, no of players, # players",
     "player": "player, name, player name, who, bot",

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from projectl.formats.play_logs.columns import is_project_l, is_score
+from projectl.formats.play_logs.columns import is_project_l
 from projectl.formats.play_logs.roles import Role
 from projectl.formats.spreadsheets.tables import Record, Table, column_letter
-from projectl.formats.spreadsheets.values import is_blank, number_in, tidy
+from projectl.formats.spreadsheets.values import is_blank, is_score, number_in, tidy
 
 _TOTALS = re.compile(
     r"(sub-?|grand )?(totals?|sum|averages?|avg\.?|mean|median)( (points|scores?|wins|games))?:?"

@@ -47,7 +47,7 @@ def grids_of(file: str | PathLike[str] | bytes, source: str) -> list[Grid]:
     """The content decides the format, as files are often renamed."""
     content = content_of(file, source, MAX_FILE_MB)
     if content.startswith(b"PK\x03\x04"):
-        return [Grid(rows, tab) for tab, rows in tabs_of(content, source).items()]
+        return [Grid(rows, tab, note) for tab, (rows, note) in tabs_of(content, source).items()]
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise ProjectLError(
             f"{source} is an old .xls workbook, or has a password. Save it as .xlsx or .csv."

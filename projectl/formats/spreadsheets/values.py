@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 
-LONGEST_HOURS = 6  # `19:30` is a time of day or minutes and seconds, and no game's hours
+LONGEST_HOURS = 3  # `19:30` is a time of day or minutes and seconds, and no game's hours
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 _BLANK = frozenset(("", "-", "–", "—", "n/a", "na", "null", "nan"))
 _YES = frozenset(("yes", "y", "true", "t", "1", "1.0", "1,0", "x", "✓", "✔", "w", "win", "won"))
@@ -12,6 +12,7 @@ _NO = frozenset(("no", "n", "false", "f", "0", "0.0", "0,0", "l", "loss", "lost"
 _AMOUNT = r"\d{1,5}(?:[.,]\d+)?"
 _TERM = r"(?:0|[1-9]\d{0,2})(?:[.,]\d{1,2})?"
 _SUM = re.compile(rf"[+-]?{_TERM}(?: ?[-+*x×] ?{_TERM}){{1,99}}")
+_POINTS = re.compile(r"(?i)(?<=\d) ?(pts?\.?|points?|vp)$")
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?")
 _SPOKEN = re.compile(
     rf"(?:({_AMOUNT}) ?(?:h|hrs?|hours?)\.? ?)?(?:({_AMOUNT}) ?(?:m|mins?|minutes?|['′’])?\.?)?"
@@ -60,9 +61,15 @@ def is_sum(text: str) -> bool:
     return bool(_SUM.fullmatch(_with_hyphens(text)))
 
 
+def is_score(text: str) -> bool:
+    """Whether a cell is meant as one. A formula is, though `sum_in` refuses it."""
+    number = r"[-−–+]?\d+([.,]\d+)?([eE][+-]?\d\d?)?|=.+"
+    return bool(re.fullmatch(number, _POINTS.sub("", text))) or is_sum(text)
+
+
 def sum_in(text: str) -> float:
     """A number, or a sum such as `24-3` or `3*4+2`, as scores are typed into an app."""
-    text = _with_hyphens(text)
+    text = _POINTS.sub("", _with_hyphens(text))
     if re.match(r"\d{4}-\d\d-\d\d", text):
         raise ValueError("is a date. A spreadsheet makes one of a sum such as 24-3: type the total")
     if not is_sum(text):

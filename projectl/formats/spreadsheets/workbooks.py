@@ -11,6 +11,7 @@ from typing import Any
 from defusedxml.ElementTree import iterparse
 
 from projectl.model.errors import ProjectLError
+from projectl.text.words import count
 
 MAX_UNPACKED_MB = 50
 MAX_COLUMNS = 500
@@ -19,8 +20,8 @@ MAX_SPREAD_CELLS = 1_000_000
 Place = tuple[int, int]  # a row and a column, both from 1
 
 
-def tabs_of(content: bytes, source: str) -> dict[str, Iterator[list[str]]]:
-    """The rows of each visible tab. A formula with no saved result reads as its own text."""
+def tabs_of(content: bytes, source: str) -> dict[str, tuple[Iterator[list[str]], str]]:
+    """Each visible tab's rows and caveat. A formula with no saved result reads as its text."""
     from openpyxl.reader.excel import ExcelReader  # slow to import, and a CSV needs none of it
 
     try:
@@ -33,11 +34,22 @@ def tabs_of(content: bytes, source: str) -> dict[str, Iterator[list[str]]]:
             reader.read()
         parts = {tab.name: link.target for tab, link in reader.parser.find_sheets()}
         visible = [tab for tab in reader.wb.worksheets if tab.sheet_state == "visible"]
-        return {tab.title: _rows(reader, tab, parts[tab.title], source) for tab in visible}
+        return {
+            tab.title: (
+                _rows(reader, tab, parts[tab.title], source),
+                _about_hidden_rows(reader.archive.read(parts[tab.title])),
+            )
+            for tab in visible
+        }
     except ProjectLError:
         raise
     except Exception as error:  # openpyxl raises all kinds on a damaged file
         raise _not_a_workbook(source) from error
+
+
+def _about_hidden_rows(xml: bytes) -> str:
+    hidden = len(re.findall(rb'[<:]row [^<>]*hidden="(?:1|true)"', xml))
+    return f"The workbook hides {count(hidden, 'row')}, read like any other." if hidden else ""
 
 
 def _rows(reader: Any, tab: Any, part: str, source: str) -> Iterator[list[str]]:
