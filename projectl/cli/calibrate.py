@@ -36,9 +36,10 @@ def command(
     people = open_main_run(run)
     if only:
         people = people.only(**common.pairs_from(only, "--only"))
-    options = playing.typed_options(context, design) | {"games": games, "seed": seed}
+    options = playing.typed_options(context, design)
+    options.update(games=games, seed=seed, workers=workers)
     with playing.watching("Trying dials") as (progress, stop):
-        found = calibrate(people, out, workers=workers, progress=progress, stop=stop, **options)
+        found = calibrate(people, out, progress=progress, stop=stop, **options)
     if as_json:
         common.print_json({**found.to_dict(), "out": out})
         return
