@@ -4,7 +4,7 @@ import pytest
 
 import projectl
 from projectl import ProjectLError, Rules
-from projectl.analysis import report
+from projectl.analysis import Filters, report
 from projectl.analysis.studies import plan as study_plan
 from projectl.app.pages.overview import OverviewPage
 from projectl.app.session import Params, Session
@@ -71,6 +71,23 @@ def test_findings_and_charts_lead_to_their_games(open_page):
     assert page.session.params == {"players": "2", "winner": "1"}
     click(page, finding="dead:unchecked", card="W22")
     assert (page.session.page, page.session.params) == ("cards", {"card": "W22"})
+
+
+def test_every_point_that_shows_a_hand_leads_somewhere(open_page):
+    page = open_page()
+    session, followed = page.session, set()
+    for topic in page.report.answers():
+        page.questions._choose({"topic": topic})
+        for chart in page.questions._grid.children:
+            for keys in [trace.customdata for trace in chart.figure.data if trace.customdata]:
+                session.go("overview")
+                chart._on_click({"customdata": list(keys[0])})
+                if session.page == "cards":
+                    assert session.params["card"] in session.open_run().deck
+                else:
+                    assert Filters.from_link(session.params).select(session.open_run()).count()
+                followed.add(session.page)
+    assert followed == {"cards", "explore"}
 
 
 def test_a_comment_stays_with_its_finding(open_page):

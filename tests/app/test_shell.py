@@ -6,6 +6,7 @@ from projectl.app.session import Session
 from projectl.app.worker import drain
 from projectl.workspace import starter
 from projectl.workspace.folder import Workspace
+from projectl.workspace.pins import Pin, add_pin
 
 
 class CountingPage(Page):
@@ -122,3 +123,11 @@ def test_settings_go_along_to_other_runs_and_pages(frame):
     assert frame.session.link == {"page": "overview", "run": "b", "threshold": "5", "topic": "x"}
     frame._return_to("cards")
     assert frame.session.params == {"threshold": "5"}
+
+
+def test_the_team_tab_waits_until_the_team_has_made_something(frame):
+    frame._poll()
+    assert not frame._bar.team_has_pages
+    add_pin(frame.session.workspace, Pin(title="Lengths", sql="SELECT 1"))
+    frame._poll()
+    assert frame._bar.team_has_pages

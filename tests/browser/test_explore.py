@@ -13,10 +13,16 @@ def middle_of(bar):
 def test_brushing_filters_the_rest_and_the_link_brings_it_back(visit, workspace):
     run = workspace.open_run("sample")
     games = run.games.collect()
-    tab = visit("explore", card="B3", fate="seen")
+    tab = visit("explore", card="B3", fate="seen", width=1280)
     games = games.join(run.puzzles.filter(card="B3").collect(), on="game", how="semi")
     count, chart = tab.locator(".pl-count h1"), tab.locator(".pl-chart-rounds")
     expect(chart).to_contain_text(f"{len(games):,} games")
+
+    seats = tab.locator(".pl-linked .pl-chart").first
+    for point in seats.locator(".scatterlayer .point").all():
+        point.hover(force=True)
+        tip, room = seats.locator(".hovertext").bounding_box(), seats.bounding_box()
+        assert room["x"] <= tip["x"] and tip["x"] + tip["width"] <= room["x"] + room["width"]
 
     bars, lengths = chart.locator(".bars .point"), games["rounds"].unique().sort()
     (left, width), (right, _) = middle_of(bars.nth(1)), middle_of(bars.nth(2))

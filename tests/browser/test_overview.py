@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 import projectl
 from projectl import Rules
+from tests.accessibility import violations
 from tests.serving import settle
 
 
@@ -28,8 +29,9 @@ def test_from_a_finding_to_its_games_to_a_replay_and_a_file_to_keep(
     settle(tab)
     assert tab.evaluate("Number(new URLSearchParams(location.search).get('game'))") in won
 
-    offline = new_tab()
+    offline = new_tab(width=1280)
     offline.context.set_offline(True)
     offline.goto((tmp_path / "report.html").as_uri())
     expect(offline.locator(".pl-finding").first).to_contain_text("the 2nd seat wins")
     expect(offline.locator("[data-figure]").first).to_contain_text("Games won by each seat")
+    assert not violations(offline)

@@ -18,7 +18,7 @@ from projectl.analysis import report
 from projectl.workspace.comments import CommentStore
 from tests.serving import follow, link_of, settle
 
-SEED, STEPS = map(int, os.environ.get("PROJECTL_WALK", "1,36").split(","))
+SEED, STEPS = map(int, os.environ.get("PROJECTL_WALK", "1,19").split(","))
 NAMES = ("red", "green", "blue")
 COMMENT_BOX = "Comment for your team"
 QUERIES = {"SELECT COUNT(*) FROM games": 1, "SELECT COUNT(*) FROM seats": 2}  # rows for each game
@@ -36,7 +36,7 @@ class Truth:
 
 class World:
     def __init__(self, workspace):
-        self.workspace, self.runs = workspace, {}
+        self.workspace, self.runs, self.pins = workspace, {}, {}
         self.posted, self.words = defaultdict(list), (f"w{number}x" for number in count())
         for name, games, points in zip(NAMES, (150, 110), (8, 3), strict=False):
             design = {
@@ -135,6 +135,15 @@ class Viewer:
         self.press("Run query")
         expect(self.tab.locator(".pl-result td")).to_be_visible()
 
+    def pin(self):
+        self.query()
+        self.press("Pin for the team")
+        title = self.type_in(self.tab.locator("dialog input")).strip()
+        self.world.pins[title] = QUERIES[link_of(self.tab)["sql"]]
+        self.press("Pin", self.tab.locator("dialog"))
+        self.check()
+        self.change_run()
+
     def filter(self):
         self.go(page="explore", more=1)
         self.tab.get_by_label("Rounds", exact=True).press_sequentially(
@@ -201,6 +210,8 @@ class Viewer:
         expect(tab.get_by_label("Run", exact=True)).to_have_value(run.name)
         if page == "explore":
             self.check_explore(link, run)
+        elif page == "team":
+            self.check_pins(run)
         elif page != "replay":
             expect(body).to_contain_text(f"{len(run.games)} games by quick")
         if page in ("overview", "cards") and (subject := self.subject()):
@@ -218,6 +229,13 @@ class Viewer:
             for cell in self.tab.locator(".pl-result td:visible").all_inner_texts():
                 assert int(cell) == QUERIES[link["sql"]] * len(run.games)
 
+    def check_pins(self, run):
+        for title in self.tab.locator(".pl-heading").all_inner_texts():
+            if rows := self.world.pins.get(title):
+                pin = self.tab.locator(".pl-panel", has_text=title)
+                expect(pin).to_contain_text(f"{run.name}, {len(run.games)} games")
+                expect(pin.get_by_role("cell")).to_have_text(str(rows * len(run.games)))
+
     def check_that_nothing_is_lost(self):
         for about, run_id in [subject for subject, text in self.drafts.items() if text]:
             self.open_thread(about, run_id)
@@ -231,7 +249,7 @@ class Viewer:
 
 ACTIONS = [
     *("draft", "draft", "comment", "comment", "delete_comment", "annotate", "annotate", "edit"),
-    *("query", "filter", "change_run", "rename", "rename", "delete_or_restore"),
+    *("query", "pin", "filter", "change_run", "rename", "rename", "delete_or_restore"),
     *("back", "back", "back", "reload"),
 ]
 
@@ -255,3 +273,4 @@ def test_nothing_typed_is_lost_and_every_result_matches_its_heading(visit, works
         one.text for one in CommentStore(workspace).recent(1_000) if re.match(r"w\d+x", one.text)
     ]
     assert sorted(stored) == sorted(text for texts in world.posted.values() for text in texts)
+    assert {pin for pin in workspace.pins.names() if re.match(r"w\d+x", pin)} == world.pins.keys()

@@ -119,6 +119,14 @@ def test_names_stay_text_and_within_their_place():
     assert max(map(len, texts(scene_of(replace(now, seats=seats))))) < 45
 
 
+@pytest.mark.parametrize("winners", [(0,), (0, 1)])
+def test_the_headline_names_the_winners_in_full(winners):
+    now = Game(["1st seat (search:64)", "2nd seat (adapted)"], seed=1).snapshot()
+    said = texts(scene_of(replace(now, phase="over", winners=winners)))
+    [headline] = [text for text in said if " win" in text]
+    assert all(now.seats[seat].name in headline for seat in winners)
+
+
 def test_faces_for_galleries():
     deck = Deck.base()
     face = card_svg(deck["W9"], "62mm", pieces=[mask_of_cells(["c3", "c4"])], cells=True)
