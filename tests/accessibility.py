@@ -9,7 +9,8 @@ SHOWN = """[...document.querySelectorAll("body *:not(.js-plotly-plot *)")]
 OWN_RULES = {
     "shows a hand, but the keyboard cannot reach it": """(node) => {
         const hand = (one) => getComputedStyle(one).cursor === "pointer";
-        const reached = "a[href], button, input, select, summary, label, [role=tab], [tabindex='0']";
+        const reached = `a[href], button, input, select, summary, label,
+            [role=tab], [tabindex="0"]`;
         const optional = ".pl-toast, .pl-strips"; // one goes by itself, and the other has a slider
         return hand(node) && !hand(node.parentElement)
             && !node.closest(`${reached}, ${optional}`) && !node.querySelector(reached);

@@ -30,7 +30,7 @@ def plot_answer(answer: pl.DataFrame, look: str, title: str, about: str) -> go.F
     rows = answer if labelled else answer.sort(along)
     x = [plain(value) for value in rows[along]] if labelled else rows[along].to_list()
     for name in series:
-        trace = {"x": x, "y": rows[name].to_list(), "name": plain(name)}
+        trace: dict[str, object] = {"x": x, "y": rows[name].to_list(), "name": plain(name)}
         if ends and name == series[0]:
             above, below = rows["high"] - rows[name], rows[name] - rows["low"]
             trace["error_y"] = {"array": above.to_list(), "arrayminus": below.to_list(), "width": 0}

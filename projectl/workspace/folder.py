@@ -200,6 +200,7 @@ class Workspace:
         self.results = Shelf(self, "result")
         self.unfinished = Shelf(self, "unfinished game", ".plg", folder="unfinished")
         self.pins = Shelf(self, "pin", ".json")
+        self.measures = Shelf(self, "measure", ".json")
         # It holds code, so it is not among the shelves that viewers can restore to from the bin.
         self.pages = Shelf(self, "page", ".json")
         self.shelves = (
@@ -209,6 +210,7 @@ class Workspace:
             self.results,
             self.unfinished,
             self.pins,
+            self.measures,
         )
         for shelf in (self.runs, self.games, self.designs, self.results):
             shelf.folder.mkdir(parents=True, exist_ok=True)

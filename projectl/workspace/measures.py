@@ -12,7 +12,7 @@ from projectl.model.errors import ProjectLError
 from projectl.model.json_files import json_in
 from projectl.model.rules import Rules
 from projectl.model.storage import check_format
-from projectl.workspace.folder import Shelf, Workspace
+from projectl.workspace.folder import Workspace, check_name
 
 FORMAT = 1
 MAX_MEASURES = 20
@@ -27,7 +27,7 @@ def saved_measures(root: Path) -> list[Measure]:
 
 def save_measure(workspace: Workspace, measure: Measure) -> None:
     content = json.dumps(stored_form(measure), indent=1)
-    shelf = _shelf(workspace)
+    shelf = workspace.measures
     with workspace.lock("measures"):
         saved = saved_measures(workspace.root)
         if len(saved) >= MAX_MEASURES:
@@ -36,13 +36,16 @@ def save_measure(workspace: Workspace, measure: Measure) -> None:
             raise ProjectLError(f"There is already a measure {measure.name}.")
         measures_for(Scope([6], [_EVERY_ACTION]), [measure])  # refuses a built-in name
         shelf.folder.mkdir(exist_ok=True)
-        shelf.add(measure.name, content)
+        shelf.add(check_name(measure.name), content)
+
+
+def read_measure(workspace: Workspace, name: str) -> Measure:
+    return _read(workspace.measures.find(name))
 
 
 def remove_measure(workspace: Workspace, name: str) -> Measure:
-    shelf = _shelf(workspace)
-    measure = _read(shelf.find(name))
-    shelf.delete(name)
+    measure = read_measure(workspace, name)
+    workspace.measures.delete(name)
     return measure
 
 
@@ -51,11 +54,6 @@ def stored_form(measure: Measure) -> dict[str, Any]:
         raise ProjectLError("Only a measure in SQL can be saved, as a workspace runs no Python.")
     fields = {**vars(measure), "sql": measure.table.sql}
     return {"format": FORMAT, **{name: fields[name] for name in _FIELDS}}
-
-
-def _shelf(workspace: Workspace) -> Shelf:
-    workspace.require_writable()
-    return Shelf(workspace, "measure", ".json")
 
 
 def _read(file: Path) -> Measure:
@@ -70,6 +68,7 @@ def _read(file: Path) -> Measure:
     except (OSError, KeyError, TypeError):
         raise ProjectLError(f"{title} is damaged. Mend or delete that file.") from None
     try:
+        fields["name"] = file.stem  # the bin may give it back as name-2
         return sql_measure(**fields)
     except ProjectLError as error:
         raise ProjectLError(f"{title} is damaged. {error}") from None

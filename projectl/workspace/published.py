@@ -82,7 +82,7 @@ class PageOutputs:
     """What a page shows for one run. Its code runs once for all viewers, in its own process."""
 
     def __init__(self, workspace: Workspace, name: str, run: "Run") -> None:
-        cells = [
+        cells: list[tuple[str, str]] = [
             (cell.kind, cell.source) for cell in PublishedPage.read(workspace.pages, name).cells
         ]
         self.shared = SharedResult(workspace, "page", cells, run.path, run.signature)

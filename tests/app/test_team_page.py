@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from projectl import ProjectLError, simulate
-from projectl.analysis import Filters
+from projectl.analysis import Filters, means
 from projectl.analysis.explore import sql
 from projectl.app.pages.explore import ExplorePage
 from projectl.app.pages.team import TeamPage
@@ -14,6 +14,7 @@ from projectl.plots.answers import plot_answer
 from projectl.widgets.kit.feedback import toasts
 from projectl.workspace import published
 from projectl.workspace.folder import Workspace
+from projectl.workspace.measures import save_measure, saved_measures
 from projectl.workspace.pins import Pin, add_pin
 from tests.notebook_files import write_notebook
 
@@ -50,7 +51,7 @@ def test_a_pin_answers_for_each_viewers_run_and_is_computed_once(workspace, monk
     box.run_button.click()
     box.task.wait()
     box.editor.type("SELECT 'not what was answered'")
-    box.pin_button.click()
+    box.uses["Pin for the team"].click()
     explore.dialog.answer("Wins of the <b>1st</b> seat")
     for run in "ab":
         [panel] = answered(visit(workspace, run)).values()
@@ -75,6 +76,41 @@ def test_a_pin_that_fails_leaves_the_others_and_unpinning_can_be_undone(workspac
     assert "stored" not in page.panels
     toasts().undo()
     assert page.panels["stored"].look.value == "points"
+
+
+def test_a_query_is_saved_as_a_measure_and_removing_it_can_be_undone(workspace):
+    def offered(asked, **filters):
+        page = visit(workspace, page_class=ExplorePage, view="sql", sql=asked, **filters)
+        page.explorer.view.run_button.click()
+        page.explorer.view.task.wait()
+        page.explorer.view.uses["Save as a measure"].click()
+        return page
+
+    assert not offered("SELECT game, rounds FROM games").measures.form.sql
+    assert not offered("SELECT game, 1 AS value FROM selection", winner=0).measures.form.sql
+    page = offered("SELECT game, rounds > 7 AS value FROM games; -- a note")
+    form = page.measures.form
+    for label, within, problem in (
+        ("", "", "Say what it measures"),
+        ("Rounds", "", "already a measure rounds"),
+        ("8 or <more> rounds", "10..", "needs two ends"),
+    ):
+        form.label.value, form.within.value = label, within
+        form.save_button.click()
+        assert problem in form.problem.message
+    form.within.value = "0..1"
+    form.save_button.click()
+    assert page.session.link == {"page": "overview", "run": "a", "topic": "own"}
+    [saved], run = saved_measures(workspace.root), workspace.open_run("a")
+    assert (saved.share, saved.matters, *saved.within) == (True, 0.02, 0, 0.01)
+    assert means(run, [saved])["mean"].item() == (run.games.collect()["rounds"] > 7).mean()
+
+    rows = visit(workspace, page_class=ExplorePage, view="sql").measures.rows
+    assert "8 or &lt;more&gt; rounds" in rows.html and "from 0% to 1%" in rows.html
+    rows._on_click({"remove": saved.name})
+    save_measure(workspace, saved)
+    toasts().undo()
+    assert {one.name for one in saved_measures(workspace.root)} == {saved.name, f"{saved.name}-2"}
 
 
 def test_a_chart_takes_an_interval_or_says_what_it_needs():

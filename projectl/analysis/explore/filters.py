@@ -67,7 +67,7 @@ class Range(NamedTuple):
         return f"{low} to {high}" if high else low
 
 
-def _range(value: Any) -> Range | None:
+def read_range(value: Any) -> Range | None:
     if value is None:
         return None
     if isinstance(value, tuple | list) and len(value) == 2:
@@ -89,7 +89,7 @@ def _cards(value: Any) -> tuple[str, ...]:
 
 
 Fate = Literal["taken", "finished", "unfinished", "seen", "dealt", "left"]
-_Range = Annotated[Range | None, BeforeValidator(_range)]
+_Range = Annotated[Range | None, BeforeValidator(read_range)]
 _Seat = Annotated[int | None, Field(ge=0, lt=len(ORDINALS))]
 _Text = Annotated[str | None, Field(max_length=500)]
 _any_case = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)

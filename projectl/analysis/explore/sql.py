@@ -126,7 +126,7 @@ def _locked_database(tables: Tables, scratch: Path) -> Any:
 def _checked(database: Any, sql: str, offer: str) -> str:
     """The one statement, if it only reads."""
     kinds = [statement.type.name for statement in database.extract_statements(sql)]
-    sql = _without_semicolons(sql)
+    sql = without_semicolons(sql)
     if kinds == ["MULTI"] and "pivot" in sql.lower():
         return _checked_pivot(database, sql, offer)
     if kinds != ["SELECT"]:
@@ -149,7 +149,7 @@ def _checked(database: Any, sql: str, offer: str) -> str:
     return sql
 
 
-def _without_semicolons(sql: str) -> str:
+def without_semicolons(sql: str) -> str:
     import duckdb
 
     text = bytearray(sql.encode())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from projectl.analysis.explore.sql import MAX_CHARACTERS, query
+from projectl.analysis.explore.sql import MAX_CHARACTERS, query, without_semicolons
 from projectl.analysis.measures.measure import Measure
 from projectl.analysis.selection import Selection
 from projectl.model.errors import ProjectLError
@@ -31,7 +31,7 @@ class SqlRows:
         # One row a game keeps the answer small, and `times` spreads it out again.
         sql = (
             "SELECT game::BIGINT AS game, avg(value::DOUBLE) AS value, count(value) AS times "
-            f"FROM (\n{self.sql}\n){these} GROUP BY ALL HAVING times > 0"
+            f"FROM (\n{without_semicolons(self.sql)}\n){these} GROUP BY ALL HAVING times > 0"
         )
         try:
             rows = query(games, sql, rows=_MOST_ROWS)

@@ -5,9 +5,11 @@ import ipywidgets as widgets
 from projectl.analysis.explore.filters import Filters
 from projectl.analysis.studies.study import open_study
 from projectl.app.pages import Page
+from projectl.app.pages.explore_measures import SavedMeasures
 from projectl.app.session import Params, Session
 from projectl.text.words import count, listed
 from projectl.widgets.explore.explorer import Explorer
+from projectl.widgets.explore.sql_box import Uses
 from projectl.widgets.kit.dialog import Dialog
 from projectl.widgets.kit.feedback import toast
 from projectl.widgets.kit.layout import on_change, toolbar, visible
@@ -21,21 +23,26 @@ class ExplorePage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.measures = SavedMeasures(
+            session, lambda sql: session.go("explore", view="sql", sql=sql)
+        )
+        uses: Uses = {"Save as a measure": self.measures.form.offer, "Pin for the team": self._pin}
         self.explorer = Explorer(
             on_game=lambda game, step: session.go("replay", game=game, step=step),
-            on_change=lambda link: session.remember(**dict.fromkeys(session.params) | link),
-            on_pin=None if session.read_only else self._pin,
+            on_change=self._changed,
+            sql_uses={} if session.read_only else uses,
         )
         self._offering = False
         menu = widgets.Dropdown(description="Run of this study", layout={"width": "auto"})
         self.study_runs = on_change(menu, self._choose_run)
         self._study_bar = toolbar(menu)
         self.dialog = Dialog()
-        self.children = (self._study_bar, self.explorer, self.dialog)
+        self.children = (self._study_bar, self.explorer, self.measures, self.dialog)
 
     def show(self, params: Params) -> None:
         self.explorer.show(self.session.run_path, params)
         self._offer_runs()
+        self._show_measures()
 
     def carried(self, params: Params) -> Params:
         asked, known = (
@@ -51,7 +58,15 @@ class ExplorePage(Page):
     def hide(self) -> None:
         self.explorer.stop()
 
-    def _pin(self, sql: str, filters: Filters) -> None:
+    def _changed(self, link: dict[str, str]) -> None:
+        self.session.remember(**dict.fromkeys(self.session.params) | link)
+        self._show_measures()
+
+    def _show_measures(self) -> None:
+        params = self.session.params
+        self.measures.show(params.get("view") == "sql", params.get("sql", ""))
+
+    def _pin(self, sql: str, filters: Filters, _: object) -> None:
         def pin(title: str) -> None:
             made = Pin(title=title, sql=sql, filters=filters.to_link(), author=self.session.name)
             add_pin(self.session.workspace, made)

@@ -21,7 +21,7 @@ from projectl.widgets.explore.advice_view import AdviceView
 from projectl.widgets.explore.charts import ALL_CHARTS, FIRST_CHARTS, LinkedCharts
 from projectl.widgets.explore.controls import FilterControls
 from projectl.widgets.explore.markup import chips_html, heading_html, tabs_html
-from projectl.widgets.explore.sql_box import OnPin, SqlBox
+from projectl.widgets.explore.sql_box import SqlBox, Uses
 from projectl.widgets.explore.tables import CardTable, GameList, WinTable
 from projectl.widgets.game_pane import GamePane
 from projectl.widgets.kit.files import Download
@@ -51,7 +51,7 @@ class Explorer(Stack):
     """`Explorer(run)`, or `Explorer(run, Filters(card="W12"))`; for a study, its main run.
 
     A game that is clicked opens underneath, or goes to `on_game(game, step)`. `on_change` gets
-    the `link` whenever the viewer changes it. With `on_pin`, a query can be pinned for the team.
+    the `link` whenever the viewer changes it. `sql_uses` adds buttons under a query's answer.
     """
 
     def __init__(
@@ -61,11 +61,11 @@ class Explorer(Stack):
         *,
         on_game: Callable[[int, int], object] | None = None,
         on_change: Callable[[dict[str, str]], object] | None = None,
-        on_pin: OnPin | None = None,
+        sql_uses: Uses | None = None,
     ) -> None:
         use_styles(STATIC / "explore.css")
         self._on_game, self._on_change = on_game or self._open_here, on_change
-        self._on_pin = on_pin
+        self._sql_uses = sql_uses or {}
         self._index: GameIndex | None = None
         self._filters, self._settings = Filters(), dict[str, str]()
         self._views: dict[str, Any] = {}
@@ -203,7 +203,7 @@ class Explorer(Stack):
                 self._turn,
             ),
             "sql": lambda: SqlBox(
-                self._on_game, lambda sql: self._set(sql=sql), self._turn, self._on_pin
+                self._on_game, lambda sql: self._set(sql=sql), self._turn, self._sql_uses
             ),
         }
         if name not in self._views:

@@ -1,6 +1,7 @@
 """A box for SQL over the run's tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from threading import Event
 
 import ipywidgets as widgets
@@ -15,12 +16,13 @@ from projectl.text.markup import concat, tag
 from projectl.widgets.explore.answer import AnswerTable
 from projectl.widgets.kit.files import Download
 from projectl.widgets.kit.job_view import JobView
-from projectl.widgets.kit.layout import Stack, button, columns, toolbar, visible
+from projectl.widgets.kit.layout import Stack, button, columns, toolbar
 from projectl.widgets.kit.result import ResultPane
 from projectl.widgets.kit.text import muted
 from projectl.widgets.kit.typing import DraftBox
 
-OnPin = Callable[[str, Filters], object]
+# Buttons under an answer, by label. Each gets the query, the filters that it read, and the answer.
+Uses = Mapping[str, Callable[[str, Filters, pl.DataFrame], object]]
 
 EXAMPLE = """SELECT seat, COUNT(*) AS games, AVG(score) AS score, AVG(masters) AS masters
 FROM seats
@@ -37,7 +39,7 @@ class SqlBox(Stack):
         on_game: Callable[[int, int], object],
         on_query: Callable[[str], object],
         on_page: Callable[[int], object],
-        on_pin: OnPin | None = None,
+        uses: Uses,
     ) -> None:
         self._on_query = on_query
         self._index: GameIndex | None = None
@@ -52,10 +54,8 @@ class SqlBox(Stack):
         self.run_button = button("Run query", self._run, kind="primary", tooltip="Ctrl+Enter")
         self.task, self.note, self.table = JobView(), muted(), AnswerTable(on_game, on_page=on_page)
         self.download = Download("Download answer", lambda: ("query.csv", frame_bytes(self.answer)))
-        self.pin_button = button("Pin for the team", lambda: on_pin and on_pin(*self._answered))
-        below = toolbar(
-            self.note, self.download.add_class("pl-push"), visible(self.pin_button, bool(on_pin))
-        )
+        self.uses = {label: button(label, partial(self._use, use)) for label, use in uses.items()}
+        below = toolbar(self.note, self.download.add_class("pl-push"), *self.uses.values())
         self.result = ResultPane(self.table, below)
         self._tables = widgets.HTML().add_class("pl-schema")
         self.editor.add_class("pl-wide").add_class("pl-sql")
@@ -84,6 +84,9 @@ class SqlBox(Stack):
     def _question(self) -> tuple[str, Filters]:
         sql = self.editor.value
         return sql.strip(), self._filters if "selection" in sql.lower() else Filters()
+
+    def _use(self, use: Callable[..., object]) -> None:
+        use(*self._answered, self.answer)
 
     def _run(self) -> None:
         assert self._index

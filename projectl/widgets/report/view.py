@@ -121,6 +121,7 @@ class Questions(Stack):
                 topic=name,
             )
             for name in sorted(TOPICS, key=lambda name: name not in answers)
+            if name in answers or name == self.topic or TOPICS[name].needs_study
         ]
         answer = answers.get(self.topic) or (
             "This takes games of its own, which a full study plays."
