@@ -12,7 +12,7 @@ from projectl.analysis.explore.filters import GAME_RANGES, Filters
 from projectl.analysis.explore.index import GameIndex
 from projectl.analysis.explore.matching import matches
 from projectl.analysis.measures.batches import widen, win_columns, with_interval
-from projectl.analysis.stats.intervals import MOMENTS
+from projectl.analysis.stats.sums import MOMENTS
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import polars as pl
 
 from projectl.analysis.measures.batches import widen, with_interval
 from projectl.analysis.selection import Games, Selection, select
-from projectl.analysis.stats.intervals import MOMENTS
+from projectl.analysis.stats.sums import MOMENTS
 from projectl.model.setup import Setup
 
 KEY = ("card", "clause", "effect")

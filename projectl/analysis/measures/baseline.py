@@ -26,22 +26,23 @@ def win_chance_before(reveals: pl.LazyFrame) -> pl.Expr:
         return even if solo.is_empty() else pl.lit(solo.mean())
 
     late = sample["round"].quantile(0.95) or 1
-    stage = (pl.col("round") / late).clip(0, 1.2)
-    standing = [pl.col(name).fill_null(0).cast(pl.Float64) for name in STANDING]
+    # Single precision is plenty for cutting noise, and takes half the time.
+    stage = (pl.col("round").cast(pl.Float32) / late).clip(0, 1.2)
+    standing = [pl.col(name).fill_null(0).cast(pl.Float32) for name in STANDING]
     places = sample.select("players", "next_seat").unique().sort("players", "next_seat")
     features = [
         stage,
         *standing,
         *(figure * stage for figure in standing),
         *(
-            ((pl.col("players") == players) & (pl.col("next_seat") == seat)).cast(pl.Float64)
+            ((pl.col("players") == players) & (pl.col("next_seat") == seat)).cast(pl.Float32)
             for players, seat in places.iter_rows()
         ),
     ]
     inputs = sample.select(feature.alias(str(n)) for n, feature in enumerate(features))
-    weights = _logistic_weights(inputs.to_numpy(), sample["next_win"].to_numpy())
+    weights = _logistic_weights(inputs.to_numpy().astype(float), sample["next_win"].to_numpy())
     odds = pl.sum_horizontal(f * float(w) for f, w in zip(features, weights, strict=True))
-    return 1 / (1 + (-odds).exp())
+    return (1 / (1 + (-odds).exp())).cast(pl.Float64)
 
 
 def _logistic_weights(inputs: np.ndarray, wins: np.ndarray) -> np.ndarray:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 import polars as pl
 
 from projectl.analysis.selection import Selection
-from projectl.analysis.stats.intervals import MOMENTS, Ratio, estimates, moments, share_p_value
+from projectl.analysis.stats.intervals import estimates, share_p_value
+from projectl.analysis.stats.sums import MOMENTS, Ratio, moments
 
 
 def summarise(
@@ -16,16 +17,13 @@ def summarise(
     means: Mapping[str, Ratio] | None = None,
     shares: Mapping[str, Ratio],
     rows: Callable[[pl.LazyFrame], pl.LazyFrame] = lambda rows: rows,
-    once_a_game: bool = True,
 ) -> pl.DataFrame:
     """One row per group, with each ratio's estimate and interval as `widen` names them.
 
-    `rows` filters the table or adds to it. `once_a_game` promises that no game has two rows
-    in a group, which saves a pass.
+    `rows` filters the table or adds to it.
     """
-    cluster = None if once_a_game and games.run.games_per_deal == 1 else "deal"
     ratios = {**(means or {}), **shares}
-    parts = (moments(rows(b.table(table)), ratios, by, cluster).collect() for b in games.batches())
+    parts = (moments(rows(b.table(table)), ratios, by, "deal") for b in games.batches())
     return widen(parts, by, ratios, shares)
 
 

@@ -11,7 +11,7 @@ that is `common` to the whole deck and an `own` one for the cards that turned up
 
 from collections.abc import Iterable, Iterator
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -20,6 +20,8 @@ from projectl.analysis.measures.baseline import win_chance_before
 from projectl.analysis.measures.batches import widen, with_interval
 from projectl.analysis.selection import Games, Selection, of_runs, select
 from projectl.analysis.stats.intervals import p_value
+from projectl.analysis.stats.sums import floats, integers
+from projectl.kernel.jit import compiled
 from projectl.model.cards import COLOURS
 from projectl.model.setup import set_up
 
@@ -53,7 +55,7 @@ def card_effects(run: Games) -> pl.DataFrame:
     parts: list[pl.DataFrame] = []
     for batch in games.batches():
         for (drawn, copies), kind in product(reveals_by_colour(batch, surprise), KINDS):
-            rows = _up_to_last(drawn, kind)
+            rows = drawn if drawn[kind].any() else drawn.clear()
             parts += _moments(games, rows, copies, [reveal_terms(rows, copies, kind)])
     found = _effects(parts, KINDS)
     for name in KINDS:
@@ -84,39 +86,39 @@ def reveals_by_colour(
     """Each deck's first reveals, and its copies of each card. Cards are rows of `run.cards`."""
     cards, acts = games.run.cards, pl.col("next_win").is_not_null()
     counted = {name: pl.col("how").is_in(ways) & acts for name, ways in KINDS.items()}
-    columns = ("game", "deal", "colour", _number_in(cards))
+    columns = (pl.col("game").cast(pl.Int64), "deal", "colour", _number_in(cards))
     reveals = _reveals(games).select(*columns, y=surprise, **counted).collect()
     for colour in COLOURS:
-        yield reveals.filter(colour=colour), _copies(cards, colour)
-
-
-def _up_to_last(drawn: pl.DataFrame, kind: str) -> pl.DataFrame:
-    """Without the reveals after a game's last of this kind, which add nothing to its effect."""
-    if kind == "effect":  # hardly any come after it
-        return drawn
-    rows = drawn.select("game", "deal", "card", "y", kind)
-    if not rows[kind].any():
-        return rows.clear()
-    first, size = _game_spans(rows)
-    counts = rows[kind].to_numpy()
-    running = counts.cumsum()
-    return rows.filter(counts | (running[first + size - 1] > running))
+        yield reveals.filter(colour=colour).rechunk(), _copies(cards, colour)
 
 
 def reveal_terms(drawn: pl.DataFrame, copies: np.ndarray, kind: str = "effect") -> Terms:
     """`drawn` holds the first reveals of one colour, in the order of play."""
-    first, size = _game_spans(drawn)
-    unseen = copies.sum() - (np.arange(len(drawn)) - first)
-    alike = copies[drawn["card"].to_numpy()]
-    if copies.max() > 1:
-        alike = alike - drawn.select(pl.int_range(pl.len()).over("game", "card")).to_numpy()[:, 0]
-    counts = drawn[kind].to_numpy()
-    y = drawn["y"].to_numpy() * counts
-    expected = y / unseen
-    # A card that has turned up takes no part in its game's later draws.
-    running = expected.cumsum()
-    later = running[first + size - 1] - running
-    return Terms(kind, -expected, y + later, counts * (1 - alike / unseen))
+    terms = Terms(kind, *np.empty((3, len(drawn))))
+    game, card, counts = integers(drawn["game"]), integers(drawn["card"]), floats(drawn[kind])
+    _fill_terms(game, card, counts, floats(drawn["y"]), copies, *terms[1:])
+    return terms
+
+
+@compiled
+def _fill_terms(
+    game: Any, card: Any, counts: Any, y: Any, copies: Any, common: Any, own: Any, weight: Any
+) -> None:
+    left, total, first = copies.copy(), copies.sum(), 0
+    while first < len(game):
+        end = first
+        while end < len(game) and game[end] == game[first]:
+            unseen = total - (end - first)
+            common[end] = -y[end] * counts[end] / unseen
+            weight[end] = counts[end] * (1 - left[card[end]] / unseen)
+            left[card[end]] -= 1
+            end += 1
+        later = 0.0  # a card that has turned up takes no part in its game's later draws
+        for row in range(end - 1, first - 1, -1):
+            own[row] = y[row] * counts[row] + later
+            later -= common[row]
+            left[card[row]] += 1
+        first = end
 
 
 @of_runs
@@ -138,10 +140,11 @@ def black_card_effects(run: Games) -> pl.DataFrame:
     for batch in games.batches():
         outcomes = _outcomes(batch).join(usual.lazy(), on="players", suffix="_usual")
         outcomes = outcomes.select("game", in_play=in_play, **centred)
-        black = _reveals(batch).filter(colour="black").select("game", "deal", _number_in(cards))
-        partial = outcomes.filter(pl.col("in_play") < copies.sum())
-        drawn = black.join(partial, on="game", maintain_order="left").collect()
-        parts += _moments(games, drawn, copies, _presence_terms(drawn, copies))
+        outcomes = outcomes.filter(pl.col("in_play") < copies.sum()).collect()
+        black = _reveals(batch).filter(colour="black")
+        drawn = black.select("game", "deal", _number_in(cards)).collect()
+        drawn = drawn.filter(pl.col("game").is_in(outcomes["game"].implode()))
+        parts += _moments(games, drawn, copies, _presence_terms(drawn, outcomes, copies))
     tests = [f"{name}_p" for name in BLACK_EFFECTS]
     always = [card.id for card in deck if card.every_game]  # so no game shows the deck without it
     figures = pl.when(~pl.col("card").is_in(always)).then(
@@ -150,15 +153,21 @@ def black_card_effects(run: Games) -> pl.DataFrame:
     return _effects(parts, BLACK_EFFECTS).select("card", figures)
 
 
-def _presence_terms(drawn: pl.DataFrame, copies: np.ndarray) -> Iterator[Terms]:
-    total, in_play, (_, seen) = copies.sum(), drawn["in_play"].to_numpy(), _game_spans(drawn)
-    chance = in_play / total
+def _presence_terms(
+    drawn: pl.DataFrame, outcomes: pl.DataFrame, copies: np.ndarray
+) -> Iterator[Terms]:
+    """Most of each term is worked out once for a game, and repeated for its rows in `drawn`."""
+    spans = drawn["game"].rle().struct.unnest().rename({"value": "game"})
+    shown = spans.join(outcomes, on="game", maintain_order="left")
+    total, in_play, seen = copies.sum(), integers(shown["in_play"]), integers(shown["len"])
+    chance, card = in_play / total, integers(drawn["card"])
     # A game that ends early hides which other cards it held, so each counts for its chance.
     hidden = (in_play - seen) / (total - seen)
-    weight = (1 - chance) * (total - copies[drawn["card"].to_numpy()]) / max(total - 1, 1)
+    weight = (1 - chance).repeat(seen) * ((total - copies) / max(total - 1, 1))[card]
     for name in BLACK_EFFECTS:
-        y = drawn[name].to_numpy()
-        yield Terms(name, (hidden - chance) * y / seen, (1 - hidden) * y, weight)
+        y = floats(shown[name])
+        common, own = (hidden - chance) * y / seen, (1 - hidden) * y
+        yield Terms(name, common.repeat(seen), own.repeat(seen), weight)
 
 
 def _reveals(games: Selection) -> pl.LazyFrame:
@@ -178,45 +187,58 @@ def _number_in(cards: pl.DataFrame) -> pl.Expr:
 
 def _copies(cards: pl.DataFrame, colour: str) -> np.ndarray:
     """For each of `cards`; those of the other colour have none."""
-    return (cards["copies"] * (cards["colour"] == colour)).to_numpy()
-
-
-def _game_spans(drawn: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, where its game's rows start and how many they are."""
-    starts = np.flatnonzero(np.diff(drawn["game"].to_numpy(), prepend=-1))
-    sizes = np.diff(starts, append=len(drawn))
-    return starts.repeat(sizes), sizes.repeat(sizes)
+    return integers(cards["copies"] * (cards["colour"] == colour))
 
 
 def _moments(
     games: Selection, drawn: pl.DataFrame, copies: np.ndarray, measures: Iterable[Terms]
 ) -> Iterator[pl.DataFrame]:
     """Each card's moments, where a deal adds `copies * common + own` to the top of its ratio."""
-    deal_of_row, card = drawn["deal"].rle_id().to_numpy().astype(int), drawn["card"].to_numpy()
-    deal, cell = deal_of_row, None
-    if games.run.games_per_deal > 1 or copies.max() > 1:  # a deal may show a card more than once
-        cells, cell = np.unique(deal * len(copies) + card, return_inverse=True)
-        deal, card = np.divmod(cells, len(copies))
-    for name, common, own, weight in measures:
-        common = np.bincount(deal_of_row, common)
-        if cell is not None:
-            own, weight = np.bincount(cell, own), np.bincount(cell, weight)
-        terms = (weight > 0, weight, own, own * (own + 2 * copies[card] * common[deal]))
-        deals, bottom, top, top2 = (np.bincount(card, term, len(copies)) * 1.0 for term in terms)
+    deal, card = integers(drawn["deal"]), integers(drawn["card"])
+    for name, *terms in measures:
+        deals, bottom, top, top2 = sums = np.zeros((4, len(copies)))
+        _add_up(deal, card, copies, *terms, sums)
         yield pl.DataFrame(
             {
                 "card": games.run.cards["card"],
                 "measure": name,
                 "deals": deals.astype(np.int64),
-                "top": top + copies * common.sum(),
+                "top": top,
                 "bottom": bottom,
-                "top2": top2 + copies**2 * (common**2).sum(),
+                "top2": top2,
                 # Scatter is taken about zero, not about the estimate, so that a few lucky
                 # reveals can never look certain.
                 "cross": 0.0,
                 "bottom2": 0.0,
             }
         )
+
+
+@compiled
+def _add_up(
+    deal: Any, card: Any, copies: Any, common: Any, own: Any, weight: Any, sums: Any
+) -> None:
+    """Two passes over each deal's rows, since a deal may show a card more than once."""
+    owns, weights = np.zeros(len(copies)), np.zeros(len(copies))
+    first, shared_sum, shared_squares = 0, 0.0, 0.0
+    while first < len(deal):
+        end, shared = first, 0.0
+        while end < len(deal) and deal[end] == deal[first]:
+            shared += common[end]
+            owns[card[end]] += own[end]
+            weights[card[end]] += weight[end]
+            end += 1
+        for row in range(first, end):
+            at = card[row]
+            sums[0, at] += weights[at] > 0
+            sums[1, at] += weights[at]
+            sums[2, at] += owns[at]
+            sums[3, at] += owns[at] * (owns[at] + 2 * copies[at] * shared)
+            owns[at] = weights[at] = 0
+        first, shared_sum, shared_squares = end, shared_sum + shared, shared_squares + shared**2
+    for at in range(len(copies)):
+        sums[2, at] += copies[at] * shared_sum
+        sums[3, at] += copies[at] ** 2 * shared_squares
 
 
 def _effects(parts: list[pl.DataFrame], names: Iterable[str]) -> pl.DataFrame:

@@ -5,7 +5,7 @@ import polars as pl
 from projectl.analysis.measures.batches import summarise, with_interval
 from projectl.analysis.measures.card_effects import black_card_effects, card_effects
 from projectl.analysis.selection import Games, Selection, of_runs, select
-from projectl.analysis.stats.intervals import mean_of
+from projectl.analysis.stats.sums import mean_of
 from projectl.runs import tiling_pieces
 
 _STEPS = 1 << 24  # more than any game has, so that a game and a step fit in one number
@@ -41,16 +41,8 @@ def card_use(run: Games) -> pl.DataFrame:
         "completion": mean_of(pl.when(taken).then(finished)),
         "taker_win": mean_of(pl.when(taken).then("taker_win")),
     }
-    rules, cards = games.run.rules, _cards_in_play(games)
-    comes_back = rules.recycle or rules.endless_white or (cards["copies"] > 1).any()
-    found = summarise(
-        games,
-        "puzzles",
-        ["card"],
-        means=means,
-        shares=shares,
-        once_a_game=not comes_back,
-    )
+    cards = _cards_in_play(games)
+    found = summarise(games, "puzzles", ["card"], means=means, shares=shares)
     offers = pl.col("offered").sum().over("deck")
     takes = (pl.col("take_rate") * pl.col("offered")).sum().over("deck")
     return (

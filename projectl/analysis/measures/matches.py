@@ -8,7 +8,8 @@ import polars as pl
 from projectl.analysis.measures.batches import p_against_fair, summarise, win_columns
 from projectl.analysis.selection import select
 from projectl.analysis.stats.elo import elo_ratings
-from projectl.analysis.stats.intervals import ALPHA, Z, holm, mean_by, mean_of, p_value
+from projectl.analysis.stats.intervals import ALPHA, Z, holm, mean_by, p_value
+from projectl.analysis.stats.sums import mean_of
 from projectl.analysis.studies.study import Study
 
 COLUMNS: dict[str, Any] = {

@@ -12,7 +12,8 @@ import polars as pl
 from projectl.analysis.measures.card_effects import surprise_in
 from projectl.analysis.measures.effect_terms import effect_terms
 from projectl.analysis.selection import Games, Selection, of_runs, select
-from projectl.analysis.stats.intervals import MOMENTS, estimates, moments
+from projectl.analysis.stats.intervals import estimates
+from projectl.analysis.stats.sums import MOMENTS, moments
 from projectl.model.errors import ProjectLError
 from projectl.runs.store.schema import COLUMNS, TABLES
 
@@ -104,7 +105,7 @@ def means(run: Games, measures: Sequence[Measure]) -> pl.DataFrame:
         one.name: (pl.col(f"{one.name}.top"), pl.col(f"{one.name}.bottom")) for one in measures
     }
     parts = [
-        moments(per_deal(batch, measures, surprise).lazy(), ratios, ["players"], None).collect()
+        moments(per_deal(batch, measures, surprise).lazy(), ratios, ["players"], None)
         for batch in games.batches()
     ]
     sums = pl.concat(parts).group_by("players", name="measure").agg(pl.col(MOMENTS).sum())

@@ -6,7 +6,7 @@ import polars as pl
 
 from projectl.analysis.measures.batches import summarise, win_columns, with_interval
 from projectl.analysis.selection import Games, of_runs, select
-from projectl.analysis.stats.intervals import mean_of
+from projectl.analysis.stats.sums import mean_of
 from projectl.model.errors import ProjectLError
 
 COUNTED = ("rounds", "actions", "margin", "lead_changes", "comeback", "decided_round")
@@ -112,7 +112,6 @@ def snowball(run: Games) -> pl.DataFrame:
             ["players", "round", "value"],
             rows=methodcaller("with_columns", value=value.cast(pl.Int32)),
             shares={"win": mean_of(pl.col("win"))},
-            once_a_game=False,
         ).select("players", pl.lit(by).alias("by"), "round", "value", **win_columns())
         for by, value in standings.items()
     )

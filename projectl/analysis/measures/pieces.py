@@ -4,7 +4,7 @@ import polars as pl
 
 from projectl.analysis.measures.batches import summarise, with_interval
 from projectl.analysis.selection import Games, of_runs, select
-from projectl.analysis.stats.intervals import mean_of
+from projectl.analysis.stats.sums import mean_of
 from projectl.model.shapes import SHAPES
 
 

@@ -12,7 +12,7 @@ from projectl.analysis.measures.batches import (
     with_interval,
 )
 from projectl.analysis.selection import Games, Selection, of_runs, select
-from projectl.analysis.stats.intervals import mean_of, moments
+from projectl.analysis.stats.sums import mean_of, moments
 
 
 @of_runs
@@ -59,7 +59,7 @@ def deal_share(run: Games) -> pl.DataFrame:
     def part(batch: Selection) -> pl.DataFrame:
         rows = batch.table("seats").join(usual.lazy(), on=place)
         sets = rows.group_by("deal", *place).agg(replays=replays, **sums)
-        return moments(sets.filter(pl.col("replays") > 1), ratios, ["players"], "deal").collect()
+        return moments(sets.filter(pl.col("replays") > 1), ratios, ["players"], "deal")
 
     found = widen(map(part, games.batches()), ["players"], outcomes)
     counts = seats.filter(seat=0).group_by("players").agg(games=replays).collect()

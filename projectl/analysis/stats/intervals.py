@@ -4,25 +4,16 @@ Every estimate here is a ratio of two sums, a mean being a sum over a count. Its
 over batches of whole deals, so a run of any size is summarised in constant memory.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
+from projectl.analysis.stats.sums import MOMENTS, mean_of, moments
+
 ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
-MOMENTS = ("deals", "top", "bottom", "top2", "cross", "bottom2")
-
-# With one row for each deal, a mean's bottom is 0 or 1, so half of its sums repeat the others.
-_ALIKE_IN_A_MEAN = {"deals": "bottom", "bottom2": "bottom", "cross": "top"}
-
-Ratio = tuple[pl.Expr, pl.Expr]
-
-
-class Mean(NamedTuple):
-    top: pl.Expr
-    bottom: pl.Expr
 
 
 def wilson(share: float, n: float) -> tuple[float, float]:
@@ -53,46 +44,11 @@ def mean_by(
     """
     by = [by] if isinstance(by, str) else list(by)
     value = pl.col(value) if isinstance(value, str) else value
-    sums = moments(frame.lazy(), {"mean": mean_of(value)}, by, cluster).collect()
+    sums = moments(frame.lazy(), {"mean": mean_of(value)}, by, cluster)
     found = estimates(sums.filter(pl.col("deals") > 0), share=share)
     return found.select(*by, "mean", "low", "high", "se", pl.col("n").cast(pl.Int64), "deals").sort(
         by or "n"
     )
-
-
-def mean_of(value: pl.Expr) -> Ratio:
-    """A mean as a ratio. Nulls do not count."""
-    return Mean(value, value.is_not_null())
-
-
-def moments(
-    frame: pl.LazyFrame, ratios: Mapping[str, Ratio], by: Sequence[str], cluster: str | None
-) -> pl.LazyFrame:
-    """One row per group and named ratio (column `measure`), with the sums in `MOMENTS`."""
-    parts = {
-        f"{name}.{side}": part.cast(pl.Float64).fill_null(0)
-        for name, ratio in ratios.items()
-        for side, part in zip(("top", "bottom"), ratio, strict=True)
-    }
-    rows = frame.select(*by, *([cluster] if cluster else []), **parts)
-    if cluster:
-        rows = rows.group_by(*by, cluster).agg(pl.col(*parts).sum())
-    sums: dict[str, pl.Expr] = {}
-    columns = {}
-    for name, ratio in ratios.items():
-        totals = moment_sums(pl.col(f"{name}.top"), pl.col(f"{name}.bottom"))
-        alike = _ALIKE_IN_A_MEAN if isinstance(ratio, Mean) and not cluster else {}
-        sums |= {f"{name}.{m}": total for m, total in totals.items() if m not in alike}
-        columns[name] = {m: pl.col(f"{name}.{alike.get(m, m)}") for m in MOMENTS}
-        columns[name]["deals"] = columns[name]["deals"].cast(pl.Int64)
-    wide = (rows.group_by(*by).agg(**sums) if by else rows.select(**sums)).cache()
-    return pl.concat(wide.select(*by, measure=pl.lit(name), **columns[name]) for name in ratios)
-
-
-def moment_sums(top: pl.Expr, bottom: pl.Expr) -> dict[str, pl.Expr]:
-    """The aggregations behind `MOMENTS`, for a frame with one row per deal."""
-    terms = ((bottom != 0).cast(pl.Int64), top, bottom, top * top, top * bottom, bottom * bottom)
-    return {name: term.sum() for name, term in zip(MOMENTS, terms, strict=True)}
 
 
 def estimates(sums: pl.DataFrame, *, share: bool = False) -> pl.DataFrame:
