@@ -17,7 +17,10 @@ def compile_engine() -> None:
     if cache.is_writable():
         game = _simulate()
         _step_through_a_game()
-        _judge(game.at(12))
+        _watch(game)
+        _learn(game)
+        _search(game.at(12))
+        _set_up_and_import(game)
         cache.forget_unused()
 
 
@@ -52,18 +55,43 @@ def _step_through_a_game() -> None:
 
 def _simulate() -> Game:
     from projectl import simulate
+    from projectl.analysis import card_table
 
-    return simulate(games=2, progress=False).game(0)
+    run = simulate(games=2, progress=False)
+    card_table(run)  # it takes every kind of sum that a report does
+    return run.game(0)
 
 
-def _judge(game: Game) -> None:
+def _watch(game: Game) -> None:
+    from projectl.bots import bot, win_chances
+
+    for step in range(len(game.moves)):  # the finishing touches are judged in another way
+        win_chances(game.at(step))
+    bot("quick").choose(game.at(12))
+
+
+def _learn(game: Game) -> None:
+    from projectl.bots import train_challenger
+
+    # An `adapted` bot runs the same code, unless it is found in the cache.
+    train_challenger(game.setup, "quick", games=2, workers=1, progress=False)
+
+
+def _search(game: Game) -> None:
     from projectl.bots import bot, judge
 
     bot("search:1").choose(game)
-    judge.win_chances(game)
-    judge.win_chances(game, playouts=1)
     judge.try_lines(game, [judge.best_lines(game, playouts=1)[0].moves], playouts=1, seed=0)
-    judge.play_on(game, ["quick"] * game.players, games=1, seed=0)
+    judge.play_on(game, ["casual"], games=1, seed=0)
+
+
+def _set_up_and_import(game: Game) -> None:
+    from projectl.game.position import Position, SeatPosition
+    from projectl.runs.recording.frames import Recording
+
+    seat = SeatPosition(puzzles={"W12": ("2 b3 c3",)}, done=("W1",))
+    Game(position=Position(seats=(seat,), round=2))
+    Recording.of_games([game])
 
 
 if __name__ == "__main__":
