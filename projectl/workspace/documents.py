@@ -19,7 +19,7 @@ class Document(BaseModel):
     def read(cls, shelf: Shelf, name: str) -> Self:
         path = shelf.find(name)
         try:
-            stored = json.loads(path.read_bytes())
+            stored = json.loads(shelf.read(name))
             version = stored.get("format") if isinstance(stored, dict) else None
             check_format(path.name, version, cls.model_fields["format"].default)
             return cls.model_validate(stored)

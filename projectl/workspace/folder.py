@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock, Timeout
 
 from projectl.model.errors import ProjectLError, suggestion
-from projectl.model.storage import move, remove, write_whole
+from projectl.model.storage import move, read_bytes, remove, write_whole
 from projectl.workspace.database import connect
 
 if TYPE_CHECKING:
@@ -98,6 +98,13 @@ class Shelf:
             )
         return path
 
+    def read(self, name: str) -> bytes:
+        try:
+            return read_bytes(self.find(name))
+        except OSError as error:
+            cause = error.strerror or type(error).__name__
+            raise ProjectLError(f"The {self.noun} {name!r} cannot be read: {cause}.") from None
+
     def free_name(self, wanted: str, also_taken: Iterable[str] = ()) -> str:
         """A safe name like `wanted` that nothing has yet, in any letter case."""
         name = safe_name(wanted)
@@ -146,7 +153,7 @@ class RunShelf(Shelf):
         with suppress(ProjectLError, OSError):
             folder = self.path(name.partition("/")[0])
             if (folder / "study.json").exists():
-                return _digest((folder / "study.json").read_bytes())[:10]
+                return _digest(read_bytes(folder / "study.json"))[:10]
             with (folder / "run.json").open("rb") as manifest:
                 if made := _MADE.search(manifest.read(4096)):
                     return _digest(made[1])[:10]
@@ -253,6 +260,6 @@ class Workspace:
         from projectl.runs import open_run  # the server itself never loads the engine
 
         if self.is_study(name):
-            study = json.loads((self.runs.path(name) / "study.json").read_text(encoding="utf-8"))
+            study = json.loads(read_bytes(self.runs.path(name) / "study.json"))
             name = f"{name}/{study['main']}"
         return open_run(self.runs.find(name))

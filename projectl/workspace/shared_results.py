@@ -8,7 +8,7 @@ from contextlib import suppress
 from filelock import FileLock, Timeout
 
 from projectl.model.errors import ProjectLError
-from projectl.model.storage import write_whole
+from projectl.model.storage import remove, write_whole
 from projectl.workspace.folder import Workspace
 
 MOST_KEPT = 200
@@ -34,7 +34,7 @@ class SharedResult:
         return None
 
     def forget(self) -> None:
-        self.path.unlink(missing_ok=True)
+        remove(self.path)
 
     def get(self, compute: Callable[[], bytes], stop: threading.Event) -> bytes:
         """Compute it, or wait for whoever is doing so."""

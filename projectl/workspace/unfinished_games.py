@@ -5,7 +5,7 @@ from pathlib import Path
 
 from projectl.game.annotated import AnnotatedGame
 from projectl.model.errors import ProjectLError
-from projectl.model.storage import write_whole
+from projectl.model.storage import read_bytes, write_whole
 from projectl.workspace.bin import Bin
 from projectl.workspace.carrying import carry_notes
 from projectl.workspace.comments import CommentStore
@@ -37,7 +37,7 @@ class Keeper:
             self._last_saved = annotated.game().to_dict()
             return Sitting.of(annotated)
         path = self._shelf.find(self.name)
-        self._content = path.read_bytes()
+        self._content = read_bytes(path)
         annotated = AnnotatedGame.from_bytes(self._content, path.name)
         self.saved = annotated.headers.get(IN_LIBRARY, "")
         return Sitting.of(annotated)
@@ -55,7 +55,7 @@ class Keeper:
             self._content = self._text(sitting)
             self.name = self._shelf.add(sitting.title or sitting.usual_title, self._content)
         with self._shelf.editing(self.name) as path:
-            if not path.exists() or path.read_bytes() != self._content:
+            if not path.exists() or read_bytes(path) != self._content:
                 raise MovedOn(MOVED_ON)
             if in_library or sitting.finished:
                 self._save(sitting)
@@ -100,7 +100,7 @@ class Keeper:
         workspace, places = self._workspace, carry_notes(earlier, annotated)
         if any(node not in places or places[node].move != node.move for node in earlier.nodes()):
             note = "before it was corrected"
-            Bin(workspace).put_copy(workspace.games, self.saved, path.read_bytes(), note)
+            Bin(workspace).put_copy(workspace.games, self.saved, read_bytes(path), note)
         for header in [header for header in annotated.headers if header.startswith(WAITING)]:
             del annotated.headers[header]
         annotated.write(path)

@@ -74,3 +74,18 @@ def test_a_run_outlives_its_tab_and_a_teammate_takes_it_over(proxied, new_tab):
     ben.may_log = [""]
     server.process.terminate()
     expect(ben.get_by_text("The dashboard is not answering")).to_be_visible()
+
+
+def test_a_tab_whose_kernel_is_killed_says_so_and_comes_back(proxied, new_tab):
+    server, address = proxied
+    tab = new_tab(may_log=[""])
+    tab.goto(f"{address}?page=runs&token={PASSWORD}")
+    settle(tab)
+    # With its clock stopped, the page cannot give up after a long silence: it has to find out.
+    tab.evaluate("() => { const now = Date.now(); Date.now = () => now; }")
+    (kernel,) = server.children("ipykernel_launcher")
+    kernel.kill()
+    with tab.expect_navigation():
+        tab.get_by_role("link", name="Reload").click()
+    expect(tab.get_by_role("button", name="Start")).to_be_visible()
+    assert server.children("ipykernel_launcher") not in ([], [kernel])

@@ -44,7 +44,8 @@ def test_a_run_and_a_workspace_outlast_every_brief_hold(tmp_path, hold):
     workspace.runs.rename("a", "b")
     assert len(workspace.open_run("b")) == 40
     workspace.runs.delete("b")
-    workspace.games.delete(workspace.games.add("game", "text"))
+    assert workspace.games.read(workspace.games.add("game", "text")) == b"text"
+    workspace.games.delete("game")
     assert workspace.runs.names() == workspace.games.names() == []
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from projectl.analysis.experiments.targets import TargetCheck
 from projectl.model.errors import ProjectLError
-from projectl.model.storage import check_format, write_whole
+from projectl.model.storage import check_format, read_bytes, write_whole
 
 FORMAT = 1
 
@@ -40,7 +40,7 @@ class TrialLog:
 
 def _read(path: Path) -> dict[str, list[TargetCheck]]:
     try:
-        stored = json.loads(path.read_bytes())
+        stored = json.loads(read_bytes(path))
         check_format(path, stored["format"], FORMAT)
         return {
             key: [TargetCheck(**one) for one in found] for key, found in stored["entries"].items()

@@ -19,7 +19,7 @@ from projectl.model.deck import Deck
 from projectl.model.designs import Design, parts_of
 from projectl.model.errors import ProjectLError, plain_problems
 from projectl.model.rules import Rules
-from projectl.model.storage import check_format, write_whole
+from projectl.model.storage import check_format, read_bytes, write_whole
 from projectl.runs import Run, open_run
 from projectl.runs.store.manifest import read_manifest
 from projectl.text.shown import Shown
@@ -52,7 +52,7 @@ class Study(Shown):
         parts = [part for part in self.plan.runs if part.role == "challenge" and self.played(part)]
         file = self.path / CHALLENGE_FILE
         try:
-            stored = json.loads(file.read_bytes()) if parts else {}
+            stored = json.loads(read_bytes(file)) if parts else {}
             return {part: {name: stored[name] for name in _CHALLENGE} for part in parts}
         except (ValueError, KeyError, TypeError):
             raise ProjectLError(f"{file} is damaged. Delete it, and resume the study.") from None
@@ -125,7 +125,7 @@ def open_study(path: str | PathLike[str]) -> Study:
     if file.stat().st_size > MAX_PLAN_BYTES:
         raise ProjectLError(f"{file} is damaged: it is over {MAX_PLAN_BYTES // 10**6} MB.")
     try:
-        stored = json.loads(file.read_bytes())
+        stored = json.loads(read_bytes(file))
     except (ValueError, RecursionError) as error:
         raise ProjectLError(f"{file} is damaged: {error}.") from None
     check_format(file, stored.get("format") if isinstance(stored, dict) else None, FORMAT)

@@ -87,7 +87,7 @@ class ImportForm(Stack):
         if not names:
             raise ProjectLError("No game in the library is tagged playtest. Record one on Play.")
         for name in names:
-            self._receive(f"{name}.plg", workspace.games.find(name).read_bytes())
+            self._receive(f"{name}.plg", workspace.games.read(name))
         self._start()
 
     def _start(self) -> None:
