@@ -16,7 +16,7 @@ from projectl.model.player_counts import MAX_PLAYERS, with_counts
 from projectl.model.rules import Rules, switch_text
 from projectl.model.settings import CARD_FIELDS, deck_with, rules_with_part, setting_named, value_of
 from projectl.model.setup import check_parts
-from projectl.model.storage import check_format, write_whole
+from projectl.model.storage import check_format, open_to_read, write_whole
 from projectl.text.shown import Shown
 from projectl.text.words import count
 
@@ -124,7 +124,7 @@ class Design(Shown):
     @classmethod
     def read(cls, path: str | PathLike[str]) -> "Design":
         try:
-            with Path(path).expanduser().open("rb") as file:
+            with open_to_read(Path(path).expanduser()) as file:
                 return cls.from_bytes(file.read(MAX_FILE_MB * 2**20 + 1), path)
         except OSError as error:
             raise ProjectLError(f"Cannot read {path}: {error.strerror or error}.") from None

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from projectl.model.errors import ProjectLError
 
@@ -45,6 +45,11 @@ def remove(path: Path) -> None:
 def read_bytes(path: Path) -> bytes:
     """Read a file that another process may be replacing."""
     return _patiently(path.read_bytes, READING_PATIENCE_SECONDS)
+
+
+def open_to_read(path: Path) -> BinaryIO:
+    """As `read_bytes`, for reading only the start of a file."""
+    return _patiently(lambda: path.open("rb"), READING_PATIENCE_SECONDS)
 
 
 @contextmanager

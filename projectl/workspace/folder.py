@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock, Timeout
 
 from projectl.model.errors import ProjectLError, suggestion
-from projectl.model.storage import move, read_bytes, remove, write_whole
+from projectl.model.storage import move, open_to_read, read_bytes, remove, write_whole
 from projectl.workspace.database import connect
 
 if TYPE_CHECKING:
@@ -154,7 +154,7 @@ class RunShelf(Shelf):
             folder = self.path(name.partition("/")[0])
             if (folder / "study.json").exists():
                 return _digest(read_bytes(folder / "study.json"))[:10]
-            with (folder / "run.json").open("rb") as manifest:
+            with open_to_read(folder / "run.json") as manifest:
                 if made := _MADE.search(manifest.read(4096)):
                     return _digest(made[1])[:10]
         return ""

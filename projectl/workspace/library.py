@@ -17,6 +17,7 @@ from projectl.game.names import stored_names
 from projectl.game.stepping import Branch, route_to
 from projectl.game.tree import Node
 from projectl.model.errors import ProjectLError
+from projectl.model.storage import open_to_read
 from projectl.model.texts import decode, plain_lines
 from projectl.workspace.folder import Workspace, safe_name
 
@@ -167,7 +168,7 @@ def _stamp(path: Path) -> Stamp | None:
 
 def _content(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
+        with open_to_read(path) as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise ProjectLError(f"Cannot read {path.name}: {error.strerror}.") from None

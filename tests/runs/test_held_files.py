@@ -32,7 +32,12 @@ def hold(monkeypatch):
 
         for name, path_at in [("replace", 1), ("rename", 1), ("unlink", 0)]:
             monkeypatch.setattr(os, name, refusing(getattr(os, name), path_at))
-        monkeypatch.setattr(Path, "read_bytes", refusing(Path.read_bytes, 0))
+        plain, reading = Path.open, refusing(Path.open, 0)
+
+        def open_file(path, mode="r", *more, **options):
+            return (reading if mode == "rb" else plain)(path, mode, *more, **options)
+
+        monkeypatch.setattr(Path, "open", open_file)
 
     return hold
 
@@ -43,6 +48,7 @@ def test_a_run_and_a_workspace_outlast_every_brief_hold(tmp_path, hold):
     simulate(40, out=workspace.runs.path("a"))
     workspace.runs.rename("a", "b")
     assert len(workspace.open_run("b")) == 40
+    assert workspace.runs.resolve("a") == "b"
     workspace.runs.delete("b")
     assert workspace.games.read(workspace.games.add("game", "text")) == b"text"
     workspace.games.delete("game")
