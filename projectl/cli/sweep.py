@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+import polars as pl
 import typer
 
 from projectl.analysis.experiments.sweep import TRAININGS, sweep
@@ -14,6 +15,7 @@ from projectl.cli.common import (
     JsonOption,
     SeedOption,
     WorkersOption,
+    err,
     out,
     print_json,
     print_table,
@@ -22,6 +24,7 @@ from projectl.cli.design_options import WORKSPACE, WorkspaceOption
 from projectl.cli.playing import exit_if_stopped, watching
 from projectl.model.designs import Design
 from projectl.text.numbers import estimate
+from projectl.text.words import with_players
 from projectl.workspace.measures import saved_measures
 
 SHOWN = 4
@@ -67,6 +70,7 @@ def command(
             seed=seed,
             metrics=metric,
             workers=workers,
+            on_update=_first_answer,
             progress=progress,
             stop=stop,
         )
@@ -76,6 +80,20 @@ def command(
     else:
         _print(result, everything=bool(metric))
     exit_if_stopped(stop)
+
+
+def _first_answer(so_far: Sweep) -> None:
+    """A line for each value as it comes in, while the bots have yet to learn."""
+    if so_far.provisional and len(so_far.points):
+        last = so_far.points.row(-1, named=True)
+        here = (pl.col(name).eq_missing(last[name]) for name in ("x", "y", "players"))
+        row = so_far.points.filter(*here).row(0, named=True)
+        values = zip(so_far.settings, (row["x"], row["y"]), strict=False)
+        figure = estimate(row["mean"], row["low"], row["high"], style_of(row["share"]))
+        err.print(
+            f"Provisional, by {so_far.bots}: {', '.join(map('='.join, values))}, "
+            f"{with_players(row['players']).lower()}: {row['label']} {figure}"
+        )
 
 
 def _print(result: Sweep, everything: bool) -> None:

@@ -8,7 +8,8 @@ from platformdirs import user_cache_path
 
 from projectl.analysis.experiments.targets import Targets
 from projectl.analysis.experiments.tune import TRAININGS, tune
-from projectl.analysis.learning import USUAL_BOT
+from projectl.analysis.experiments.tune_result import Tuning
+from projectl.analysis.learning import PROVISIONAL, USUAL_BOT
 from projectl.cli import experiment_options as shared
 from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import (
@@ -127,6 +128,7 @@ def command(
             stronger_games=stronger_games,
             journal=journal or user_cache_path("projectl") / "tuning",
             workers=workers,
+            on_update=_first_answer,
             progress=progress,
             stop=stop,
         )
@@ -140,6 +142,13 @@ def command(
     if file and not tuning.on_target:
         err.print(f"No fix, so {file} was not written.")
     exit_if_stopped(stop)
+
+
+def _first_answer(so_far: Tuning) -> None:
+    if so_far.provisional:
+        missed = [so_far.reading_of(check) for check in so_far.checks if check["miss"]]
+        told = f"off target: {'; '.join(missed)}" if missed else "on target"
+        err.print(f"{PROVISIONAL}as it is, it is {told}.")
 
 
 def _write(tuned: Design, start: Design, file: Path) -> None:

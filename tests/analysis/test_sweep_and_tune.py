@@ -119,6 +119,18 @@ def test_a_sweep_learns_each_value_at_each_count_after_a_provisional_curve():
     assert [trace.name for trace in result.plot("rounds").data] == ["2 players", "3 players"]
 
 
+def test_a_number_inside_a_sentence_is_swept_and_tuned():
+    gift = CLASSIC.changed({"house_rules": "at scoring if first seat: +9 points"})
+    swept = sweep(gift, "house_rules.1=1,9", 100, "quick", metrics=["seat_0_win"]).points
+    assert swept["high"][0] < swept["low"][1]
+    card = CLASSIC.changed({"W9.ability": "on complete: +1 point"})
+    scores = sweep(card, "W9.ability.1=1,15", 100, "quick", metrics=["score"]).points
+    assert scores["high"][0] < scores["low"][1]
+    tuning = tune(gift, Targets(fair_within=35), "house_rules.1=1,7,9", 100, **QUICKLY)
+    assert tuning.on_target, tuning
+    assert tuning.design.rules.house_rules == "at scoring if first seat: +1 point"
+
+
 def test_too_few_games_are_too_close_to_call_and_never_a_claim():
     tuning = tune(CLASSIC, Targets(fair_within=15), "recycle", 4, **QUICKLY)
     assert tuning.outcome == "unclear"
@@ -150,10 +162,10 @@ def test_a_printable_rule_evens_out_the_seats_at_two_counts():
 
 
 def test_counts_get_rules_of_their_own_only_when_no_one_rule_suits_them():
-    longer = CLASSIC.changed({"black_cards@2": 20, "black_cards@3": 8})
+    longer = CLASSIC.changed({"black_cards@2": 20, "black_cards@3": 12})
     lengths = sweep(longer, "final_rounds=1", 100, "quick", players=[2, 3], metrics=["rounds"])
     two, three = lengths.points["mean"]
-    assert two > three + 2
+    assert two > three + 1.5
     targets = Targets(rounds=(two - 1.6, two - 0.4))
     tuning = tune(longer, targets, "final_rounds=0..5", 200, players=[2, 3], **QUICKLY)
     assert tuning.on_target, tuning

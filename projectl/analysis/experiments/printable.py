@@ -1,5 +1,6 @@
 """Changes that a rulebook could print in one sentence, and that read the same at every count."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -92,7 +93,10 @@ def _hands(rules: Rules, players: int, first_is_ahead: bool) -> Iterator[Printab
 
 
 def _hand_text(seat: int, hand: tuple[str, ...]) -> str:
-    pieces = listed(f"a {shape}" for shape in hand)
+    pieces = listed(
+        f"{_NUMBERS.get(times, times)} {shape}s" if times > 1 else f"a {shape}"
+        for shape, times in Counter(hand).items()
+    )
     if seat > 1:
         return f"From the {('third', 'fourth')[seat - 2]} player on, each starts with {pieces}."
     return f"{'Everyone but the' if seat else 'The'} first player starts with {pieces}."

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
-from projectl.analysis.experiments.playing import MAX_HELD_GAMES
 from projectl.analysis.experiments.space import Candidate, Space, dials_of
 from projectl.analysis.experiments.trials import Settings, Trial, Trials
 from projectl.analysis.experiments.tune_result import (
@@ -22,8 +21,9 @@ from projectl.text.words import listed
 
 CONFIRMATIONS = 3  # each on deals of its own; many more would let a fluke through
 _FRESH_DEALS = 10**9
-_FIRST_LOOK = 8  # a change that clearly misses on this part of the games gets no more
-_FEWEST_AT_FIRST_LOOK = 500
+_EARLY_LOOKS = (10, 3)  # a change that clearly misses on such a part of the games gets no more
+_FEWEST_AT_A_LOOK = 500
+_AT_FIRST = 2  # trainings: the fewest that show a spread. Only a winner needs more.
 _SECOND_LOOKS = 3
 _UNCLEAR_MISS = 0.001
 
@@ -81,7 +81,7 @@ class Search:
             self.before = trials.measure({}, min(games, 4_000), FIRST_BOT)
             self.provisional = True
             self._publish(self.result("searching"))
-        self.before, self.provisional = trials.measure({}, games), False
+        self.before, self.provisional = trials.measure({}, games, trainings=_AT_FIRST), False
         trials.watched = list(dict.fromkeys(c for one in self.before.checks for c in one.cards))
         flagged = [card for card in trials.watched if card in trials.design.deck]
         figures = [figure for check in self.before.checks for figure in check.figures]
@@ -93,11 +93,12 @@ class Search:
 
     def _screen(self, candidate: Candidate) -> None:
         change = Change(self.space.settings(candidate), self.space.wording(candidate), candidate)
-        few, trial = self.budget.games // _FIRST_LOOK, None
-        if few >= _FEWEST_AT_FIRST_LOOK and not self.trials.targets.no_flagged:
-            trial = self.trials.measure(change.settings, few, screening=True)
-        if trial is None or not trial.has("missed"):
-            trial = self.trials.measure(change.settings, self.budget.games, screening=True)
+        looks = [] if self.trials.targets.no_flagged else _EARLY_LOOKS
+        few = [self.budget.games // part for part in looks]
+        for games in [*(n for n in few if n >= _FEWEST_AT_A_LOOK), self.budget.games]:
+            trial = self.trials.measure(change.settings, games, screening=True)
+            if trial.has("missed"):
+                break
         self.changes.append(change)
         self._note(change, SEARCH, trial)
 
@@ -145,10 +146,18 @@ class Search:
 
     def _confirm(self, change: Change, deal: int) -> bool:
         trials, games = self.trials, 2 * self.budget.games
-        fresh = trials.measure(change.settings, games, first_deal=deal)
-        if fresh.has("unclear") and not fresh.miss and games < MAX_HELD_GAMES:
+        fresh = trials.measure(change.settings, games, None, deal, trainings=trials.trainings)
+        if fresh.has("unclear") and not fresh.miss:
             self._note(change, FRESH, fresh)
-            fresh = trials.measure(change.settings, 3 * games, first_deal=deal + games)
+            unclear = {check.players for check in fresh.checks if check.status == "unclear"}
+            closer = trials.measure(
+                change.settings,
+                3 * games,
+                first_deal=deal + games,
+                trainings=2 * trials.trainings,
+                counts=unclear,
+            )
+            fresh = fresh.amended(closer)
         self._note(change, FRESH, fresh)
         if fresh.has("missed") or fresh.has("unclear"):
             return False
@@ -196,7 +205,8 @@ class Search:
             tuned,
             tuned.changes_from(start),
             [
-                {"stage": stage, "bots": trial.bots, "games": trial.games, **asdict(check)}
+                {"stage": stage, "bots": trial.bots, "games": sum(trial.games.values())}
+                | asdict(check)
                 for stage, trial in stages.items()
                 for check in trial.checks
             ],

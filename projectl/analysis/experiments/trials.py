@@ -1,7 +1,7 @@
 """Measuring a changed design against the tuner's targets, at every player count."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ Settings = dict[str, str]
 class Trial(NamedTuple):
     checks: list[TargetCheck]
     bots: str
-    games: int
+    games: dict[int, int]  # at each player count
 
     @property
     def miss(self) -> float:
@@ -37,6 +37,12 @@ class Trial(NamedTuple):
 
     def has(self, status: str) -> bool:
         return any(check.status == status for check in self.checks)
+
+    def amended(self, later: "Trial") -> "Trial":
+        """With `later` in its place at the player counts which that one played."""
+        kept = [check for check in self.checks if check.players not in later.games]
+        checks = sorted([*kept, *later.checks], key=lambda check: check.players or 0)
+        return Trial(checks, self.bots, self.games | later.games)
 
 
 @dataclass
@@ -62,10 +68,13 @@ class Trials:
         bot: OneBot | None = None,
         first_deal: int = 0,
         screening: bool = False,
+        trainings: int = 1,
+        counts: Collection[int | None] = (),
     ) -> Trial:
         """When `screening`, bots that learnt the starting design play the changed one as they are.
 
         With several counts, a larger table plays fewer `games`, in proportion to its seats.
+        `counts` names the only ones to play.
         """
         fewest = self.lineups[0].players
         lineups = [
@@ -74,17 +83,17 @@ class Trials:
                 first_deal=first_deal,
             )
             for one in self.lineups
+            if not counts or one.players in counts
         ]
-        trainings = self.trainings if bot is None else 1
-        names, total = lineups[0].names, sum(one.games for one in lineups)
-        asked = [settings, names, games, first_deal, self.watched, screening]
+        name, each = lineups[0].names[0], {one.players: one.games for one in lineups}
+        asked = [settings, name, each, first_deal, self.watched, screening, trainings]
         key = json.dumps(asked, sort_keys=True)
         if (checks := self.log.get(key)) is None:
             checks = self._play(settings, lineups, trainings, screening)
             self.log.put(key, checks)
         else:
-            self.bench.advance(total)
-        return Trial(checks, names[0], total)
+            self.bench.advance(sum(each.values()))
+        return Trial(checks, name, each)
 
     def _play(
         self, settings: Settings, lineups: list[Lineup], trainings: int, screening: bool

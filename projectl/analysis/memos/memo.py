@@ -109,7 +109,7 @@ def _of_tuning(result: Tuning) -> dict[str, Any]:
     basis = [
         f"The figures after the change are from {count(check['games'], 'game')} by {check['bots']} "
         "on fresh deals, which had no part in choosing it."
-        + f" The bots learnt it {result.trainings} times over."
+        + f" The bots learnt it at least {result.trainings} times over."
         * bool(result.trainings)
         for check in result.stage(FRESH)[:1]
     ]
