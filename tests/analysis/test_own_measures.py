@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from projectl import Design, ProjectLError, simulate
+from projectl import Design, ProjectLError, journal, simulate
 from projectl.analysis import (
     Measure,
     Targets,
@@ -15,6 +15,7 @@ from projectl.analysis import (
     tune,
 )
 from projectl.analysis.reports.report import cached_report
+from projectl.jobs.filing import filing_in
 from projectl.plots import plot_card_timing, plot_distribution, plot_seat_wins, plot_skill_ladder
 from projectl.workspace.folder import Workspace
 from projectl.workspace.measures import remove_measure, save_measure, saved_measures
@@ -81,6 +82,17 @@ def test_saved_queries_are_kept_with_the_report_and_a_broken_one_is_a_caveat(run
     (tmp_path / "measures" / "late.json").write_text("[")
     with pytest.raises(ProjectLError, match=r"measures/late\.json is damaged"):
         saved_measures(tmp_path)
+
+
+def test_the_journal_has_it_from_a_comparison_and_from_an_older_run(tmp_path):
+    workspace = Workspace(tmp_path)
+    with filing_in(tmp_path):
+        compare(CLASSIC, LONG, 20, "quick", measures=[LATE])
+        played = simulate(20, players=3, out=workspace.runs.path("three"))
+    assert len(journal(tmp_path).table(["late"], players=2)["late"].drop_nulls()) == 2
+    save_measure(workspace, sql_measure("top", "Top", "SELECT game, top_score AS value FROM games"))
+    [top] = journal(tmp_path).table(["top"], players=3)["top"].drop_nulls()
+    assert top == pytest.approx(played.games.collect()["top_score"].mean())
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import glob
 import json
 import re
 import threading
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,12 +40,12 @@ _CASTS = {
 Tables = dict[str, list[str] | pl.LazyFrame]  # Parquet files, or rows that are not in any
 
 
-def sql_tables(games: Games) -> dict[str, pl.LazyFrame]:
+def sql_tables(games: Games, names: Iterable[str] = TABLES) -> dict[str, pl.LazyFrame]:
     """The run's whole tables, its `cards`, and the game numbers of the `selection`."""
     chosen = select(games)
     run = chosen.run
     return {
-        **{name: run.table(name) for name in TABLES},
+        **{name: run.table(name) for name in names},
         "cards": run.cards.lazy(),
         "selection": run.games.select("game") if chosen.chosen is None else chosen.chosen,
     }
@@ -60,15 +61,17 @@ def query(
 ) -> pl.DataFrame:
     """The first `rows` of a SELECT's answer. It runs apart, within limits of time and memory."""
     check_length(sql)
-    run, known = select(games).run, sql_tables(games)
-    words = re.findall(r"\w+", sql.lower())
+    run, words = select(games).run, re.findall(r"\w+", sql.lower())
+    known = sql_tables(games, [name for name in TABLES if name in words])  # a run may lack others
     tables: Tables = {name: table for name, table in known.items() if name in words}
     if run.path and len(run):
         shards = [shard for shard in read_manifest(run.path).shards if shard.first < len(run)]
         for name in tables.keys() & shards[0].bytes.keys():
             tables[name] = [str(run.path / shard.file(name)) for shard in shards]
     with TemporaryDirectory(prefix="projectl-") as folder:
-        work = partial(_answer, sql, tables, list(known), rows, Path(folder))
+        work = partial(
+            _answer, sql, tables, list(dict.fromkeys([*TABLES, *known])), rows, Path(folder)
+        )
         return run_isolated(
             work, "The query", seconds=MAX_SECONDS, megabytes=MAX_MEGABYTES, stop=stop
         )

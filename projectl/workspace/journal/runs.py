@@ -1,6 +1,7 @@
 """Runs in the journal. A run holds its own rules and cards, so its design is found by content."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from time import monotonic
@@ -60,7 +61,7 @@ def file_run(workspace: Workspace, folder: Path, author: str) -> None:
     summary = summarise(folder.name, folder)
     if summary.problem:
         raise ProjectLError(summary.problem)
-    readings = list(_readings(folder, summary.design))
+    readings = list(_readings(folder, summary.design, workspace))
     kind = "study" if summary.kind == "study" else "run"
     about = f"{count(summary.games, 'game')} · {summary.about}"
     with connect(workspace.database, write=True) as database:
@@ -84,27 +85,36 @@ def _design_in(folder: Path) -> Design:
     return Design(run.rules, run.deck)
 
 
-def _readings(folder: Path, content: str) -> Iterator[Reading]:
+def _readings(folder: Path, content: str, workspace: Workspace) -> Iterator[Reading]:
     import polars as pl
 
+    from projectl.analysis.measures.measure import means
     from projectl.analysis.studies.study import is_study, open_main_run, open_study
     from projectl.analysis.topics.catalogue import measures_for
     from projectl.analysis.topics.topic import Scope
+    from projectl.workspace.measures import saved_measures
 
     others = open_study(folder).runs("players").values() if is_study(folder) else []
     for run in (open_main_run(folder), *others):
         who = ", ".join(dict.fromkeys(run.bots)) if run.source == "simulated" else "people"
         for players, games in run.games.group_by("players").len().collect().sort("players").rows():
             measures = measures_for(Scope([players], [run.rules]))
-            means = pl.collect_all(
-                run.table(one.table).filter(players=players).select(one.values.mean())
-                for one in measures
+            plain = [one for one in measures if isinstance(one.table, str)]
+            quick_means = pl.collect_all(
+                run.table(str(one.table)).filter(players=players).select(one.values.mean())
+                for one in plain
             )
             figures = {
                 one.name: Figure(one.label, one.share, mean.item())
-                for one, mean in zip(measures, means, strict=True)
+                for one, mean in zip(plain, quick_means, strict=True)
                 if mean.item() is not None
             }
+            with suppress(ProjectLError):  # the report says what is wrong with a measure
+                measures += saved_measures(workspace.root)
+            for one in (one for one in measures if one not in plain):
+                with suppress(ProjectLError):
+                    for mean in means(run, [one]).filter(players=players)["mean"]:
+                        figures[one.name] = Figure(one.label, one.share, mean)
             yield Reading(content, Basis(players, who), games, figures)
 
 
@@ -112,4 +122,6 @@ def _stamp(folder: Path) -> str:
     manifests = (
         [folder / "run.json"] if (folder / "run.json").exists() else folder.glob("*/run.json")
     )
-    return max(map(versions.stamp_of, manifests), default="")
+    measures = sorted((folder.parents[1] / "measures").glob("*.json"))  # a new one needs figures
+    own = "".join(map(versions.stamp_of, measures))
+    return max(map(versions.stamp_of, manifests), default="") + own
