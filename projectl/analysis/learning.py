@@ -1,6 +1,6 @@
 """Which bots give a verdict, and what to say when they do not know the design."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from projectl.model.deck import Deck
 from projectl.model.rules import PRESETS, VARIANTS, Rules
@@ -15,7 +15,17 @@ _RELEASED_WEIGHTS = ("quick", "search", "engine", "rusher", "master", "farmer")
 
 
 def learns(name: str) -> bool:
-    return USUAL_BOT in name.split("/")
+    return USUAL_BOT in name.split("/") and not is_saved(name)
+
+
+def is_saved(name: str) -> bool:
+    return name.lower().endswith(".bot")
+
+
+def takes_options(name: str) -> bool:
+    """Whether a style, a ban or learning can be added to it."""
+    method = name.partition("/")[0].partition(":")[0]
+    return method in (USUAL_BOT, *_RELEASED_WEIGHTS) and not is_saved(name)
 
 
 def as_practised(name: str, like: str) -> str:
@@ -30,13 +40,16 @@ def unlearnt_warning(bots: Iterable[str], rules: Rules, deck: Deck, title: str) 
     names = [name for name in dict.fromkeys(bots) if _plays_as_released(name)]
     variants = {name: getattr(rules, name) for name in VARIANTS}
     printed = deck == Deck.base() and rules in (Rules.preset(p, **variants) for p in PRESETS)
-    if printed or not names:
-        return ""
-    return (
+    return "" if printed else old_habits(names, title)
+
+
+def old_habits(names: Sequence[str], title: str) -> str:
+    """Empty without `names`."""
+    return bool(names) * (
         f"The bots ({listed(names)}) have not learnt {title}, so a figure may show their old "
         f"habits and not the design. The bot {USUAL_BOT} learns it first."
     )
 
 
 def _plays_as_released(name: str) -> bool:
-    return name.partition("/")[0].partition(":")[0] in _RELEASED_WEIGHTS and not learns(name)
+    return takes_options(name) and not learns(name)

@@ -6,12 +6,14 @@ import polars as pl
 import pytest
 from scipy.stats import binom
 
-from projectl import Design, ProjectLError, Rules, simulate
+from projectl import Card, Deck, Design, ProjectLError, Rules, simulate
 from projectl.analysis import Comparison, card_effects, compare
 from projectl.analysis.experiments import playing, sides
 from projectl.analysis.stats.differences import DealSums, judge_once
 from projectl.analysis.topics.catalogue import measures_for
 from projectl.analysis.topics.topic import Scope
+from projectl.bots import adapt
+from projectl.model.setup import set_up
 from projectl.runs import import_run
 
 CLASSIC = Design.preset()
@@ -186,6 +188,34 @@ def test_bots_learn_each_design_after_a_provisional_answer_and_casual_players_ch
     assert wins["casual"] in ("holds", "shrinks")
     assert "800 games of each by casual" in comparison.skill
     assert moved == sorted(moved) and moved[-1][0] == moved[-1][1]
+
+
+def test_half_a_point_at_the_end_is_no_lead_during_play():
+    half = CLASSIC.changed({"seat_bonus.1": 0.5})
+    assert abs(metric(compare(CLASSIC, half, 200, "quick"), "lead_changes")["diff"]) < 0.3
+
+
+def test_a_bonus_for_too_few_seats_is_named_at_that_count_alone():
+    short = CLASSIC.changed({"seat_bonus": "0,0.5"})
+    told = compare(CLASSIC, short, 2, "quick", players=[2, 4]).warnings
+    assert [text[:43] for text in told if "lists" in text] == [
+        "seat_bonus=0,0.5 lists 2 seats, but 4 play,"
+    ]
+
+
+def test_a_saved_bot_comes_from_its_run_and_is_named_if_it_learnt_another_design(tmp_path):
+    adapt("adapted", set_up(2)).save(file := tmp_path / "mine.bot")
+    played = simulate(4, str(file), out=tmp_path / "run")
+    file.unlink()
+    [warning] = compare(played, BONUS).warnings
+    assert "(mine.bot) have not learnt bonus" in warning
+
+
+def test_a_deck_is_compared_with_and_without_a_set_of_its_own():
+    pearl = Card(id="P1", deck="black", points=20, reward="1", shape="##", expansion="tides")
+    with_set = CLASSIC.replace(deck=Deck([*CLASSIC.deck, pearl]))
+    comparison = compare(with_set.changed({"tides": "off"}), with_set, 300, "quick")
+    assert metric(comparison, "score")["changed"] and metric(comparison, "P1_effect")["diff"] > 0
 
 
 def test_a_stop_while_bots_learn_gives_the_provisional_answer():

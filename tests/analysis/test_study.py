@@ -1,6 +1,7 @@
 import json
 import shutil
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from projectl import ProjectLError, Rules
 from projectl.analysis import Thresholds, open_study, report, seat_balance, study
 from projectl.analysis.studies import plan as study_plan
 from projectl.analysis.studies.plan import plan_study
+from projectl.analysis.studies.study import prepare_study
 from projectl.analysis.topics.catalogue import TOPICS
 from projectl.plots.report_charts import charts
 
@@ -55,6 +57,8 @@ def test_a_stopped_study_reports_what_it_has_and_resumes_to_answer_everything(tm
     assert partial.unfinished
     assert "unfinished" in report(tmp_path).about.caveats[0]
 
+    assert seen == sorted(seen)
+    seen.clear()
     whole = study(tmp_path, resume=True, progress=progress)
     assert not whole.unfinished
     assert seen == sorted(seen) and seen[-1] == 1
@@ -90,6 +94,27 @@ def sample(tmp_path):
 def test_a_study_of_the_first_format_opens(sample):
     made = report(sample)
     assert (made.about.games, made.about.study, made.about.finished) == (5, True, False)
+
+
+def test_a_study_of_the_first_format_is_finished_by_the_bots_that_began_it(sample):
+    plan = open_study(sample).plan
+    assert (plan.bots, plan.casual) == ("quick", "")
+    stop = threading.Event()
+    resumed = study(
+        sample, resume=True, stronger="search:16", stop=stop, progress=lambda *_: stop.set()
+    )
+    assert resumed.plan == plan
+
+
+def test_fitted_casual_players_are_kept_in_the_study(tmp_path):
+    projectl.bot("casual").save(file := tmp_path / "club.bot")
+    prepared = prepare_study(tmp_path / "study", **TINY, bots="quick", casual=str(file))
+    file.unlink()
+    checks = tuple(part for part in prepared.plan.runs if part.casual)[:1]
+    replace(prepared, plan=prepared.plan.model_copy(update={"runs": checks})).play()
+    assert [len(run) for run in prepared.runs().values()] == [checks[0].games]
+    with pytest.raises(ProjectLError, match="go under casual"):
+        plan_study(bots="casual")
 
 
 def test_a_game_is_exported_from_the_main_run(sample, cli):

@@ -71,7 +71,8 @@ def compare(
     first, second = [], []
     if learning:
         few = min(FIRST_GAMES // len(pairings), pairings[0].a.games)
-        first = [Scales(pairing.by(FIRST_BOT, few), measures) for pairing in pairings]
+        prompt = [measure for measure in main[0].own if not measure.is_query]
+        first = [Scales(pairing.by(FIRST_BOT, few), prompt) for pairing in pairings]
     if casual or (casual is None and learning):
         bot = CASUAL_BOT if casual is None or casual is True else casual
         second = [Scales(pairing.by(bot, pairing.a.games // 2), measures) for pairing in pairings]
@@ -110,7 +111,7 @@ def _weigh(
     on_look: Callable[[], None] | None = None,
 ) -> None:
     bench.heed_stop()
-    with closing(scales.weigh(bench)) as batches:
+    with closing(scales.weigh(bench, watched=on_look is not None)) as batches:
         for _ in batches:
             if scales.complete or not scales.lineups:
                 continue

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from numbers import Integral
 
-from projectl.analysis.learning import unlearnt_warning
+from projectl.analysis.learning import is_saved, old_habits, unlearnt_warning
 from projectl.bots import Bot
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
@@ -83,7 +83,9 @@ class Lineup:
     def warnings(self, title: str) -> list[str]:
         """What a reader of its figures must know."""
         unlearnt = unlearnt_warning(self.names, self.design.rules, self.design.deck, title)
-        return [*self.setup.caveats, *filter(None, [unlearnt])]
+        saved = [bot for bot in self.bots if bot.learns and is_saved(bot.name)]
+        others = dict.fromkeys(bot.name for bot in saved if not bot.has_learnt(self.setup))
+        return [*self.setup.caveats, *filter(None, [unlearnt, old_habits(list(others), title)])]
 
 
 def player_counts(players: Counts) -> list[int | None]:

@@ -5,13 +5,14 @@ from os import PathLike
 from typing import Any
 
 from projectl.analysis.experiments.lineup import Lineup
-from projectl.analysis.learning import USUAL_BOT, unlearnt_warning
+from projectl.analysis.learning import USUAL_BOT, is_saved, unlearnt_warning
 from projectl.bots import FINGERPRINT
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.expansions import deck_in_play
 from projectl.model.setup import Setup, set_up, usual_players
 from projectl.runs import Run, open_run
+from projectl.runs.simulation.carried_bots import stored_bots
 from projectl.runs.simulation.plan import (
     MAX_GAMES,
     WHOLE_DEALS_UP_TO,
@@ -97,7 +98,7 @@ class Pairing:
                 run.source == "simulated"
                 and len(run) >= lineup.games
                 and _release(run) == FINGERPRINT
-                and not any(bot.learns for bot in lineup.bots)
+                and not any(bot.learns or bot.needs_a_file for bot in lineup.bots)
                 and (run.setup.rules, run.deck) == (lineup.setup.rules, lineup.design.deck)
                 and list(run.bots) == lineup.names
                 and all(getattr(run, name) == getattr(lineup, name) for name in _DEALING)
@@ -169,9 +170,13 @@ def _options_of(run: Run) -> dict[str, Any]:
             "People's games cannot be played again under another design. "
             "Simulate the design, and compare the two runs."
         )
+    bots: list[Any] = list(run.bots)
+    if run.path and any(map(is_saved, run.bots)):  # the run carries them, wherever their files are
+        carried = stored_bots(run.path, read_manifest(run.path))
+        bots = [one if is_saved(name) else name for name, one in zip(bots, carried, strict=True)]
     return {
         "games": len(run),
-        "bots": list(run.bots) if len(set(run.bots)) > 1 else run.bots[0],
+        "bots": bots if len(set(run.bots)) > 1 else bots[0],
         "players": run.players[0],
         "seed": run.seed,
         **{name: getattr(run, name) for name in ("bot_seed", "first_deal", "repeats", "rotate")},

@@ -31,6 +31,7 @@ from projectl.analysis.stats.intervals import ALPHA
 from projectl.analysis.topics.catalogue import check_own, measures_for
 from projectl.analysis.topics.topic import Scope
 
+_GATHERED_WORK = 5_000  # in games of `quick`: about a second
 _EVERY_GAME = Measure("game", "Games")  # summed only for the count
 
 
@@ -66,16 +67,20 @@ class Scales:
     def endless(self) -> bool:
         return any(map(never_ends, self._shares_cut_short(), self.games))
 
-    def weigh(self, bench: Workbench) -> Generator[None, None, None]:
-        """Yield each time that some more deals have been counted."""
+    def weigh(self, bench: Workbench, watched: bool) -> Generator[None, None, None]:
+        """Yield each time that some more deals have been counted: often, if it is `watched`."""
+        # A query starts a process of its own, which takes as long as thousands of games.
+        gathering = not watched or any(measure.is_query for measure in self.own)
         for block in self.blocks:
-            a, b = (self._side(source, bench) for source in block)
+            a, b = (self._side(source, bench, gathering) for source in block)
             self._trainings.append(DealSums(len(self._summed), self.pairing.paired))
             with closing(a), closing(b):
                 for deals in self._deals(a, b):
                     before = sum(self.games)
-                    self._total.add(*deals)
-                    self._trainings[-1].add(*deals)
+                    latest = DealSums(len(self._summed), self.pairing.paired)
+                    latest.add(*deals)
+                    self._total.include(latest)
+                    self._trainings[-1].include(latest)
                     self.first = self.first or [s.first for s in (a, b) if s.first]
                     bench.advance(sum(self.games) - before)
                     yield
@@ -84,13 +89,14 @@ class Scales:
             if not self.complete:
                 bench.heed_stop()
 
-    def _side(self, source: Source, bench: Workbench) -> Side:
+    def _side(self, source: Source, bench: Workbench, gathering: bool) -> Side:
         if isinstance(source, Stored):
             return Side.stored(source.run, source.numbers)
         if run := self.pairing.holder_of(source):
             return Side.stored(run, range(source.games))
-        tables = {*tables_for(self.measures), *([] if self.first else ["actions"])}
-        return Side.played(bench.stream(bench.trained(source), sorted(tables)))
+        tables = sorted({*tables_for(self.measures), *([] if self.first else ["actions"])})
+        least = int(_GATHERED_WORK / max(bot.cost for bot in source.bots)) * gathering
+        return Side.played(bench.stream(bench.trained(source), tables), tables, least)
 
     def _deals(self, *sides: Side) -> Iterator[list[Any]]:
         while open_sides := [side for side in sides if not side.done]:

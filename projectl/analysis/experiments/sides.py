@@ -6,9 +6,12 @@ from contextlib import closing
 import numpy as np
 import polars as pl
 
+from projectl.analysis.experiments.endings import never_ends
+from projectl.analysis.experiments.playing import share_cut_short
 from projectl.analysis.measures.measure import Measure, per_deal, surprise_for
 from projectl.analysis.selection import BATCH_GAMES, Selection
 from projectl.runs import Run
+from projectl.runs.simulation.joining import joined
 
 
 class Side:
@@ -27,8 +30,9 @@ class Side:
         return cls(Selection(run, span=span) for span in spans)
 
     @classmethod
-    def played(cls, parts: Generator[Run, None, None]) -> "Side":
-        return cls(_selections(parts))
+    def played(cls, parts: Generator[Run, None, None], tables: Sequence[str], least: int) -> "Side":
+        """Games are handed over `least` at a time or more, as each measuring has a fixed cost."""
+        return cls(_selections(parts, tables, least))
 
     def pull(self, measures: Sequence[Measure]) -> None:
         """Wait for the next games."""
@@ -55,6 +59,15 @@ class Side:
         self._parts.close()
 
 
-def _selections(parts: Generator[Run, None, None]) -> Generator[Selection, None, None]:
+def _selections(
+    parts: Generator[Run, None, None], tables: Sequence[str], least: int
+) -> Generator[Selection, None, None]:
+    held: list[Run] = []
     with closing(parts):
-        yield from map(Selection, parts)
+        for part in parts:
+            held.append(part)
+            if sum(map(len, held)) >= least or never_ends(share_cut_short(part), len(part)):
+                yield Selection(joined(held, tables))
+                held = []
+    if held:
+        yield Selection(joined(held, tables))

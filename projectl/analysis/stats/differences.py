@@ -70,6 +70,11 @@ class DealSums:
             self._products[:, :2, 2:] += across
             self._products[:, 2:, :2] += across.transpose(0, 2, 1)
 
+    def include(self, other: "DealSums") -> None:
+        self._sums += other._sums
+        self._products += other._products
+        self._deals += other._deals
+
     def counts(self, metric: int) -> list[int]:
         """How many rows each side's mean is over."""
         return [round(bottom) for bottom in self._sums[metric, 1::2]]
@@ -102,7 +107,7 @@ class DealSums:
 
 
 def _products(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    return np.einsum("dmi,dmj->mij", left, right)
+    return left.transpose(1, 2, 0) @ right.transpose(1, 0, 2)
 
 
 def over_trainings(whole: Difference, each: Sequence[Difference]) -> Difference:

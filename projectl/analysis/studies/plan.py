@@ -8,7 +8,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from projectl.analysis.learning import CASUAL_BOT, USUAL_BOT, as_practised, learns
+from projectl.analysis.learning import (
+    CASUAL_BOT,
+    USUAL_BOT,
+    as_practised,
+    is_saved,
+    learns,
+    takes_options,
+)
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError, RulesError
 from projectl.model.rules import MAX_PLAYERS, Rules
@@ -27,6 +34,7 @@ FRESH_DEALS = 10**9  # a check is worth more on deals that did not raise the fin
 # Only for the estimate made before any game is played; the progress bar measures the real pace.
 QUICK_GAMES_A_SECOND = 5_000
 TRAINING_COST = 35_000  # in two-player games of `quick`
+CHALLENGER_TRAININGS = 4
 
 Role = Literal["main", "players", "repeats", "restricted", "style", "ladder", "challenge"]
 
@@ -78,7 +86,8 @@ class Part(BaseModel):
         """The time for one game, where a two-player game of `quick` takes 1."""
         from projectl.bots import bot
 
-        return sum(bot(name).cost for name in self.bots if name != CHALLENGER) / 2
+        named = [name for name in self.bots if name != CHALLENGER and not is_saved(name)]
+        return (sum(bot(name).cost for name in named) + len(self.bots) - len(named)) / 2
 
 
 class StudyPlan(BaseModel):
@@ -100,17 +109,25 @@ class StudyPlan(BaseModel):
     def games(self) -> int:
         return sum(part.games for part in self.runs)
 
+    def bot_seed(self, part: Part) -> int:
+        return (self.seed + part.training) % 2**64
+
     def learning_costs(self) -> dict[Part, float]:
         """The work of the trainings that each run is the first to need."""
         costs, seen = {}, set[tuple[str, int, int]]()
         for part in self.runs:
-            learners = [
-                n for n in part.bots if n == CHALLENGER or (learns(n) and n[:6] != "search")
-            ]
-            needed = {(name, len(part.bots), part.training) for name in learners}
-            costs[part] = float(TRAINING_COST * len(needed - seen))
+            needed = {(name, len(part.bots), part.training) for name in part.bots}
+            costs[part] = TRAINING_COST * sum(self._trainings(one[0]) for one in needed - seen)
             seen |= needed
         return costs
+
+    def _trainings(self, name: str) -> float:
+        """A style or a ban adds half a training to the usual bot's. `search` adds none."""
+        if name == CHALLENGER:
+            return CHALLENGER_TRAININGS
+        if not learns(name) or name.startswith("search"):
+            return 0
+        return 1 if name == self.bots else 0.5
 
     def seconds(self, workers: int | None = None) -> float:
         """A rough guess at the time to play it all."""
@@ -146,7 +163,14 @@ def plan_study(
 
     setup, factor, rules = set_up(players, rules, deck), size_factor(size), rules or Rules()
     bots, counts = bot(bots).name, _player_counts(rules, setup.deck)
+    if not takes_options(bots):
+        raise ProjectLError(
+            f"A study gives its bots styles and bans, so they must be adapted, quick or search, "
+            f"not {bots}. Casual players, fitted ones too, go under casual."
+        )
     stronger = bot(as_practised(stronger, bots)).name
+    if is_saved(stronger):
+        raise ProjectLError("A study's stronger bot is a name such as search:64, not a file.")
     casual = "" if casual.strip().lower() in ("", "none") else bot(casual).name
     usual = list(_tables(setup, counts, bots, False))
     runs = [

@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from projectl.analysis.learning import as_practised
+from projectl.analysis.learning import as_practised, is_saved, learns
 from projectl.analysis.studies.plan import FORMAT, Part, StudyPlan, plan_study, size_factor
 from projectl.jobs.filing import filed
 from projectl.jobs.progress import Progress, ProgressOption, reporting
@@ -19,14 +19,17 @@ from projectl.model.deck import Deck
 from projectl.model.designs import Design, parts_of
 from projectl.model.errors import ProjectLError, plain_problems
 from projectl.model.rules import Rules
+from projectl.model.setup import set_up
 from projectl.model.storage import check_format, read_bytes, write_whole
 from projectl.runs import Run, open_run
 from projectl.runs.store.manifest import read_manifest
 from projectl.text.shown import Shown
 
 PLAN_FILE = "study.json"
+CASUAL_FILE = "casual.bot"
 CHALLENGE_FILE = "challenge.json"
 _CHALLENGE = ("win", "low", "high", "fair", "sentences", "effort")
+_LEARN, _PLAY = "learn", "play"
 MAX_PLAN_BYTES = 5_000_000
 
 
@@ -71,22 +74,37 @@ class Study(Shown):
         """Play what is missing. Progress is in hundredths of the whole study's work."""
         from projectl.bots import LearningStopped  # reading a study needs no Numba
 
-        learning = self.plan.learning_costs()
-        costs = {part: part.cost * part.games + learning[part] for part in self.plan.runs}
-        done = {part: min(self.played(part) / part.games, 1) for part in self.plan.runs}
+        costs, done = {}, {}
+        for part, learning in self.plan.learning_costs().items():
+            played = self.played(part)
+            costs[part, _LEARN], done[part, _LEARN] = learning, float(played > 0)
+            costs[part, _PLAY], done[part, _PLAY] = part.cost * part.games, played / part.games
 
-        def advance(part: Part, games: int, of: int) -> None:
-            done[part] = max(done[part], games / max(of, 1))
+        def advance(part: Part, stage: str, games: int, of: int) -> None:
+            done[part, stage] = max(done[part, stage], games / max(of, 1))
             if progress:
-                work = sum(costs[one] * done[one] for one in costs) / sum(costs.values())
+                work = sum(costs[one] * min(done[one], 1) for one in costs) / sum(costs.values())
                 progress(int(100 * work + 1e-9), 100)
 
         with suppress(LearningStopped):
             for part in self.plan.runs:
                 if stop and stop.is_set():
                     return
-                self._play(part, workers=workers, progress=partial(advance, part), stop=stop)
-                advance(part, min(self.played(part), part.games), part.games)
+                if not self.played(part):  # after that, its run carries its bots
+                    self._learn(part, workers, partial(advance, part, _LEARN), stop)
+                self._play(part, workers=workers, progress=partial(advance, part, _PLAY), stop=stop)
+                advance(part, _PLAY, self.played(part), part.games)
+
+    def _learn(
+        self, part: Part, workers: int | None, progress: Progress, stop: threading.Event | None
+    ) -> None:
+        """Into the cache, where `_play` finds them."""
+        from projectl.bots import adapt
+
+        setup = set_up(len(part.bots), Rules(**self.plan.rules), Deck.from_dict(self.plan.deck))
+        for name in filter(learns, dict.fromkeys(part.bots)):
+            adapt(name, setup, self.plan.bot_seed(part), workers, progress, stop)
+        progress(1, 1)
 
     def _play(self, part: Part, **controls: Any) -> None:
         from projectl import simulate
@@ -95,13 +113,13 @@ class Study(Shown):
         # Finished parts are resumed too, which mends any shard that has been damaged since.
         simulate(
             max(part.games, self.played(part)),
-            list(part.bots),
+            [self.path / CASUAL_FILE if is_saved(name) else name for name in part.bots],
             Rules(**plan.rules),
             Deck.from_dict(plan.deck),
             plan.seed,
             out=self.path / part.name,
             players=len(part.bots),
-            bot_seed=(plan.seed + part.training) % 2**64,
+            bot_seed=plan.bot_seed(part),
             first_deal=part.first_deal,
             repeats=part.repeats,
             rotate=part.rotate,
@@ -161,6 +179,10 @@ def prepare_study(out: str | PathLike[str], *, resume: bool = False, **options: 
         raise ProjectLError(f"{path} is not an empty folder, so a study cannot go there.")
     plan = plan_study(**given)
     path.mkdir(parents=True, exist_ok=True)
+    if is_saved(plan.casual):  # so that the study resumes from any folder, on any machine
+        from projectl.bots import bot
+
+        bot(given["casual"]).save(path / CASUAL_FILE)
     write_whole(path / PLAN_FILE, plan.model_dump_json(indent=1))
     return Study(path, plan)
 
@@ -173,6 +195,8 @@ def _check_same(found: Study, given: dict[str, Any]) -> None:
             value = as_practised(value, plan.bots)
         elif name == "casual" and value == "none":
             value = ""
+        elif name == "casual" and is_saved(value):
+            value = Path(value).name
         if (size_factor(value) if name == "size" else value) != stored[name]:
             raise ProjectLError(
                 f"{found.path} was started with another value for {name}. "
