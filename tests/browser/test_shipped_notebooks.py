@@ -53,7 +53,7 @@ def test_a_notebook_runs_and_its_widgets_draw(path, lab, new_tab):
     tab.goto(f"{address}/doc/workspaces/{path.stem}/tree/notebooks/{path.name}?token={lab.token}")
     tab.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
     tab.get_by_role("menuitem", name="Run", exact=True).click()
-    tab.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    tab.click("[data-command='runmenu:run-all']")
 
     outputs = tab.locator(".jp-OutputArea-output")
     faults = tab.locator("[data-mime-type$='.error'], [data-mime-type$='.stderr']")
