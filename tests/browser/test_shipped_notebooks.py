@@ -74,6 +74,6 @@ def take_pictures(tab, stem):
     tab.set_viewport_size({"width": 1200, "height": height + 200})
     for scheme, theme in THEMES.items():
         tab.emulate_media(color_scheme=scheme)
-        tab.wait_for_selector(f"body[data-jp-theme-name='{theme}']")
+        tab.wait_for_selector(f"body[data-jp-theme-name='{theme}']", state="attached")
         tab.wait_for_selector("#jupyterlab-splash", state="detached")
         tab.screenshot(path=f"{stem}-{scheme}.png")
