@@ -42,12 +42,21 @@ def link_or_copy(source, target):
         shutil.copy2(source, target)
 
 
-def megabytes(processes):
+def megabytes(processes, kind="uss"):
+    """`uss` is the memory that ends with a process. `rss` adds libraries that all of them share."""
     sizes = []
     for process in processes:
         with suppress(psutil.Error):
-            sizes.append(process.memory_info().rss / 1e6)
+            sizes.append(getattr(process.memory_full_info(), kind) / 1e6)
     return sizes
+
+
+def largest(processes):
+    return max(megabytes(processes)), max(megabytes(processes, "rss"))
+
+
+def described(sizes):
+    return "{:.0f} MB of its own, {:.0f} MB resident".format(*sizes)
 
 
 def cpu_seconds(processes):
@@ -107,13 +116,13 @@ class Bench:
         print(f"First page, median of {FIRST_VISITS}: {statistics.median(shown):.2f} s", end="")
         print(f"; with its charts drawn: {statistics.median(drawn):.2f} s")
         self.wait_for_quiet()
-        print(f"A spare kernel: {max(megabytes(self.kernels())):.0f} MB")
+        print(f"A spare kernel: {described(largest(self.kernels()))}")
         tab = self.new_viewer()
         tab.goto(self.server.url)
         for page in TITLES:
             self.check(tab)
             follow(tab, page=page)
-            print(f"The viewer's kernel after {page}: {max(megabytes(self.kernels())):.0f} MB")
+            print(f"The viewer's kernel after {page}: {described(largest(self.kernels()))}")
         leave(tab)
 
     def crowd(self, viewers, rounds):
@@ -125,10 +134,10 @@ class Bench:
             tab.goto(f"{self.server.url}?page=replay&run={RUN}", wait_until="commit")
         seconds = {"open a game": [], "step": [], "filter": []}
         server_seconds = {what: [] for what in seconds}
-        largest = 0
+        peak = (0, 0)
 
         def together(what, act):
-            nonlocal largest
+            nonlocal peak
             began, used = time.perf_counter(), cpu_seconds(self.kernels())
             for number, tab in enumerate(tabs):
                 act(tab, number)
@@ -136,7 +145,7 @@ class Bench:
                 self.check(tab)
             seconds[what].append(time.perf_counter() - began)
             server_seconds[what].append(cpu_seconds(self.kernels()) - used)
-            largest = max(largest, *megabytes(self.kernels()))
+            peak = tuple(map(max, peak, largest(self.kernels())))
 
         for tab in tabs:
             self.check(tab)
@@ -164,8 +173,11 @@ class Bench:
         print(f"{viewers} viewers, beside a job that is {job.state} at {job.done:,} games:")
         for what, times in seconds.items():
             wall, cpu = statistics.median(times), statistics.median(server_seconds[what])
-            print(f"  all of them {what}: {wall:.2f} s, of which kernels used {cpu:.2f} CPU-s")
-        print(f"  largest kernel: {largest:.0f} MB")
+            print(
+                f"  all of them {what}: {wall:.2f} s, of which kernels used {cpu:.2f} CPU-s; "
+                f"the first time, {times[0]:.2f} s and {server_seconds[what][0]:.2f} CPU-s"
+            )
+        print(f"  largest kernel: {described(peak)}")
         self.queue.cancel(job.id)
         for tab in tabs:
             leave(tab)

@@ -206,8 +206,8 @@ def test_the_stored_index_outlives_extending_and_mends_itself(tmp_path):
     simulate(230, out=tmp_path, progress=False)
     filters = Filters(card="W12", winner=0)
     expected = summary(GameIndex(open_run(tmp_path)), filters).games
-    stored = sorted((tmp_path / ".index").iterdir())
-    assert GameIndex(open_run(tmp_path)).missing == [range(200, 230)]
+    stored = sorted((tmp_path / ".index").glob("*.npy"))
+    assert GameIndex(open_run(tmp_path)).missing == []
 
     stored[0].write_bytes(stored[0].read_bytes()[:900])
     stored[1].write_bytes(b"")
@@ -215,6 +215,8 @@ def test_the_stored_index_outlives_extending_and_mends_itself(tmp_path):
 
     longer = simulate(330, out=tmp_path, resume=True, progress=False)
     assert GameIndex(longer).missing == [range(200, 300), range(300, 330)]
+    assert GameIndex(longer).build()
+    assert len(list((tmp_path / ".index").glob("*.npy"))) == 4
 
     shutil.rmtree(tmp_path / ".index")
     (tmp_path / ".index").touch()  # so that nothing can be stored

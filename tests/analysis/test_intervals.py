@@ -63,3 +63,11 @@ def test_two_equal_deals_prove_nothing():
 def test_holm_steps_down_and_keeps_the_order():
     assert holm([0.04, 0.01, 0.03, 0.005]) == pytest.approx([0.06, 0.03, 0.06, 0.02])
     assert holm([]) == []
+
+
+@pytest.mark.parametrize("deals", [2, 3, 50, 51, 52, 400, 20_000])
+def test_a_mean_gets_students_interval(deals):
+    values = np.random.default_rng(deals).normal(size=deals)
+    found = mean_by(pl.DataFrame({"value": values}), "value", cluster=None).row(0, named=True)
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    assert (found["low"], found["high"]) == pytest.approx(tuple(expected), abs=1e-8)

@@ -1,7 +1,7 @@
 """The few facts that filters need, as small arrays, in blocks of games.
 
 Scanning the tables of a million games for each click takes over a second, and holding them takes
-more memory than a viewer has. So full blocks are kept as files in the run's `.index` folder, which
+more memory than a viewer has. So the blocks are kept as files in the run's `.index` folder, which
 every viewer maps into memory one at a time. They are made once, and can always be made again.
 """
 
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 FORMAT = 3
 FOLDER = ".index"
+SHORT = "-short"  # marks the last block of a finished run, which extending the run outdates
 BLOCK_GAMES = 50_000
 MOST_CHOICES = 40
 PART_GAMES = 10_000
@@ -146,10 +147,11 @@ class GameIndex:
         if not self.run.path or len(self.run) < self._size:
             return {}
         shards, files = read_manifest(self.run.path).shards, {}
-        for span in self._spans[: len(self.run) // self._size]:
+        whole = len(self.run) // self._size
+        for span in self._spans if self.run.finished else self._spans[:whole]:
             sums = [s.crc32 for s in shards if s.first < span.stop and s.numbers.stop > span.start]
             key = hashlib.sha256(repr((FORMAT, span, sums)).encode()).hexdigest()[:16]
-            files[span] = self.run.path / FOLDER / f"{key}.npy"
+            files[span] = self.run.path / FOLDER / f"{key}{SHORT * (len(span) < self._size)}.npy"
         return files
 
     def _make(self, span: range) -> np.ndarray:
@@ -166,6 +168,9 @@ class GameIndex:
             self._verified = True
             record = _as_record(self._of_games(span) | self._of_seats(span) | self._of_cards(span))
             if path:
+                for outdated in path.parent.glob(f"*{SHORT}.npy") if SHORT in path.name else ():
+                    with suppress(OSError):
+                        outdated.unlink()
                 with suppress(OSError, ProjectLError):
                     with replacing(path) as scratch, scratch.open("wb") as file:
                         np.save(file, record)

@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from statistics import NormalDist
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from projectl.analysis.stats.sums import MOMENTS, mean_of, moments
 
 ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
+MANY_DEALS = 50
 
 
 def wilson(share: float, n: float) -> tuple[float, float]:
@@ -56,13 +58,10 @@ def estimates(sums: pl.DataFrame, *, share: bool = False) -> pl.DataFrame:
 
     For a share, `worth` is the number of independent games that would be as precise.
     """
-    from scipy.special import stdtrit
-
     deals, bottom, mean, se = map(pl.col, ("deals", "bottom", "mean", "se"))
     scatter = pl.col("top2") - 2 * mean * pl.col("cross") + mean**2 * pl.col("bottom2")
     scatter = pl.when(scatter > 1e-12 * pl.col("top2")).then(scatter).otherwise(0)  # rounding
-    quantile = stdtrit((sums["deals"] - 1).clip(1).to_numpy(), 1 - ALPHA / 2)
-    t = pl.lit(pl.Series(quantile, dtype=pl.Float64))
+    t = pl.lit(pl.Series(_t_quantile(sums["deals"].to_numpy() - 1), dtype=pl.Float64))
     found = sums.with_columns(mean=pl.when(bottom > 0).then(pl.col("top") / bottom)).with_columns(
         se=pl.when(deals > 1, bottom > 0).then((scatter * deals / (deals - 1)).sqrt() / bottom)
     )
@@ -73,6 +72,26 @@ def estimates(sums: pl.DataFrame, *, share: bool = False) -> pl.DataFrame:
     else:
         low, high = mean - t * se, mean + t * se
     return found.with_columns(low=low, high=high, n=bottom, worth=worth).drop(MOMENTS[1:])
+
+
+def _t_quantile(freedom: np.ndarray) -> np.ndarray:
+    """Student's counterpart of `Z`. Importing SciPy would cost each viewer 25 MB and half a second.
+
+    So it is left for a few deals. For more, the Cornish-Fisher series is good to eight places.
+    """
+    series = [
+        np.polyval([79, 776, 1482, -1920, -945], Z**2) / 92160,
+        np.polyval([3, 19, 17, -15], Z**2) / 384,
+        np.polyval([5, 16, 3], Z**2) / 96,
+        (Z**2 + 1) / 4,
+        1,
+    ]
+    quantile = Z * np.polyval(series, 1 / freedom.clip(1))
+    if (few := (freedom > 0) & (freedom < MANY_DEALS)).any():
+        from scipy.special import stdtrit
+
+        quantile[few] = stdtrit(freedom[few], 1 - ALPHA / 2)
+    return quantile
 
 
 def share_p_value(share: float, worth: float, expected: float) -> float:
