@@ -8,6 +8,7 @@ from .analysis.arena import Contest as Contest
 from .analysis.arena import arena as arena
 from .analysis.arena import solo as solo
 from .analysis.calibration.fitting import calibrate as calibrate
+from .analysis.challenges.challenge import challenge as challenge
 from .analysis.pricing.price import price as price
 from .bots import bot as bot
 from .draw.svg import card_svg as card_svg

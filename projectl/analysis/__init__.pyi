@@ -4,6 +4,8 @@ from .calibration.fitting import calibrate as calibrate
 from .calibration.result import Calibration as Calibration
 from .cards.facts import facts_about as facts_about
 from .cards.new_shapes import suggest_shapes as suggest_shapes
+from .challenges.challenge import challenge as challenge
+from .challenges.result import Challenge as Challenge
 from .experiments.compare import compare as compare
 from .experiments.compare_result import Comparison as Comparison
 from .experiments.sweep import sweep as sweep

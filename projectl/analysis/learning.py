@@ -11,6 +11,8 @@ FIRST_BOT = "quick"  # gives a provisional answer while the usual one learns
 CASUAL_BOT = "casual"
 PROVISIONAL = "Provisional, as these bots have not learnt the design: "
 MAX_TRAININGS = 50
+# Any bot can be edged out by one that practised against it alone; that is no flaw of the design.
+DOMINANT = 0.05
 _RELEASED_WEIGHTS = ("quick", "search", "engine", "rusher", "master", "farmer")
 
 

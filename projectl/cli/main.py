@@ -26,6 +26,7 @@ COMMANDS = {
     "compare": "Say what changed between two designs or runs.",
     "sweep": "Measure a range of values of a switch or card.",
     "tune": "Search for the smallest change that meets targets.",
+    "challenge": "Try to break a design, and name the plan that does.",
     "price": "Find the points at which cards would be fair.",
     "measure": "Save, list and remove measures of your own.",
     "deck": "Check, export and print decks.",

@@ -35,6 +35,7 @@ KINDS = {
     "review": Kind("review:review_game", "short"),
     "compare": Kind("experiments:compare_designs", "short"),
     "price": Kind("experiments:price_cards", "short"),
+    "challenge": Kind("experiments:challenge_design", "short"),
     "sweep": Kind("experiments:sweep_design", "long"),
     "tune": Kind("experiments:tune_design", "long"),
 }

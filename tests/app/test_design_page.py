@@ -302,3 +302,39 @@ def test_a_run_finds_a_design_whose_rules_differ_by_count(workspace):
     assert table.drop_nulls("rounds")["name"].to_list() == ["wide at three"]
     assert (len(table), [one.title for one in journal.results(design.name)]) == (3, ["Run three"])
     assert visit(workspace, run="three").menu.value == "wide at three"
+
+
+def test_a_challenge_is_a_job_whose_plan_opens_games_and_comes_back_from_the_journal(workspace):
+    page = visit(workspace)
+    give_points(page, "B3", 7)
+    panel = page.lab.panel("challenge")
+    panel.bot.value, panel.games.value = "casual", 100
+    panel.start.click()
+    drain(workspace)
+    panel.runner.refresh()
+    example = panel.challenge.examples[0]
+    panel._clicked({"example": example.habit, "whose": "challenger"})
+    assert page.lab.example.children[0].step == example.step
+    give_points(page, "B3", 8)
+    assert panel.pane.stale
+
+    journal = projectl.journal(workspace.root)
+    [filed] = journal.results(journal.table().filter(parent="classic")["name"].item())
+    again = visit(workspace, result=filed.id).lab.panel("challenge")
+    assert (again.bot.value, again.games.value, again.pane.stale) == ("casual", 100, False)
+    assert again.area.html == panel.area.html
+
+
+def test_the_card_editor_prices_its_card(workspace):
+    page = visit(workspace, card="W9")
+    give_points(page, "W9", 6)
+    panel = page.lab.panel("price")
+    panel.bot.value, panel.games.value = "quick", 500
+    page.lab.panel("compare")
+    page.lab.editor.cards.price_button.click()
+    drain(workspace)
+    panel.runner.refresh()
+    assert page.lab.tabs.titles[page.lab.tabs.selected_index] == "Price"
+    panel.adopt.click()
+    assert page.lab.design.deck["W9"].points == round(panel.prices.cards["fair"].item()) < 4
+    assert not panel.pane.stale

@@ -17,7 +17,7 @@ LEAST_GAP = 0.05  # as a share of the larger figure
 
 
 class Habit(NamedTuple):
-    """The ratio of two columns of `_per_seat`. In its `words`, {} stands for that figure."""
+    """The ratio of two columns of `per_seat`. In its `words`, {} stands for that figure."""
 
     words: str
     top: str
@@ -61,22 +61,27 @@ def habits(runs: Run | Sequence[Run], one: str, other: str) -> pl.DataFrame:
 
     `clear` habits pass Holm's correction and are large enough to notice.
     """
-    columns = [column for habit in HABITS.values() for column in (habit.top, habit.bottom)]
-    seats = pl.concat(map(_per_seat, [runs] if isinstance(runs, Run) else runs))
+    seats = pl.concat(map(per_seat, [runs] if isinstance(runs, Run) else runs))
+    return contrast(seats, one, other, HABITS)
+
+
+def contrast(seats: pl.LazyFrame, one: str, other: str, kinds: dict[str, Habit]) -> pl.DataFrame:
+    """The same for any habits, from rows like those of `per_seat`."""
+    columns = [column for habit in kinds.values() for column in (habit.top, habit.bottom)]
     by_deal = seats.group_by("deal", "bot").agg(pl.col(*set(columns)).sum()).collect()
     shared = by_deal.filter(pl.col("bot").is_in([one, other])).filter(pl.len().over("deal") == 2)
-    sums = DealSums(len(HABITS), paired=True)
+    sums = DealSums(len(kinds), paired=True)
     sides = (shared.filter(bot=name).sort("deal").to_dict() for name in (other, one))
     sums.add(
         *(
-            np.array([side[name] for name in columns], float).T.reshape(-1, len(HABITS), 2)
+            np.array([side[name] for name in columns], float).T.reshape(-1, len(kinds), 2)
             for side in sides
         )
     )
     found = sums.differences()
     p_values = holm([p_value(gap.diff, gap.se, gap.deals) for gap in found])
     rows = []
-    for (name, habit), gap, p in zip(HABITS.items(), found, p_values, strict=True):
+    for (name, habit), gap, p in zip(kinds.items(), found, p_values, strict=True):
         if gap.a is None or gap.b is None or not gap.diff or gap.se is None:
             continue
         ours, theirs = (number(figure, habit.style) for figure in (gap.b, gap.a))
@@ -89,7 +94,7 @@ def habits(runs: Run | Sequence[Run], one: str, other: str) -> pl.DataFrame:
     return pl.DataFrame([row for _, row in rows], SCHEMA, orient="row")
 
 
-def _per_seat(run: Run) -> pl.LazyFrame:
+def per_seat(run: Run) -> pl.LazyFrame:
     def table(name: str) -> pl.LazyFrame:
         return run.table(name, range(MOST_GAMES))
 

@@ -56,7 +56,7 @@ class Workbench:
                 games = learning_games(bot, setup, seed)
                 try:
                     learnt[bot.name] = adapt(
-                        bot, setup, seed, self.workers, self._under_way, self.stop
+                        bot, setup, seed, self.workers, self.under_way, self.stop
                     )
                 except LearningStopped:
                     raise Stopped from None
@@ -87,7 +87,7 @@ class Workbench:
     def play(self, lineup: Lineup, tables: Sequence[str]) -> Run:
         """A run in memory. It is left short when its games turn out never to end."""
         parts = []
-        with closing(self.stream(lineup, tables, self._under_way)) as played:
+        with closing(self.stream(lineup, tables, self.under_way)) as played:
             for part in played:
                 parts.append(part)
                 if never_ends(share_cut_short(part), len(part)):
@@ -101,7 +101,7 @@ class Workbench:
         run = self.play(replace(lineup, games=1), ["games", "seats", "actions"])
         return run.game(0).to_text()
 
-    def _under_way(self, done: int, _: int) -> None:
+    def under_way(self, done: int, _: int) -> None:
         self.advance(under_way=done)
 
 

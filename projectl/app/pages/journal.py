@@ -41,7 +41,7 @@ from projectl.workspace.journal.tree import Entry
 MEASURING_SECONDS = 0.4  # for runs that are new to the journal, before the page is drawn
 RESULTS_SHOWN = 8
 NO_MORE = "key measures"
-NO_RESULTS = "Comparisons, sweeps, tunings and runs of this design will be filed here."
+NO_RESULTS = "Every experiment on this design, and every run of it, will be filed here."
 CAPTION = (
     "Each figure is from that design's largest result with these players, so small differences "
     "may be chance. Open a comparison to see how sure one is."
@@ -206,8 +206,8 @@ def _result(record: Record, content: str, names: dict[str, str]) -> Markup:
         title += f" with {names.get(record.other, 'a draft')}"
     if "run" in record.question:
         opener = link(title, run=record.question["run"], id=record.id.removeprefix("run-"))
-    elif record.kind in ("run", "study", "price"):
-        opener = tag("b", title + " (outside the workspace)" * (record.kind != "price"))
+    elif record.kind in ("run", "study"):
+        opener = tag("b", f"{title} (outside the workspace)")
     else:
         opener = link(title, result=record.id)
     facts = [

@@ -64,6 +64,12 @@ class CardEditor(Stack):
             self._revert,
             button("Remove", self.remove_card, kind="danger"),
         )
+        self.on_price: Callable[[], object] = lambda: None
+        self.price_button = button(
+            "What is it worth?",
+            lambda: self.on_price(),
+            tooltip="Play this card to find the points at which it would be fair",
+        ).add_class("pl-push")
         self.size = number_box(6, 1, CELLS, description="Cells")
         self.difficulty = widgets.Dropdown(
             options=DIFFICULTIES, value="medium", tooltip="Difficulty"
@@ -73,13 +79,12 @@ class CardEditor(Stack):
         form = Stack(
             widgets.GridBox([*self.fields.values()], _dom_classes=("pl-card-fields",)), actions
         )
+        suggesting = (button("Suggest shapes", self.suggest), self.size, self.difficulty)
         super().__init__(
             widgets.HBox([self.painter, self._face, form], _dom_classes=("pl-card-bench",)),
             self.ability,
             self._facts,
-            toolbar(button("Suggest shapes", self.suggest), self.size, self.difficulty).add_class(
-                "pl-suggest"
-            ),
+            toolbar(*suggesting, visible(self.price_button, False)).add_class("pl-suggest"),
             self.suggested,
             self.gallery,
         )

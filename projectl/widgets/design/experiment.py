@@ -1,4 +1,4 @@
-"""What the compare, sweep and tune panels share: who plays, and where the work is done."""
+"""What the experiments' panels share: who plays, and where the work is done."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -40,22 +40,28 @@ GAMES = (100, 500, 2_000, 5_000, 20_000, 50_000, 100_000, 500_000)
 
 class Experiment(Stack):
     kind: ClassVar[str]
+    verb: ClassVar[str] = ""  # on its tab and its button, if that is not the kind
     about: ClassVar[str] = ""
 
     def __init__(
-        self, editor: DesignEditor, runner: Callable[[], JobView], games: int, most_games: int
+        self,
+        editor: DesignEditor,
+        runner: Callable[[], JobView],
+        games: int,
+        most_games: int,
+        several_counts: bool = True,
     ) -> None:
         super().__init__()
         self.editor, self.runner = editor, runner()
         self.order: Order = {}
         self.asked_of = editor.design
         self.advice = muted(self.about)
-        self.pane = ResultPane(advice=f"Press {self.kind.title()} to update it.")
-        self.start = button(
-            self.kind.title(), self.begin, kind="primary", disabled=not self.runner.available
-        )
+        verb = self.verb or self.kind.title()
+        self.pane = ResultPane(advice=f"Press {verb} to update it.")
+        self.start = button(verb, self.begin, kind="primary", disabled=not self.runner.available)
         counts = [count for count in GAMES if count <= most_games]
-        self.players = field("Players", widgets.Dropdown(options=PLAYERS | SEVERAL_COUNTS))
+        tables = PLAYERS | SEVERAL_COUNTS if several_counts else PLAYERS
+        self.players = field("Players", widgets.Dropdown(options=tables))
         self.players.tooltip = "The default is 2, or 1 in Solo and 5 in Line Clear"
         self.bot = field("Bots", widgets.Dropdown(options=list(BOTS)))
         self.bot.tooltip = "adapted learns each design before it plays"

@@ -1,9 +1,11 @@
 """The designer's loop in one widget: edit on the left, experiment on the right."""
 
 from collections.abc import Callable
+from typing import Any
 
 import ipywidgets as widgets
 
+from projectl.analysis.challenges.result import Example
 from projectl.analysis.experiments.compare_result import Comparison
 from projectl.analysis.experiments.divergence import Divergence
 from projectl.model.designs import Design
@@ -11,17 +13,21 @@ from projectl.model.errors import ProjectLError
 from projectl.model.setup import set_up
 from projectl.text.markup import concat, tag
 from projectl.text.words import count
+from projectl.widgets.design.challenge_panel import ChallengePanel
 from projectl.widgets.design.compare_panel import ComparePanel
 from projectl.widgets.design.editor import DesignEditor
 from projectl.widgets.design.experiment import Experiment, title_of
+from projectl.widgets.design.price_panel import PricePanel
 from projectl.widgets.design.sweep_panel import SweepPanel
 from projectl.widgets.design.tune_panel import TunePanel
-from projectl.widgets.design.verdict import DealViewer, notices_html
+from projectl.widgets.design.verdict import DealViewer, ExampleViewer, notices_html
 from projectl.widgets.kit.feedback import guarded
 from projectl.widgets.kit.job_view import JobView
-from projectl.widgets.kit.layout import Stack, button, columns, panel, toolbar
+from projectl.widgets.kit.layout import Stack, button, columns, panel, toolbar, visible
+from projectl.widgets.kit.text import muted
 
-KINDS = ("compare", "sweep", "tune")
+PANELS = (ComparePanel, SweepPanel, TunePanel, PricePanel, ChallengePanel)
+KINDS = tuple(one.kind for one in PANELS)
 
 
 class DesignLab(Stack):
@@ -43,17 +49,19 @@ class DesignLab(Stack):
         self.editor = DesignEditor(design, baseline, self._changed, lambda _: self._tell_panels())
         self._changes = widgets.HTML().add_class("pl-grow")
         self.undo = button("Undo", self.editor.undo)
-        self.tabs = widgets.Tab([Stack() for _ in KINDS], titles=[kind.title() for kind in KINDS])
+        titles = [one.verb or one.kind.title() for one in PANELS]
+        self.tabs = widgets.Tab([Stack() for _ in PANELS], titles=titles)
         self.tabs.observe(guarded(lambda change: self.panel(KINDS[change.new])), "selected_index")
-        self.viewer = DealViewer()
-        back = button("‹ Back to the design", self.close_deal)
-        self._deal = panel(toolbar(back), self.viewer)
+        self.viewer, self.example, self._caption = DealViewer(), ExampleViewer(), muted()
+        self._back = toolbar(button("‹ Back to the design", self.close_deal), self._caption)
+        self._deal = panel()
         experiments = Stack(
             panel(toolbar(self._changes, self.undo).add_class("pl-changes")), panel(self.tabs)
         )
         self._bench = columns(self.editor, experiments, least=560)
         super().__init__(self._bench, classes="pl-lab")
-        self.panel("compare")
+        visible(self.editor.cards.price_button, self.panel("compare").runner.available)
+        self.editor.cards.on_price = self._price_card
         self._draw()
 
     @property
@@ -61,25 +69,34 @@ class DesignLab(Stack):
         return self.editor.design
 
     def panel(self, kind: str) -> Experiment:
-        """Bring the compare, sweep or tune panel to the front. Each is built on first use."""
+        """Bring the panel of one of the `KINDS` to the front. Each is built on first use."""
         index = KINDS.index(kind)
         if kind not in self._panels:
-            if kind == "compare":
-                self._panels[kind] = ComparePanel(self.editor, self._runner, self.open_deal)
-            else:
-                self._panels[kind] = (SweepPanel if kind == "sweep" else TunePanel)(
-                    self.editor, self._runner
-                )
+            openers: dict[str, Any] = {"compare": [self.open_deal], "challenge": [self.open_game]}
+            self._panels[kind] = PANELS[index](self.editor, self._runner, *openers.get(kind, ()))
             self.tabs.children[index].children = [self._panels[kind]]
         self.tabs.selected_index = index
         return self._panels[kind]
 
     def open_deal(self, comparison: Comparison, divergence: Divergence) -> None:
         self.viewer.show(comparison, divergence)
-        self.children = [self._deal]
+        self._show_games(self.viewer, "")
+
+    def open_game(self, caption: str, example: Example) -> None:
+        self.example.show(example)
+        self._show_games(self.example, caption)
 
     def close_deal(self) -> None:
         self.children = [self._bench]
+
+    def _show_games(self, viewer: Stack, caption: str) -> None:
+        self._caption.text, self._deal.children = caption, [self._back, viewer]
+        self.children = [self._deal]
+
+    def _price_card(self) -> None:
+        pricing = self.panel("price")
+        assert isinstance(pricing, PricePanel)
+        pricing.price_card()
 
     def _changed(self) -> None:
         self._draw()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import ipywidgets as widgets
 from markupsafe import Markup
 
+from projectl.analysis.challenges.result import Example
 from projectl.analysis.experiments.compare_result import Comparison
 from projectl.analysis.experiments.divergence import Divergence
 from projectl.text.markup import concat, tag
@@ -58,6 +59,16 @@ class DealViewer(Stack):
             self.children = [self.boards]
         else:
             self.boards.show(one, other, titles, step)
+
+
+class ExampleViewer(Stack):
+    """One game that shows a habit, likewise."""
+
+    def show(self, example: Example) -> None:
+        from projectl.widgets.replay.viewer import Viewer
+
+        self.children = self.children or [Viewer(None)]
+        self.children[0].show(example.game, example.step)
 
 
 def notices_html(warnings: list[str]) -> Markup:

@@ -32,7 +32,7 @@ TITLES = {
 }
 # These say which design it is, who watches or where the work is done. None is part of the question.
 _NOT_ASKED = {"a", "b", "design", "rules", "deck", "reuse", "baseline", "journal"}
-_NOT_ASKED |= {"out", "workers", "scheduler", "progress", "stop", "on_update"}
+_NOT_ASKED |= {"out", "run", "workers", "scheduler", "progress", "stop", "on_update"}
 
 
 def file_result(filing: Filing, kind: str, arguments: Mapping[str, Any], result: Any) -> None:

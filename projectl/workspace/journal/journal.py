@@ -30,6 +30,7 @@ _OPENERS = {
     "study": "projectl.analysis:open_study",
     "compare": "projectl.analysis:Comparison.from_dict",
     "sweep": "projectl.analysis:Sweep.from_dict",
+    "challenge": "projectl.analysis:Challenge.from_dict",
     "tune": "projectl.analysis:Tuning.from_dict",
     "price": "projectl.analysis:Prices.from_dict",
 }

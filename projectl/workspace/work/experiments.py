@@ -5,6 +5,7 @@ from typing import Any
 
 import scipy.special  # noqa: F401  A spare worker loads it now, so the first verdict need not wait.
 
+from projectl.analysis.challenges.challenge import challenge
 from projectl.analysis.experiments.compare import compare
 from projectl.analysis.experiments.sweep import sweep
 from projectl.analysis.experiments.targets import Targets
@@ -53,6 +54,12 @@ def tune_design(
 
 def price_cards(job: JobContext, workspace: Workspace | None, design: Json, **options: Any) -> Json:
     return price(Design.from_dict(design), **options, **_controls(job, None)).to_dict()
+
+
+def challenge_design(
+    job: JobContext, workspace: Workspace | None, design: Json, **options: Any
+) -> Json:
+    return challenge(Design.from_dict(design), **options, **_controls(job, None)).to_dict()
 
 
 def _controls(job: JobContext, workspace: Workspace | None) -> dict[str, Any]:
