@@ -4,7 +4,7 @@ from itertools import count
 
 from projectl import Game, Rules, bot
 from projectl.analysis.reviewing.judging import Judge
-from projectl.analysis.reviewing.main_line import study_turn
+from projectl.analysis.reviewing.moments import study_turn
 from projectl.analysis.reviewing.plans import turns
 from projectl.bots.judge import play_on
 
@@ -38,9 +38,9 @@ def wasted_turns(name="search:16"):
 
 def labels_from(game, step, effort=1.0, seed=0):
     """The labels of the turn that starts at `step`, without reviewing the rest."""
-    later = game.history[step:]
-    games = [game.at(step + k) for k in range(len(next(turns(later))) + 1)]
-    moments = study_turn(Judge(bot("quick"), effort, seed), games, later)
+    turn = next(turns(game.history[step:]))
+    games = [game.at(step + k) for k in range(len(turn) + 1)]
+    moments = study_turn(Judge(bot("quick"), effort, seed), games, turn)
     return [moment.assessment.label for moment in moments if moment.assessment]
 
 

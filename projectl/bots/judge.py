@@ -93,7 +93,7 @@ def best_lines(
 
 def try_lines(
     game: Game | View,
-    lines: Sequence[Sequence[Move | str]],
+    lines: Sequence[Sequence[Move | str] | Game],
     playouts: int,
     seed: int = 0,
     *,
@@ -103,6 +103,7 @@ def try_lines(
 ) -> Any:
     """Win chances by line, sampled future and seat. Every line meets the same futures.
 
+    A line is moves, or a game in which they have been played.
     After a line the turn is finished and `turns` more are played: a round by default, and all that
     remain once the end is triggered. Each is the best of some `tries`, whoever plays it.
     """
@@ -111,8 +112,8 @@ def try_lines(
     horizon = view.players if turns is None else turns
     chances = np.empty((len(lines), playouts, view.players))
     for wins, moves in zip(chances, lines, strict=True):
-        trial = view._game.copy()
-        for move in moves:
+        trial = moves if isinstance(moves, Game) else view._game.copy()
+        for move in () if isinstance(moves, Game) else moves:
             trial.play(move)
         steps = [step for played in trial.history[len(view.moves) :] for step in played.steps]
         with scratch_for(view.setup) as scratch:

@@ -4,10 +4,12 @@ python scripts/benchmarks/review.py [--games 24] [--moves 100] [--finisher searc
 """
 
 import argparse
+import random
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from itertools import count, islice, pairwise
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice, pairwise, zip_longest
 from pathlib import Path
 from statistics import median
 
@@ -16,16 +18,17 @@ import polars as pl
 
 from projectl import Game, Rules
 from projectl.analysis import GameReview, review
-from projectl.analysis.reviewing.plans import Plan, planned, shows_a_card
-from projectl.analysis.stats.intervals import mean_by, wilson
+from projectl.analysis.reviewing.plans import Planner, shows_a_card
+from projectl.analysis.stats.intervals import Z, mean_by, wilson
 from projectl.bots.judge import play_on
+from projectl.game.tree import Node
 from projectl.text.numbers import estimate
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from tests.planted import TRUE_LOSS, labels_from, played_by, wasted_turns
 
 PLAYERS = ("quick", "casual", "search", "quick/error=0.15")
-DEALS, GAMES_PER_DEAL = 32, 4
+DEALS, MOST_DEALS = 32, 160
 
 
 def share(name: str, hits: int, tries: int, target: str) -> None:
@@ -82,37 +85,42 @@ def sums(reviews: Sequence[GameReview]) -> None:
     share("Moves of search called blunders", (labels == "blunder").sum(), len(labels), "< 2%")
 
 
-def labelled(reviews: Sequence[GameReview]) -> Iterator[tuple[Game, Plan, Plan, float]]:
-    """Mistakes and blunders, from these reviews and then from more games by weaker players."""
-    more = (review(game_number(seed, PLAYERS[1::2]), workers=1) for seed in count(1000))
-    for source in (reviews, more):
-        for found in source:
-            for node in found.annotated.main_line()[1:]:
-                said = node.review
-                if said.label in ("mistake", "blunder"):
-                    yield found.annotated.game(node.parent), said.better, (node.move,), said.loss
+def labelled(reviews: Sequence[GameReview]) -> Iterator[tuple[Game, Node]]:
+    """Mistakes and blunders, from each game in turn so that the weakest do not give them all."""
+    rng, by_game = random.Random(0), []
+    for found in reviews:
+        game = found.annotated
+        nodes = [n for n in game.main_line()[1:] if n.review.label in ("mistake", "blunder")]
+        by_game.append([(game.game(node.parent), node) for node in rng.sample(nodes, len(nodes))])
+    return filter(None, chain.from_iterable(zip_longest(*by_game)))
 
 
-def finished(game: Game, line: Plan, finisher: str) -> float:
-    """The mover's share of wins after a line, whatever cards are still unseen."""
-    view, wins = game.view(), []
-    for deal in range(DEALS):
-        after = planned(view.sample(deal), line)[1]
-        wins.append(play_on(after, [finisher], GAMES_PER_DEAL, deal).wins[:, game.seat].mean())
-    return float(np.mean(wins))
+def measured_losses(game: Game, node: Node, finisher: str) -> list[float]:
+    """The better line's win less the move's, on fresh unseen cards, until the sign is clear."""
+    view, gaps = game.view(), list[float]()
+    for deal in range(MOST_DEALS):
+        planner = Planner(view.sample(deal))
+        better, played = (
+            play_on(planner.reach(line), [finisher], 1, deal).wins[0, game.seat]
+            for line in (node.review.better, (node.move,))
+        )
+        gaps.append(better - played)
+        if not len(gaps) % DEALS and abs(np.mean(gaps)) >= Z * np.std(gaps) / len(gaps) ** 0.5:
+            break
+    return gaps
 
 
-def confirm(reviews: Sequence[GameReview], moves: int, finisher: str) -> None:
-    claimed, measured = [], []
-    for game, better, played, loss in islice(labelled(reviews), moves):
-        claimed.append(loss)
-        measured.append(finished(game, better, finisher) - finished(game, played, finisher))
+def confirm(reviews: Sequence[GameReview], moves: int, finisher: str, workers: int) -> None:
+    cases = list(islice(labelled(reviews), moves))
+    with ThreadPoolExecutor(workers) as pool:
+        gaps = list(pool.map(lambda case: measured_losses(*case, finisher), cases))
     name = f"Mistakes and blunders that lose when {finisher} finishes both lines"
-    share(name, sum(loss > 0 for loss in measured), moves, "target ≥ 90%")
-    print(
-        f"Mean loss: {np.mean(claimed):.1%} claimed, {np.mean(measured):.1%} measured in "
-        f"{DEALS * GAMES_PER_DEAL} games a line; target within a quarter"
-    )
+    share(name, sum(sum(each) > 0 for each in gaps), len(cases), "target ≥ 90%")
+    print(f"Each line was finished {np.mean(list(map(len, gaps))):.0f} times on average")
+    print(f"Mean loss claimed: {np.mean([node.review.loss for _, node in cases]):.1%}")
+    # Only the first deals count here, as stopping at a clear result would inflate the mean.
+    first = pl.DataFrame({"game": range(len(gaps)), "loss": [np.mean(g[:DEALS]) for g in gaps]})
+    mean("Mean loss measured", first, pl.col("loss"), "target within a quarter of the claim")
 
 
 def main() -> None:
@@ -128,7 +136,7 @@ def main() -> None:
     found = sum("blunder" in labels_from(game, step) for game, step in planted)
     share(f"Wasted turns that cost {TRUE_LOSS:.0%}, called blunders", found, len(planted), "≥ 90%")
     if options.moves:
-        confirm(reviews, options.moves, options.finisher)
+        confirm(reviews, options.moves, options.finisher, options.workers)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,15 @@
 import re
 import threading
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 import pytest
 
 from projectl import Deck, Game, ProjectLError, Rules
 from projectl.analysis import GameReview, review, what_if
+from projectl.analysis.reviewing.hints import hint, judge_for
 from projectl.analysis.reviewing.judging import Assessment
+from projectl.analysis.reviewing.moments import TRUST_IN_THE_REPLY, Moment, answered
 from projectl.analysis.reviewing.sentences import advice_on
 from projectl.game import AnnotatedGame, Position, SeatPosition
 from projectl.game.moves import Move
@@ -79,10 +81,24 @@ def test_within_a_turn_each_step_is_luck_less_loss(players):
     assert found.moves["drift"].abs().max() > 0  # a handover's is shown, and not booked
 
 
-def test_later_turns_never_change_what_is_said_of_earlier_ones():
+def test_a_saw_tooth_is_passed_back_without_changing_a_loss():
+    def turn(seat, own):
+        before, after = ((win, 1 - win)[:: 1 - 2 * seat] for win in (own, own - 0.01))
+        return [Moment(before, Assessment(seat, (), (), before, after), after)]
+
+    hopeful = [turn(number % 2, 0.55) for number in range(12)]  # whoever moves seems to lead
+    turns = answered(hopeful, TRUST_IN_THE_REPLY)
+    drifts = [later[0].wins[0] - earlier[0].reached[0] for earlier, later in pairwise(turns)]
+    assert max(map(abs, drifts)) < 0.015
+    assert turns[0][0].wins == pytest.approx((0.5, 0.5), abs=0.02)
+    assert [moment.assessment.loss for [moment] in turns] == pytest.approx([0.01] * 12)
+
+
+def test_later_turns_never_change_the_verdict_on_earlier_ones():
     game = played_by("quick/error=0.2", 5)
     short, longer = (review(game.at(step), effort=FAINT).moves for step in (9, 14))
-    assert short.head(8).equals(longer.head(8))
+    verdict = ["best", "loss", "label", "luck"]
+    assert short.head(8)[verdict].equals(longer.head(8)[verdict])
 
 
 def test_advice_speaks_of_the_turn_as_played_and_holds_together():
@@ -96,8 +112,30 @@ def test_advice_speaks_of_the_turn_as_played_and_holds_together():
     ]
     first, second, third = advice_on([game.at(k) for k in range(4)], verdicts, game.history)
     assert "B8" not in first
-    assert second.startswith("This suited the better turn, but not the one that move 1 began.")
+    assert second.startswith("This belonged in the better turn, but no longer fits")
+    assert "After move 1, the best left was: take B8" in second
     assert not third
+
+
+def test_only_the_move_that_took_a_card_is_told_that_another_was_better():
+    game = play(Game(2, seed=1, black=["B8", "B9", "B1", "B2"]), "gain 1", "take B8", "gain 1")
+    b8, b9, gain = map(Move.parse, ["take B8", "take B9", "gain 1"])
+    verdicts = [
+        Assessment(0, (b9,), (gain, b8, gain), (0.7, 0.3), (0.6, 0.4)),
+        Assessment(0, (b9, gain), (b8, gain), (0.6, 0.4), (0.5, 0.5)),
+        None,
+    ]
+    first, second, _ = advice_on([game.at(k) for k in range(4)], verdicts, game.history)
+    assert re.match(r"The turn left B9 \(.*\) in the row. Better: take B9 \(70%", first)
+    assert re.match(r"B9 .* suited this turn better than B8", second)
+
+
+def test_a_changed_design_is_judged_by_a_bot_that_has_learnt_it():
+    printed, changed = Game(seed=1), last_turn(7)
+    assert [judge_for(game.setup).name for game in (printed, changed)] == ["quick", "adapted"]
+    assert judge_for(changed.setup).has_learnt(changed.setup)
+    assert what_if(changed, games=2)["bots"][0] == "adapted"
+    assert hint(changed).moves[0].kind == "master"
 
 
 def test_a_review_of_the_first_release_opens_whole():

@@ -144,8 +144,9 @@ def test_play_goes_on_from_a_saved_game_with_unseen_cards(workspace):
     assert game.names == ("A", "B")
 
 
-def test_playing_on_does_not_name_seats_after_the_bots_that_left(workspace):
-    game = Game(["Seat 0 (quick)", "Seat 1 (quick)"], seed=1)
+@pytest.mark.parametrize("names", [["Seat 0 (quick)", "Seat 1 (quick)"], ["search", "keen 2"]])
+def test_playing_on_does_not_name_seats_after_the_bots_that_left(workspace, names):
+    game = Game(names, seed=1)
     game.play("pass")
     workspace.games.add("bots", game.to_text())
     _, table = started(workspace, saved="bots", step="1")

@@ -6,6 +6,7 @@ from projectl import Game, Rules, bot
 from projectl.draw.scene import Target
 from projectl.model.designs import Design
 from projectl.workspace.designs import DesignStore
+from tests.accessibility import violations
 from tests.clicking import clicks_for
 from tests.serving import follow, settle
 
@@ -37,7 +38,9 @@ def test_a_whole_game_by_clicks_then_its_review_and_another_move(visit, workspac
     tab = visit("play", design="two rounds")
     tab.get_by_label("1st seat, who starts").fill("Zoë")
     tab.get_by_label("Played by").nth(1).select_option("Expert bot (quick)")
-    press(tab, "Start")
+    tab.get_by_role("button", name="Start", exact=True).dblclick()
+    settle(tab)
+    assert sum(name.startswith("Zoë") for name in workspace.unfinished.names()) == 1
     path = workspace.unfinished.find("Zoë v quick")
     my_turn = tab.locator(".pl-heading").filter(has_text=re.compile("Zoë (to move|makes)"))
 
@@ -63,6 +66,8 @@ def test_a_whole_game_by_clicks_then_its_review_and_another_move(visit, workspac
     assert game.over
     assert [played.move for played in game.history if played.seat == 0] == made
     expect(tab.get_by_text("Turning points")).to_be_visible()
+    settle(tab)
+    assert not violations(tab)
     press(tab, "What if")
     press(tab, "End turn")
     expect(tab.get_by_text("With: pass")).to_be_visible()

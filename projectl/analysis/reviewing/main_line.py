@@ -1,42 +1,26 @@
 """Reviewing every move of a game."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain, pairwise, takewhile
 
 from projectl.analysis.reviewing.hints import judge_for
-from projectl.analysis.reviewing.judging import Assessment, Chances, Judge
-from projectl.analysis.reviewing.plans import (
-    holds_unnamed_puzzle,
-    same_turn,
-    shows_a_card,
-    stretches,
-    turns,
-)
+from projectl.analysis.reviewing.judging import Judge
+from projectl.analysis.reviewing.moments import TRUST_IN_THE_REPLY, Moment, answered, study_turn
+from projectl.analysis.reviewing.plans import stops_within_turn, turns
 from projectl.analysis.reviewing.sentences import advice_on
 from projectl.analysis.reviewing.summary import GameReview
 from projectl.bots.player import Bot
 from projectl.game.annotated import AnnotatedGame
 from projectl.game.game import Game
 from projectl.game.history import Played
-from projectl.game.tree import Node, Review
+from projectl.game.tree import Review
 from projectl.jobs.cores import usable_cores
-from projectl.jobs.progress import shows_progress
+from projectl.jobs.progress import Progress, shows_progress
 from projectl.model.errors import ProjectLError
 
 MAX_EFFORT = 100
-
-
-@dataclass
-class Moment:
-    """What is known of a position, and of the move made there."""
-
-    wins: Chances
-    assessment: Assessment | None = None
-    luck: float = 0.0
-    sentence: str = ""
 
 
 @shows_progress("")
@@ -47,7 +31,7 @@ def review(
     seed: int = 0,
     judge: str | Bot | None = None,
     workers: int | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     stop: threading.Event | None = None,
 ) -> GameReview:
     """Judge each move of the main line from what its mover could see.
@@ -61,27 +45,59 @@ def review(
     if not 0 < effort <= MAX_EFFORT:
         raise ProjectLError(f"The effort should be above 0 and at most {MAX_EFFORT}, not {effort}.")
     annotated = AnnotatedGame(game) if isinstance(game, Game) else game.copy()
-    nodes, history = annotated.main_line(), annotated.game().history
     networks = judge_for(annotated.setup, judge, workers=workers, progress=progress, stop=stop)
-    played = [*turns(history), []]  # the last stands for the position at which the game ends
-    starts = accumulate(map(len, played), initial=0)
+    if networks:
+        studied = study_game(annotated, Judge(networks, effort, seed), workers, progress, stop)
+        store(annotated, answered(studied, TRUST_IN_THE_REPLY))
+    return GameReview(annotated)
+
+
+def study_game(
+    game: AnnotatedGame,
+    judge: Judge,
+    workers: int | None = None,
+    progress: Progress | None = None,
+    stop: threading.Event | None = None,
+) -> list[list[Moment]]:
+    """The moments of each turn by itself, and then that of the position at which the game ends."""
+    nodes, played = game.main_line(), [*turns(game.game().history), []]
+    last = nodes[-1].parent
 
     def study(turn: list[Played], start: int) -> list[Moment]:
-        if not networks or (stop and stop.is_set()):
+        if stop and stop.is_set():
             return []
-        games = [annotated.game(node) for node in nodes[start : start + len(turn) + 1]]
-        return study_turn(Judge(networks, effort, seed), games, history[start:])
+        if not turn and last and stops_within_turn(game.game(last), game.game()):
+            return []
+        games = [game.game(node) for node in nodes[start : start + len(turn) + 1]]
+        return study_turn(judge, games, turn)
 
-    moments: list[Moment] = []
+    studied = []
     with ThreadPoolExecutor(workers or usable_cores()) as pool:
-        for found in pool.map(study, played, starts):
-            if not found:
-                break
-            moments += found
+        starts = accumulate(map(len, played), initial=0)
+        for moments in takewhile(bool, pool.map(study, played, starts)):
+            studied.append(moments)
             if progress:
-                progress(min(len(moments), len(nodes)), len(nodes))
-    _store(moments, nodes)
-    return GameReview(annotated)
+                progress(sum(map(len, studied)), len(nodes))
+    return studied
+
+
+def store(game: AnnotatedGame, studied: Sequence[list[Moment]]) -> None:
+    """Write the moments on the main line, with advice in words."""
+    nodes, history = game.main_line(), game.game().history
+    sentences: list[str] = []
+    for turn, moments in zip(turns(history), studied, strict=False):
+        start, found = len(sentences), [moment.assessment for moment in moments[: len(turn)]]
+        games = [game.game(node) for node in nodes[start : start + len(turn) + 1]]
+        sentences += advice_on(games, found, history[start:])
+    moments = list(chain.from_iterable(studied))
+    if moments:
+        nodes[0].review = Review(wins=moments[0].wins)
+    for node, (before, after), words in zip(nodes[1:], pairwise(moments), sentences, strict=False):
+        said, luck, wins = before.assessment, before.luck, after.wins
+        if said and round(said.loss, 4):
+            node.review = Review(said.label, said.loss, luck, wins, said.best, words)
+        else:
+            node.review = Review(luck=luck, wins=wins)
 
 
 def copy_review(source: AnnotatedGame, target: AnnotatedGame) -> None:
@@ -92,45 +108,3 @@ def copy_review(source: AnnotatedGame, target: AnnotatedGame) -> None:
             nodes = [child for n in nodes for child in n.children if child.move == reviewed.move]
         for node in nodes:
             node.review = reviewed.review
-
-
-def study_turn(judge: Judge, games: Sequence[Game], later: Sequence[Played]) -> list[Moment]:
-    """`games` stand before each move of a turn and after its last; `later` starts with the turn.
-
-    A turn in which the record stops gets a moment for that position too.
-    """
-    turn = later[: len(games) - 1]
-    if not turn:
-        return [Moment(judge.best(games[0])[1])]
-    moves, moments = tuple(played.move for played in turn), list[Moment]()
-    for stretch in stretches(turn):
-        start, end = len(moments), len(moments) + len(stretch)
-        if holds_unnamed_puzzle(games[start]):
-            moments += [Moment(judge.chances(game)) for game in games[start:end]]
-        else:
-            found = judge.weigh(games[start], moves[start:end], moves[end:])
-            moments += [Moment(assessment.before, assessment) for assessment in found]
-    if same_turn(games[0], games[-1]) and not games[-1].over:
-        last = moments[-1].assessment
-        quiet = last and not shows_a_card(turn[-1])
-        moments.append(Moment(last.after if last and quiet else judge.best(games[-1])[1]))
-    for step, (played, moment) in enumerate(zip(turn, moments, strict=False)):
-        if moment.assessment and shows_a_card(played):
-            # At a handover, luck is measured apart from the next turn, whose bias it would hide.
-            seen = moments[step + 1].wins if moments[step + 1 :] else judge.chances(games[-1])
-            moment.luck = seen[played.seat] - moment.assessment.after[played.seat]
-    sentences = advice_on(games, [moment.assessment for moment in moments[: len(turn)]], later)
-    for moment, sentence in zip(moments, sentences, strict=False):
-        moment.sentence = sentence
-    return moments
-
-
-def _store(moments: Sequence[Moment], nodes: Sequence[Node]) -> None:
-    if moments:
-        nodes[0].review = Review(wins=moments[0].wins)
-    for node, before, after in zip(nodes[1:], moments, moments[1:], strict=False):
-        found, luck, wins = before.assessment, before.luck, after.wins
-        if found and round(found.loss, 4):
-            node.review = Review(found.label, found.loss, luck, wins, found.best, before.sentence)
-        else:
-            node.review = Review(luck=luck, wins=wins)

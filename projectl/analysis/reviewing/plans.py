@@ -1,6 +1,7 @@
 """Plans: moves of one turn that could be planned together, before any new card is seen."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby
 
 from projectl.game.game import Game
@@ -8,6 +9,7 @@ from projectl.game.history import Played
 from projectl.game.moves import IllegalMove, Move
 
 Plan = tuple[Move, ...]
+BLIND = ("draw", "recycle")  # no plan goes on after these
 
 
 def turns(history: Sequence[Played]) -> Iterator[list[Played]]:
@@ -20,7 +22,7 @@ def stretches(turn: Sequence[Played]) -> Iterator[list[Played]]:
     stretch = []
     for played in turn:
         stretch.append(played)
-        if shows_a_card(played) or played.move.kind in ("draw", "recycle"):
+        if shows_a_card(played) or played.move.kind in BLIND:
             yield stretch
             stretch = []
     if stretch:
@@ -31,14 +33,14 @@ def shows_a_card(played: Played) -> bool:
     return any(event.kind == "revealed" and event.card for event in played.events)
 
 
-def led_by(first: Plan, plan: Plan) -> Plan | None:
-    """The same moves with `first` at their head, if the plan holds them all."""
-    rest = list(plan)
-    for move in first:
-        if move not in rest:
-            return None
-        rest.remove(move)
-    return (*first, *rest)
+def led_by(first: Plan, plans: Sequence[Plan]) -> Iterator[Plan]:
+    """Each plan that holds all the moves of `first`, with those at its head."""
+    for plan in plans:
+        rest = list(plan)
+        with suppress(ValueError):
+            for move in first:
+                rest.remove(move)
+            yield (*first, *rest)
 
 
 def holds_unnamed_puzzle(game: Game) -> bool:
@@ -46,24 +48,49 @@ def holds_unnamed_puzzle(game: Game) -> bool:
     return any(not puzzle.card for seat in game.snapshot().seats for puzzle in seat.puzzles)
 
 
-def planned(blind: Game, moves: Iterable[Move]) -> tuple[Plan, Game]:
-    """As many of the moves as need no unseen card, and the position that they reach.
+class Planner:
+    """Tries plans from one position, whose unseen cards have no names. They share beginnings."""
 
-    `blind` is a position whose unseen cards have no names.
-    """
-    game, start = blind.copy(), len(blind.history)
-    for move in moves:
-        try:
-            game.play(move)
-        except IllegalMove:
-            break
-        if move.kind in ("draw", "recycle") or not same_turn(blind, game):
-            break
-    return tuple(game.moves[start:]), game
+    def __init__(self, blind: Game) -> None:
+        self._start = blind
+        self._reached: dict[Plan, Game | None] = {(): blind}
+
+    def reach(self, moves: Plan) -> Game:
+        """The position after as many of the moves as need no unseen card."""
+        game = self._start
+        for step, move in enumerate(moves, start=1):
+            if moves[:step] not in self._reached:
+                self._reached[moves[:step]] = _after(game, move)
+            if not (after := self._reached[moves[:step]]):
+                break
+            game = after
+            if move.kind in BLIND or not same_turn(self._start, game):
+                break
+        return game
+
+    def playable(self, moves: Plan) -> Plan:
+        return tuple(
+            played.move for played in self.reach(moves).history[len(self._start.history) :]
+        )
+
+
+def _after(game: Game, move: Move) -> Game | None:
+    after = game.copy()
+    try:
+        after.play(move)
+    except IllegalMove:
+        return None
+    return after
 
 
 def same_turn(before: Game, after: Game) -> bool:
-    return (before.seat, before._table.turns_played) == (after.seat, after._table.turns_played)
+    return (
+        before.seat == after.seat and before._table["turns_played"] == after._table["turns_played"]
+    )
+
+
+def stops_within_turn(before: Game, end: Game) -> bool:
+    return same_turn(before, end) and not end.over
 
 
 def position_of(game: Game) -> Hashable:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from projectl.analysis.reviewing.judging import Assessment
-from projectl.analysis.reviewing.plans import Plan, planned
+from projectl.analysis.reviewing.plans import Plan, Planner
 from projectl.game.game import Game
 from projectl.game.history import Played
 from projectl.game.moves import Move
@@ -11,22 +11,29 @@ from projectl.model.cards import Card
 from projectl.model.shapes import LEVELS
 from projectl.text.words import count, listed
 
+Reasons = Iterator[tuple[str, str]]  # a kind and its words, the most telling first
+
 
 class _Result:
     """What the moves from `start` to `game` do for their mover."""
 
     def __init__(self, start: Game, game: Game) -> None:
+        begun = start.history and start.history[-1].turn == game.history[len(start.history)].turn
+        self.subject = "The rest of the turn" if begun else "The turn"
         self.moves = game.moves[len(start.history) :]
         events = [event for p in game.history[len(start.history) :] for event in p.events]
         cards = [(event.kind, game.setup.card(event.card)) for event in events if event.card]
         self.finished = [card for kind, card in cards if kind == "completed"]
         self.taken = [card for kind, card in cards if kind == "taken"]
         self.triggers = any(event.kind == "triggered" for event in events)
+        self.from_abilities = sum(
+            event.amount for event in events if (event.effect, event.seat) == ("points", start.seat)
+        )
         self.cells_filled = sum(event.mask.bit_count() for event in events)
         self.pieces_placed = sum(event.kind == "placed" for event in events)
         self.placing_actions = sum(bool(move.placements) for move in self.moves)
         self.seat = game.snapshot().seats[start.seat]
-        self.open_cells = {p.card.id: p.open.bit_count() for p in self.seat.puzzles if p.card}
+        self.gaps = {p.card.id: p.open for p in self.seat.puzzles if p.card}
         owned = [piece.shape for puzzle in self.seat.puzzles for piece in puzzle.pieces]
         self.cells_owned = sum(LEVELS[shape] for shape in owned) + sum(
             LEVELS[shape] * held for shape, held in self.seat.supply.items()
@@ -41,28 +48,32 @@ def advice_on(
     `games` stand before each move and after the last. Advice on a later move takes account of
     what has been said, as the better plan for the whole turn is no longer open by then.
     """
-    advised: list[tuple[int, Plan]] = []
+    advised: dict[int, Plan] = {}
     for step, found in enumerate(assessments):
         if not (found and found.label):
             yield ""
             continue
-        game = games[step]
+        game, move = games[step], later[step].move
+        reason, lead = _reason(game, games[-1], found, later[step:]), "Better"
+        for number, plan in advised.items():
+            lead = f"After move {number}, the best left was"
+            if move in plan:
+                reason = "This belonged in the better turn, but no longer fits the one played."
+        # Moves that differ only in pieces or cells would sound the same in words.
+        alike = _advice(move) in map(_advice, found.best)
+        line = "; ".join(map(str, found.best)) if alike and move not in found.best else ""
         chances = f"{found.before[game.seat]:.0%} to win instead of {found.after[game.seat]:.0%}"
-        better = f"{in_words(found.best)} ({chances})."
-        if advised:
-            yield f"{_after_a_slip(advised, later[step].move)} The best left was: {better}"
-        else:
-            best = _Result(game, planned(game.view()._game, found.best)[1])
-            reason = next(_reasons(game, best, _Result(game, games[-1]), later[step:]), "")
-            yield f"{reason} Better: {better}".strip()
-        advised.append((len(game.history) + 1, found.best))
+        yield f"{reason} {lead}: {line or in_words(found.best)} ({chances}).".strip()
+        advised[len(game.history) + 1] = found.best
 
 
-def _after_a_slip(advised: Sequence[tuple[int, Plan]], move: Move) -> str:
-    for number, plan in advised:
-        if _advice(move) in map(_advice, plan):
-            return f"This suited the better turn, but not the one that move {number} began."
-    return f"The turn had gone astray at move {advised[0][0]}, and this lost more."
+def _reason(game: Game, end: Game, found: Assessment, later: Sequence[Played]) -> str:
+    """True of the turn as played. One that better later moves would have removed comes last."""
+    planner = Planner(game.view()._game)
+    best, mended = (_Result(game, planner.reach(plan)) for plan in (found.best, found.played))
+    true = dict(_reasons(game, best, _Result(game, end), later))
+    lasting = dict(_reasons(game, best, mended, later))
+    return true.get(min(true, key=lambda kind: kind not in lasting, default=""), "")
 
 
 def in_words(line: Sequence[Move]) -> str:
@@ -99,56 +110,66 @@ def _advice(move: Move) -> str:
     return str(move)
 
 
-def _reasons(game: Game, best: _Result, played: _Result, later: Sequence[Played]) -> Iterator[str]:
-    """The most telling first."""
-    now = game.snapshot()
+def _reasons(game: Game, best: _Result, played: _Result, later: Sequence[Played]) -> Reasons:
+    now, move = game.snapshot(), later[0].move
+    turn = played.subject
+    more = (best.seat.score or 0) - (played.seat.score or 0)
     if now.phase == "touches":
-        if (more := (best.seat.score or 0) - (played.seat.score or 0)) > 0:
-            yield f"The best finishing touches were worth {count(more, 'point')} more."
+        if more > 0:
+            yield "touches", f"The best finishing touches were worth {count(more, 'point')} more."
         return
+    if move.kind == "pass" and now.actions_left:
+        yield "pass", f"Passing gave up {count(now.actions_left, 'action')}."
     missed = [card for card in best.finished if card not in played.finished]
     if missed and _points(best.finished) >= _points(played.finished):
-        yield _finishing(best, missed)
+        at_once = move.kind == "place" and _one_master(best, missed)
+        yield "finishing", at_once or f"{turn} could have finished {_worth(missed)}."
     if played.triggers and not best.triggers:
-        yield "This takes the last black card from the deck too soon, which triggers the end."
+        yield "end", "This turn triggers the end too soon."
     if best.triggers and not played.triggers:
-        yield "This was the moment to empty the black deck and trigger the end."
-    if later[0].move.kind == "pass" and now.actions_left:
-        yield f"Passing gave up {count(now.actions_left, 'action')}."
-    saved = best.pieces_placed - best.placing_actions
-    if saved > max(0, played.pieces_placed - played.placing_actions):
-        placed = f"{best.pieces_placed} pieces in {count(best.placing_actions, 'action')}"
-        actions = count(played.placing_actions, "action")
-        instead = f", instead of {count(played.pieces_placed, 'piece')} in {actions}"
-        yield f"The turn could have placed {placed}{instead * bool(played.pieces_placed)}."
+        yield "end", "This was the turn in which to trigger the end."
+    if best.from_abilities > played.from_abilities and more > 0:
+        yield "abilities", f"With abilities, the turn could have scored {more:g} more."
+    if best.pieces_placed - best.placing_actions > played.pieces_placed - played.placing_actions:
+        could = f"{count(best.pieces_placed, 'piece')} in {count(best.placing_actions, 'action')}"
+        did = f"{played.pieces_placed or 'none'}"
+        if played.placing_actions not in (0, best.placing_actions):
+            did += f" in {count(played.placing_actions, 'action')}"
+        yield "saving", f"{turn} could have placed {could}; it placed {did}."
     yield from _about_cards(game, best, played, later)
-    if best.cells_filled > played.cells_filled:
-        yield (
-            f"The turn could have filled {count(best.cells_filled, 'cell')}; "
-            f"it filled {played.cells_filled or 'none'}."
-        )
-    if best.cells_owned > played.cells_owned:
-        yield (
-            f"The turn could have ended with pieces that cover {best.cells_owned} cells, "
-            f"not {played.cells_owned}."
-        )
-    for card, left in best.open_cells.items():
-        if left < (instead_of := played.open_cells.get(card, 0)):
-            yield f"{card} could have been down to {count(left, 'open cell')}, not {instead_of}."
-    if lacking := [s for s, held in best.seat.supply.items() if held > played.seat.supply[s]]:
-        yield f"The turn could have ended with a {lacking[-1]} ready in the supply."
+    yield from _about_pieces(move, best, played)
     if best.moves[-1].kind in ("draw", "recycle"):
-        yield "A card not yet seen offered more than this."
+        yield "unseen", "A card not yet seen offered more than this."
 
 
-def _finishing(best: _Result, missed: list[Card]) -> str:
+def _about_pieces(move: Move, best: _Result, played: _Result) -> Reasons:
+    turn = played.subject
+    if best.cells_filled > played.cells_filled:
+        could, did = count(best.cells_filled, "cell"), played.cells_filled or "none"
+        yield "filling", f"{turn} could have filled {could}; it filled {did}."
+    if best.cells_owned > played.cells_owned:
+        sizes = f"{best.cells_owned} cells in all, not {played.cells_owned}"
+        yield "owning", f"{turn} could have ended with more to build with: pieces of {sizes}."
+    for card, gap in best.gaps.items():
+        left, instead = gap.bit_count(), played.gaps.get(card, 0).bit_count()
+        if left < instead:
+            yield card, f"{card} could have been down to {count(left, 'open cell')}, not {instead}."
+    for card in (piece.card for piece in move.placements):
+        one, other = best.gaps.get(card, 0), played.gaps.get(card, 0)
+        if one != other and one.bit_count() == other.bit_count():
+            yield f"{card} gap", f"{turn} leaves {card} with a gap of a less useful shape."
+    if lacking := [s for s, held in best.seat.supply.items() if held > played.seat.supply[s]]:
+        yield "supply", f"{turn} could have ended with a {lacking[-1]} ready in the supply."
+
+
+def _one_master(best: _Result, missed: list[Card]) -> str:
     for move in best.moves:
         touched = {piece.card for piece in move.placements}
         if move.kind == "master" and len(touched) > 1 and {c.id for c in missed} <= touched:
             cards = _worth([card for card in best.finished if card.id in touched])
             saved = count(len(touched) - 1, "action")
             return f"One Master action would have finished {cards}, saving {saved}."
-    return f"This turn could have finished {_worth(missed)}."
+    return ""
 
 
 def _worth(cards: Sequence[Card]) -> str:
@@ -156,29 +177,26 @@ def _worth(cards: Sequence[Card]) -> str:
     return f"{names} for {count(_points(cards), 'point')}" if _points(cards) else names
 
 
-def _about_cards(
-    game: Game, best: _Result, played: _Result, later: Sequence[Played]
-) -> Iterator[str]:
+def _about_cards(game: Game, best: _Result, played: _Result, later: Sequence[Played]) -> Reasons:
+    """Only the card that this very move took is ever called the worse one."""
+    move, turn = later[0].move, played.subject
     wanted = [card for card in best.taken if card not in played.taken]
-    in_sight = {spot.card for row in game.snapshot().rows for spot in row.spots}
-    unwanted = [card for card in played.taken if card in in_sight and card not in best.taken]
+    taken = played.taken[:1] if move.kind == "take" else []
+    unwanted = [card for card in taken if card not in best.taken]
     next_round = [p for p in later if p.turn < later[0].turn + max(2, game.players)]
-    for card in wanted:
-        for other in next_round:
-            if other.seat != game.seat and (other.move.kind, other.move.cards) == (
-                "take",
-                (card.id,),
-            ):
-                yield f"This left {_face(card)} in the row, and {game.names[other.seat]} took it."
+    takers = {p.move.cards[0]: p.seat for p in next_round if p.move.kind == "take"}
     if unwanted and game.snapshot().triggered and game.rules.unfinished_penalty:
-        yield f"The end is near, and {_face(unwanted[0])} costs its points if left unfinished."
-    if wanted and unwanted:
-        yield f"{_face(wanted[0])} was the better card here than {_face(unwanted[0])}."
-    elif wanted:
-        yield f"{_face(wanted[0])} was there for the taking."
-    elif unwanted:
-        left = count(sum(played.open_cells.values()), "open cell")
-        yield f"Taking {unwanted[0].id} spends an action on more work: the turn ends with {left}."
+        yield "late", f"The end is near, and {_face(unwanted[0])} costs its points if unfinished."
+    for card in wanted[:1]:
+        rival = takers.get(card.id, game.seat)
+        gone = f", and {game.names[rival]} took it next" * (rival != game.seat)
+        if unwanted:
+            yield "card", f"{_face(card)} suited this turn better than {_face(unwanted[0])}{gone}."
+        else:
+            yield "card", f"{turn} left {_face(card)} in the row{gone}."
+    if unwanted and not wanted:
+        left = count(sum(gap.bit_count() for gap in played.gaps.values()), "open cell")
+        yield "work", f"Taking {unwanted[0].id} adds work: the turn ends with {left} to fill."
 
 
 def _points(cards: Sequence[Card]) -> int:
@@ -186,4 +204,5 @@ def _points(cards: Sequence[Card]) -> int:
 
 
 def _face(card: Card) -> str:
-    return f"{card.id} ({count(card.points, 'point')}, {count(card.size, 'cell')})"
+    ability = f", “{card.sentence}”" if str(card.sentence) else ""
+    return f"{card.id} ({count(card.points, 'point')}, {count(card.size, 'cell')}{ability})"

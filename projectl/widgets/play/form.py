@@ -118,8 +118,9 @@ class NewGameForm(Stack):
             self._arrange()
             for seat, (name, player) in enumerate(self.seats):
                 known = game.names[seat] if game and seat < game.players else ""
-                # A run's "1st seat (quick)" would name a bot that no longer sits there.
-                name.value = "" if is_seat_name(known.partition(" (")[0], seat) else known
+                # "1st seat (quick)" or "keen 2" would name a bot that no longer sits there.
+                a_bots = known.removesuffix(f" {seat + 1}") in map(_bot_name, PLAYERS.values())
+                name.value = "" if a_bots or is_seat_name(known.partition(" (")[0], seat) else known
                 player.value = PERSON if seat == (game.seat if game else 0) else USUAL_OPPONENT
 
     def sitting(self) -> Sitting:
@@ -221,10 +222,14 @@ def _variants_html(rules: Rules) -> str:
     return group("Variants and expansions", chips)
 
 
+def _bot_name(player: str) -> str:
+    return player.rpartition(":")[2]
+
+
 def _names(typed: Sequence[str], seats: Sequence[str]) -> list[str]:
     """A bot without a name goes by its own, with its seat if there are several."""
     names = []
     for seat, (name, player) in enumerate(zip(typed, seats, strict=True)):
-        own = player.rpartition(":")[2] + f" {seat + 1}" * (seats.count(player) > 1)
+        own = _bot_name(player) + f" {seat + 1}" * (seats.count(player) > 1)
         names.append(name.strip() or (seat_name(seat) if player == PERSON else own))
     return names
