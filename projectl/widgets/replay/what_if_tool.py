@@ -26,7 +26,7 @@ from projectl.widgets.replay.markup import brief
 from projectl.widgets.replay.tools import Tool
 from projectl.widgets.replay.viewer import Viewer
 
-CONTINUATIONS = {"quick": 4000, "search:16": 300}
+CONTINUATIONS = {"quick": 2000, "search:16": 200}
 PLAYS_ON = "search:64"
 MOVES_SHOWN = 3
 
