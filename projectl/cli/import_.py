@@ -76,4 +76,6 @@ def command(
         common.out.print("Nothing was written. To make the run, add --out DIR.")
     else:
         common.out.print(f"{out} holds {count(len(run), 'game')} by {', '.join(run.bots)}.")
+        if preview.columns and played_rules is None:
+            common.out.print("They count as games of the classic rules, as no --rules was given.")
         common.out.print(f"{UNOFFICIAL}\n" * run.unofficial + f"Next: projectl report {out}")

@@ -64,17 +64,13 @@ class JobQueue:
                 )
         return self.get(same[0])
 
-    def answered(self, kind: str, /, **arguments: Any) -> Job | None:
-        """The last job that has answered, or is answering, just this question."""
-        asked = "WHERE kind = ? AND arguments = ? AND state IN ('queued', 'running', 'done')"
-        found = self._select(f"{asked} ORDER BY id", kind, json.dumps(arguments, sort_keys=True))
-        return found[-1] if found else None
-
     def answer(
         self, kind: str, title: str, /, *, link: Mapping[str, object], **arguments: Any
     ) -> Job:
         """`submit`, for a job whose arguments name by content all that its result rests on."""
-        return self.answered(kind, **arguments) or self.submit(kind, title, link=link, **arguments)
+        asked = "WHERE kind = ? AND arguments = ? AND state = 'done' ORDER BY id"
+        done = self._select(asked, kind, json.dumps(arguments, sort_keys=True))
+        return done[-1] if done else self.submit(kind, title, link=link, **arguments)
 
     def get(self, job_id: int) -> Job:
         for job in self._select("WHERE id = ?", job_id):

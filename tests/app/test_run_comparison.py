@@ -42,12 +42,12 @@ def test_six_games_are_set_beside_the_bots_with_possible_intervals(page):
     metrics = shown(page)
     assert page.comparison.verdict.comparison.games == [6, 200]
     assert metrics["score"]["a"] == pytest.approx(292 / 12)
+    assert metrics["score"]["changed"]
+    assert page.comparison.advice.text == "Only the games of 2 players are compared."
     shares = [row for row in metrics.values() if row["share"]]
     assert shares
     for row in shares:
-        assert row["b"] - 1 <= row["low"] + 0.1, row
-        assert row["high"] - 0.1 <= row["b"], row
-        assert row["high"] - row["low"] < 0.8, row
+        assert row["b"] - 1.1 < row["low"] < row["high"] < row["b"] + 0.1, row  # b is unsure too
 
 
 def test_a_choice_of_games_hides_the_old_result_until_its_own_is_there(page):
@@ -58,3 +58,16 @@ def test_a_choice_of_games_hides_the_old_result_until_its_own_is_there(page):
     page.comparison.menus["compare_only"].value = ""
     assert page.comparison.verdict.comparison.games == [6, 200]  # without playing again
     assert len(page.session.jobs.recent()) == 2
+
+
+def test_a_compared_run_that_is_deleted_takes_its_result_along_and_not_the_page(page):
+    shown(page)
+    page._act({"do": "delete", "run": "club"})
+    page.dialog.answer()
+    assert page.comparison.result.layout.display == "none"
+    assert "club" in page.comparison.task.notice.message
+    projectl.simulate(2, "quick", workers=1, out=page.session.workspace.runs.path("club"))
+    page.show(page.session.params)  # another run under the same name
+    assert "club" in page.comparison.task.notice.message
+    page._act({"do": "restore", "item": "1"})
+    assert shown(page)["score"]["a"] == pytest.approx(292 / 12)

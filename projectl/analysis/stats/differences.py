@@ -153,7 +153,11 @@ def judge_once(
     """At a number of games fixed beforehand: Student's intervals, and Holm's test at `alpha`."""
     from scipy.special import stdtrit
 
-    chances = holm([p_value(found.diff, found.se, found.degrees + 1) for found in differences])
+    # What one side never logged is no test, and must not make the real ones stricter.
+    tested = {n: found for n, found in enumerate(differences) if found.diff is not None}
+    adjusted = holm([p_value(one.diff, one.se, one.degrees + 1) for one in tested.values()])
+    chance_of = dict(zip(tested, adjusted, strict=True))
+    chances = [chance_of.get(n, 1.0) for n in range(len(differences))]
     return [
         _judged(found, stdtrit(found.degrees, 1 - ALPHA / 2), chance < alpha, least)
         for found, chance, least in zip(differences, chances, matters, strict=True)

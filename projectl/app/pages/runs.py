@@ -39,7 +39,7 @@ from projectl.workspace.run_summary import RunSummary
 from projectl.workspace.versions import played_by
 
 if TYPE_CHECKING:
-    from projectl.app.pages.runs_compare import RunComparison
+    from projectl.app.pages.runs_panel import RunPanel
 
 STATIC = Path(__file__).parents[1] / "static"
 KINDS = {"Simulation": "simulation", "Full study": "study", "Import": "import"}
@@ -56,7 +56,7 @@ BINNED_SHOWN = 5
 class RunsPage(Page):
     """Its link may have `new` (one of `KINDS`) and `design`, which fill in the form.
 
-    With `compare`, it shows that run beside another: see `RunComparison`.
+    With `compare` it shows that run beside another, and with `calibrate` a bot fitted to it.
     """
 
     def __init__(self, session: Session) -> None:
@@ -78,11 +78,11 @@ class RunsPage(Page):
         self._ticker = Ticker(1, self.refresh)
         new = panel(self.kind, self._advice, self.form, self.importer, title="New run")
         self._anchor = Anchor()
-        self._comparing = visible(Stack(), False)
+        self._answers = visible(Stack(), False)
         lists = Stack(
             self.form.rules_panel,
             self.importer.review,
-            self._comparing,
+            self._answers,
             panel(self.runs, title="Runs"),
             panel(self.jobs, title="Jobs"),
             self._bin_panel,
@@ -103,18 +103,27 @@ class RunsPage(Page):
         if not self.session.read_only:
             self.session.bin.purge_old()
         self.refresh()
-        visible(self._comparing, False)
-        if params.get("compare"):
-            self.comparison.show(params)
-            visible(self._comparing, True)
+        self._show_panel(params)
+
+    def _show_panel(self, params: Params) -> None:
+        asked = params.get("calibrate") or params.get("compare")
+        visible(self._answers, bool(asked))
+        if asked:
+            shown = self.calibration if params.get("calibrate") else self.comparison
+            self._answers.children = (self._anchor, shown)
+            shown.show(params)
 
     @cached_property
-    def comparison(self) -> "RunComparison":
+    def comparison(self) -> "RunPanel":
         from projectl.app.pages.runs_compare import RunComparison  # the page opens without charts
 
-        made = RunComparison(self.session, self.refresh)
-        self._comparing.children = (self._anchor, made)
-        return made
+        return RunComparison(self.session)
+
+    @cached_property
+    def calibration(self) -> "RunPanel":
+        from projectl.app.pages.runs_calibrate import CalibrationPanel
+
+        return CalibrationPanel(self.session, self.refresh)
 
     def hide(self) -> None:
         self.dialog.dismiss()
@@ -185,8 +194,8 @@ class RunsPage(Page):
         match data.get("do"):
             case "open":
                 session.go("overview", run=run)
-            case "compare":
-                session.go("runs", compare=run)
+            case "compare" | "calibrate":
+                session.follow({"page": "runs", data["do"]: run})
                 self._anchor.scroll_to()
             case "open_job":
                 job = session.jobs.get(int(data["job"]))
@@ -243,6 +252,7 @@ class RunsPage(Page):
         def confirm(answer: str) -> None:
             act(run and runs.resolve(run, run_id), answer)
             self.refresh()
+            self._show_panel(self.session.params)
 
         self.dialog.ask(question, verb, confirm, text)
 
@@ -254,6 +264,7 @@ class RunsPage(Page):
         toast(f"Restored {self.session.bin.restore(item)}.", "success")
         self._designs.take_stock()
         self.refresh()
+        self._show_panel(self.session.params)
 
     def _extend(self, run: str, typed: str) -> None:
         if not re.fullmatch(r"[0-9]{1,15}|[0-9]{1,3}([,. _][0-9]{3}){1,4}", typed):

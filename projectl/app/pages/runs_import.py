@@ -146,7 +146,8 @@ class ImportForm(Stack):
                     move(Path(scratch, "run"), workspace.runs.path(name))
         finally:
             self.review.accept.disabled = False  # to try again, under another name
-        return f"Imported {count(preview.games, 'game')} as {name}."
+        under = f", played under {design.name}" * is_log
+        return f"Imported {count(preview.games, 'game')} as {name}{under}."
 
     def _done(self, outcome: str) -> None:
         self._close()

@@ -47,6 +47,7 @@ def run_row(
         ],
         [
             bool(run.games) and not writer and _button("Compare", "compare"),
+            run.kind in ("scores", "playtests") and _button("Calibrate", "calibrate"),
             editable and _run_buttons(run, writer, extends),
         ],
         data_run=run.name,
