@@ -11,7 +11,7 @@ from projectl.analysis.topics.topic import Scope
 from projectl.model.errors import ProjectLError
 from projectl.model.json_files import json_in
 from projectl.model.rules import Rules
-from projectl.model.storage import check_format
+from projectl.model.storage import check_format, open_to_read
 from projectl.workspace.folder import Workspace, check_name
 
 FORMAT = 1
@@ -59,7 +59,7 @@ def stored_form(measure: Measure) -> dict[str, Any]:
 def _read(file: Path) -> Measure:
     title = f"The saved measure measures/{file.name}"
     try:
-        with file.open("rb") as opened:
+        with open_to_read(file) as opened:
             stored = json_in(opened.read(2**20 + 1), title, "a measure", limit_mb=1)
         check_format(title, stored["format"], FORMAT)
         fields = {name: stored[name] for name in _FIELDS}

@@ -70,6 +70,17 @@ def test_each_dial_does_what_it_says():
     assert Match(["casual/sight=1", "casual/sight=0"], 1000).win > 0.54
 
 
+def test_it_seeks_a_good_ability_and_shuns_a_bad_one():
+    def taken(ability):
+        deck = Deck.base().edit("B3", ability=ability)
+        run = simulate(100, "casual", deck=deck, seed=1, workers=1, tables=["puzzles"])
+        return run.puzzles.filter(card="B3").collect()["taker"].is_not_null().mean()
+
+    assert taken("at scoring: +1 point per white card") > taken("") + 0.1
+    assert taken("on complete: -5 points") < 0.1
+    assert taken("at most 1 piece") == 0
+
+
 def test_it_keeps_to_a_ban():
     match = Match(["casual/no-master/no-touch"], 20)
     assert match.per_game(Step.MASTER) == match.per_game(Step.TOUCH) == 0

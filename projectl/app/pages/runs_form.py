@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from projectl.analysis.studies.plan import QUICK_GAMES_A_SECOND, SIZES, plan_study
+from projectl.analysis.studies.plan import QUICK_GAMES_A_SECOND, SIZES, TRAINING_COST, plan_study
 from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Session
 from projectl.bots import STYLES
@@ -37,6 +37,7 @@ from projectl.workspace.run_summary import design_text
 TYPED = ""
 BOTS = {
     "quick": "quick",
+    "adapted (learns the design)": "adapted",
     "search:16 (stronger)": "search:16",
     "search (strongest)": "search",
     "casual (like a person)": "casual",
@@ -152,7 +153,8 @@ class RunForm(Stack):
         else:
             games = options.pop("games")
             self._keeper.require_room(games)
-            work = games * Plan.of(rules=rules, deck=deck, **options).cost
+            playing = Plan.of(rules=rules, deck=deck, **options)
+            work = games * playing.cost + TRAINING_COST * ("adapted" in options["bots"])
             seconds = work / QUICK_GAMES_A_SECOND / (os.cpu_count() or 1)
         return games, seconds, set_up(self.players.value, rules, deck).unofficial
 

@@ -38,7 +38,9 @@ class RunPanel(Stack):
         }
         self._link_names = [*menus, *(f"{name}_id" for name in menus)]
         self.task, self.advice, self.result = JobView(session.jobs), muted(), Stack(*result)
-        close = button("Close", lambda: self._go(dict.fromkeys(self._link_names))).add_class("pl-push")
+        close = button("Close", lambda: self._go(dict.fromkeys(self._link_names))).add_class(
+            "pl-push"
+        )
         self._choices = toolbar(*self.menus.values())
         parts = (self._choices, self.advice, self.task, self.result)
         super().__init__(toolbar(heading(title), close), *parts, classes="pl-panel pl-run-panel")
