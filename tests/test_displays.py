@@ -35,6 +35,7 @@ MADE = {
     "prices": lambda: analysis.price(CLASSIC, "W9", 100, "quick"),
     "review": lambda: analysis.review(projectl.simulate(1).game(0).at(9), effort=0.05),
     "arena": lambda: projectl.arena(["quick", "random"], 10),
+    "challenge": lambda: projectl.challenge(CLASSIC, "quick", 20),
 }
 SAYS = {
     "card": "B3: 5 points",
@@ -51,6 +52,7 @@ SAYS = {
     "prices": "Fair points",
     "review": "Accuracy",
     "arena": "100.0%",
+    "challenge": "against quick",
 }
 RESULTS = ("report", "comparison", "sweep", "tuning", "prices", "review", "arena")
 

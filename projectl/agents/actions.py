@@ -81,6 +81,7 @@ def choose(action: Action, number: int) -> None:
 def action_text(number: int) -> str:
     """What an action's number means, such as `exchange 2 3L`."""
     kind, first, second = ACTIONS[_checked(number)]
+    about: list[str]
     match kind:
         case Step.TAKE:
             return f"take card {first % MAX_ROW} of row {first // MAX_ROW}"
@@ -92,12 +93,12 @@ def action_text(number: int) -> str:
             about = [SHAPES[first], SHAPES[second]]
         case Step.PLACE:
             cells = cell_names(int(CELLS_OF[second]))
-            about = [SHAPES[SHAPE_OF[second]], *cells, f"in slot {first}"]
+            about = [SHAPES[int(SHAPE_OF[second])], *cells, f"in slot {first}"]
         case Step.GHOST:
             about = [SHAPES[shape] for shape in (SPLITS[second][0], *SPLITS[second][1])]
         case _:
             about = []
-    return " ".join([kind.name.lower(), *about])
+    return " ".join([Step(kind).name.lower(), *about])
 
 
 def _checked(number: int) -> int:

@@ -37,7 +37,7 @@ def env(
 
 
 class Environment(AECEnv):
-    metadata: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
+    metadata: ClassVar[dict[str, Any]] = {
         "name": "projectl_v0",
         "render_modes": ["ansi", "svg"],
         "is_parallelizable": False,
@@ -78,7 +78,7 @@ class Environment(AECEnv):
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos = {name: {} for name in self.agents}
+        self.infos: dict[str, dict[str, float]] = {name: {} for name in self.agents}
 
     def observe(self, agent: str) -> Observation:
         return observe(self._action, self.possible_agents.index(agent))

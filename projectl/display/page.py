@@ -11,7 +11,7 @@ DISPLAYS: tuple[Callable[[Any], Markup], ...] = (
     *(designs.card, designs.deck, designs.rules, designs.design, designs.layout, designs.tilings),
     *(games.run, games.study, games.contest, games.review, games.advice),
     *(results.report, results.comparison, results.sweep, results.tuning, results.prices),
-    results.calibration,
+    *(results.calibration, results.challenge),
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from projectl.analysis.calibration.result import Calibration
+from projectl.analysis.challenges.result import Challenge
 from projectl.analysis.experiments.compare_result import Comparison
 from projectl.analysis.experiments.sweep_result import Sweep
 from projectl.analysis.experiments.tune_result import Tuning
@@ -99,6 +100,17 @@ def calibration(result: Calibration) -> Markup:
         warnings(result.warnings),
         table(dials.columns, dials.rows(), words=3),
         table(traits.columns, traits.rows()),
+    )
+
+
+def challenge(result: Challenge) -> Markup:
+    return concat(
+        title(result.headline),
+        warnings(result.warnings),
+        bullets(result.sentences),
+        sentences(result.already),
+        bullets(result.learnt.sentences if result.learnt else ()),
+        aside(result.effort),
     )
 
 

@@ -162,10 +162,10 @@ def _misfit(table: State, setup: Setup, slot: int, placement: int) -> str:
 def _not_on_offer(table: State, setup: Setup, kind: int, first: int) -> str:
     compiled_rules = compile_rules(setup)
     if kind == Step.GAIN:
-        offer = shapes_in(reserve.gain_offer(table, compiled_rules))
-        if not offer:
+        shapes = shapes_in(reserve.gain_offer(table, compiled_rules))
+        if not shapes:
             return "the reserve has no piece that Gain can give."
-        return f"Gain gives a piece of the lowest level in stock. On offer: {or_none(offer)}."
+        return f"Gain gives a piece of the lowest level in stock. On offer: {or_none(shapes)}."
     if kind == Step.REWARD:
         offer = or_none(shapes_in(table.offer))
         if table.choosing != NONE:

@@ -66,7 +66,7 @@ def _copy_rules(compiled_rules: CompiledRules, setup: Setup) -> None:
     for name, value in rules:
         if name in NOT_COPIED:
             continue
-        if name not in COMPILED_RULES.names:
+        if name not in (COMPILED_RULES.names or ()):
             raise NotImplementedError(f"COMPILED_RULES lacks {name}, so it would be ignored.")
         compiled_rules[name] = NONE if value is None else value
     compiled_rules.players, compiled_rules.start_slots = setup.players, rules.puzzle_slots

@@ -133,7 +133,7 @@ def advice(
             progress=advance,
             stop=stop,
         )
-    if not judge or played is None or (stop and stop.is_set()):
+    if not judge or not isinstance(played, pl.DataFrame) or (stop and stop.is_set()):
         raise ProjectLError("The advice was stopped before it was ready.")
     if played.is_empty():
         raise ProjectLError("No opening could be played under these rules.")

@@ -109,7 +109,7 @@ def calibrate(
         from_moves=with_moves,
         fits=excess < 1.5,
         dials=pl.DataFrame(dials),
-        traits=_side_by_side(people, *checks, names),
+        traits=_side_by_side(people, checks[0], checks[1], names),
     )
     if out is not None:
         result.save(out)

@@ -117,7 +117,7 @@ class Calibration(Shown):
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Calibration":
         check_format("The calibration", stored.get("format"), FORMAT)
-        tables = {name: pl.DataFrame(stored[name]) for name in ("dials", "traits")}
+        tables: dict[str, Any] = {name: pl.DataFrame(stored[name]) for name in ("dials", "traits")}
         return cls(**{field.name: stored[field.name] for field in fields(cls)} | tables)
 
     def __repr__(self) -> str:

@@ -10,6 +10,7 @@ from projectl.game.game import Game
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
 from projectl.text.numbers import estimate
+from projectl.text.shown import Shown
 from projectl.text.words import count, with_players
 
 if TYPE_CHECKING:
@@ -97,7 +98,7 @@ class Match:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Challenge(Match):
+class Challenge(Match, Shown):
     """How a challenger did on fresh deals: `win`, with its 95% interval from `low` to `high`.
 
     `habits` has a row for each way of playing, the most telling first, with the `challenger`'s and

@@ -138,9 +138,9 @@ def black_card_effects(run: Games) -> pl.DataFrame:
     centred = {name: pl.col(name) - pl.col(f"{name}_usual") for name in BLACK_EFFECTS}
     parts: list[pl.DataFrame] = []
     for batch in games.batches():
-        outcomes = _outcomes(batch).join(usual.lazy(), on="players", suffix="_usual")
-        outcomes = outcomes.select("game", in_play=in_play, **centred)
-        outcomes = outcomes.filter(pl.col("in_play") < copies.sum()).collect()
+        ends = _outcomes(batch).join(usual.lazy(), on="players", suffix="_usual")
+        ends = ends.select("game", in_play=in_play, **centred)
+        outcomes = ends.filter(pl.col("in_play") < copies.sum()).collect()
         black = _reveals(batch).filter(colour="black")
         drawn = black.select("game", "deal", _number_in(cards)).collect()
         drawn = drawn.filter(pl.col("game").is_in(outcomes["game"].implode()))
@@ -195,9 +195,9 @@ def _moments(
 ) -> Iterator[pl.DataFrame]:
     """Each card's moments, where a deal adds `copies * common + own` to the top of its ratio."""
     deal, card = integers(drawn["deal"]), integers(drawn["card"])
-    for name, *terms in measures:
+    for name, common, own, weight in measures:
         deals, bottom, top, top2 = sums = np.zeros((4, len(copies)))
-        _add_up(deal, card, copies, *terms, sums)
+        _add_up(deal, card, copies, common, own, weight, sums)
         yield pl.DataFrame(
             {
                 "card": games.run.cards["card"],

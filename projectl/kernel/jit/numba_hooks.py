@@ -19,7 +19,7 @@ import llvmlite.binding as llvm
 from numba.core import bytecode, codegen, compiler, serialize, sigutils, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
-from numba.core.runtime import _nrt_python
+from numba.core.runtime import _nrt_python  # type: ignore[attr-defined]
 
 from projectl.kernel.jit import cache
 
@@ -35,7 +35,7 @@ attrgetter("_optimize_final_module", "_finalize_final_module", "_finalize_dynami
 # Symbols are told apart by a counter, and parts from different processes are linked together.
 bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
 # Numba writes a record's type out afresh for most instructions, and ours are large.
-types.Record.__repr__ = functools.cache(types.Record.__repr__)  # type: ignore[method-assign, assignment]
+types.Record.__repr__ = functools.cache(types.Record.__repr__)  # type: ignore[method-assign]
 
 
 def dispatcher_for(function: Callable[..., Any], options: dict[str, Any]) -> Any:

@@ -10,7 +10,7 @@ class Quantity(NamedTuple):
     """Something to count. `meaning` has `{}` where the plural's s goes."""
 
     text: str
-    count: Count
+    count: Count  # type: ignore[assignment]
     meaning: str
     shapes: tuple[str, ...] = ()
 

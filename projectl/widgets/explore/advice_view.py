@@ -38,8 +38,10 @@ class AdviceView(Stack):
         self._question = ("", 0, 0)
         self.task, self._about = JobView(), muted()
         self.start_button = button("Find the best openings and habits", self.start, kind="primary")
-        formats = {"casual_change": partial(number, style="+.1%"), "chosen": ".0%", "won": ".1%"}
-        self.table = Table(columns=COLUMNS, formats=formats)
+        signed = partial(number, style="+.1%")
+        self.table = Table(
+            columns=COLUMNS, formats={"casual_change": signed, "chosen": ".0%", "won": ".1%"}
+        )
         self.openings, self.habits = widgets.HTML(), widgets.HTML()
         self._answer = Stack(self.openings, self.table, self.habits)
         super().__init__(self._about, toolbar(self.start_button), self.task, self._answer)
