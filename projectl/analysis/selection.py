@@ -56,13 +56,19 @@ class Selection:
 
     def batches(self) -> list["Selection"]:
         """These games in parts of whole deals, so that memory need not grow. Never none."""
-        game, per_deal = pl.col("game"), self.run.games_per_deal
-        first, last = self.table("games").select(game.min(), last=game.max()).collect().row(0)
-        if first is None:
+        numbers, per_deal = self._extent(), self.run.games_per_deal
+        if not numbers:
             return [self]
         size = max(BATCH_GAMES // per_deal, 1) * per_deal
-        starts = range(first // per_deal * per_deal, last + 1, size)
+        starts = range(numbers.start // per_deal * per_deal, numbers.stop, size)
         return [replace(self, span=range(start, start + size)) for start in starts]
+
+    def _extent(self) -> range:
+        if self.chosen is None and self.span is None:
+            return self.run._numbers
+        game = pl.col("game")
+        first, last = self.table("games").select(game.min(), last=game.max()).collect().row(0)
+        return range(0) if first is None else range(first, last + 1)
 
 
 Games = Run | Selection

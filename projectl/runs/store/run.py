@@ -230,6 +230,12 @@ class Run(Shown):
         )
         raise RunError(f"In the run {self.path}, {'; '.join(found[:FAULTS_NAMED])}{more}. {cure}")
 
+    @property
+    def _numbers(self) -> range:
+        """Those of its games. A part of a `stream` does not start from 0."""
+        shards = self._manifest.shards
+        return range(shards[0].first, shards[-1].numbers.stop) if shards else range(0)
+
     def __len__(self) -> int:
         return self._manifest.games
 
