@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from projectl.analysis.reports import cache
 from projectl.model import sources
 
 FILES = {
@@ -47,6 +48,18 @@ def test_every_module_that_python_loads_is_found():
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {name for name in loaded if name.startswith("projectl.")} <= sources.imported_by(module)
+
+
+@pytest.mark.parametrize(
+    ("module", "counts"),
+    [("analysis.selection", True), ("runs.store.schema", True), ("cli.main", False)],
+)
+def test_a_kept_report_is_dropped_when_code_behind_it_changes(monkeypatch, module, counts):
+    monkeypatch.setattr(cache, "source_hash", sources.source_hash.__wrapped__)
+    before, source = cache._method(), sources._source
+    edited = f"projectl.{module}"
+    monkeypatch.setattr(sources, "_source", lambda name: source(name) + "\n" * (name == edited))
+    assert (cache._method() != before) == counts
 
 
 def test_a_misspelt_module_is_refused():
