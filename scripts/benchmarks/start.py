@@ -1,10 +1,12 @@
 """How long the very first start takes: an empty workspace, and nothing compiled yet.
 
-python scripts/benchmarks/start.py [--picture FILE]
+python scripts/benchmarks/start.py [--whole] [--picture FILE]    the dashboard, in a browser
+python scripts/benchmarks/start.py --command                     `projectl simulate`, one game
 """
 
 import argparse
 import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -19,12 +21,16 @@ from tests.serving import chromium, serving, wait_until
 PATIENCE_SECONDS = 900
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--picture", type=Path, help="save the waiting page here")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        os.environ["PROJECTL_CACHE"] = str(Path(folder, "cache"))
+def time_command(folder):
+    began, before = time.perf_counter(), os.times()
+    command = [sys.executable, "-m", "projectl", "simulate", "--games", "1", "--out", "run"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    cpu = sum(os.times()[2:4]) - sum(before[2:4])
+    print(f"{time.perf_counter() - began:5.1f} s  the first game is stored ({cpu:.0f} s of CPU)")
+
+
+def time_dashboard(folder, options):
+    with chromium() as browser:
         tab = browser.new_page(viewport={"width": 1366, "height": 768})
         tab.set_default_timeout(1000 * PATIENCE_SECONDS)
         began = time.perf_counter()
@@ -44,8 +50,23 @@ def main():
             note("the first games are played")
             tab.wait_for_selector(".pl-chart .main-svg")
             note("the Overview is drawn")
-            wait_until(lambda: not server.children("projectl.app.warmup"), PATIENCE_SECONDS)
-            note("the rest of the engine is compiled")
+            if options.whole:
+                wait_until(lambda: not server.children("projectl.app.warmup"), PATIENCE_SECONDS)
+                note("the rest of the engine is compiled")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--command", action="store_true", help="time a command instead")
+    parser.add_argument("--whole", action="store_true", help="wait for the background compiler")
+    parser.add_argument("--picture", type=Path, help="save the waiting page here")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["PROJECTL_CACHE"] = str(Path(folder, "cache"))
+        if options.command:
+            time_command(folder)
+        else:
+            time_dashboard(folder, options)
 
 
 if __name__ == "__main__":
