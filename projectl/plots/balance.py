@@ -48,6 +48,7 @@ def plot_seat_wins(seats: pl.DataFrame, bots: str = "") -> go.Figure:
 
 @draws(seat_balance)
 def plot_seat_scores(seats: pl.DataFrame, bots: str = "") -> go.Figure:
+    """Draw the mean scores of `seat_balance`."""
     return _by_seat(seats, "score", ".2f", "Mean score of each seat", "Points", bots)
 
 

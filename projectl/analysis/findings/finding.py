@@ -23,6 +23,8 @@ class Limits(Protocol):
 
 @dataclass(frozen=True)
 class Finding:
+    """Something that is surely out of line: its `text`, its `evidence` and its `check`."""
+
     key: str  # stays the same as a run grows, so that comments stay with it
     kind: str
     text: str

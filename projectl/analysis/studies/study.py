@@ -35,6 +35,8 @@ MAX_PLAN_BYTES = 5_000_000
 
 @dataclass(frozen=True)
 class Study(Shown):
+    """A folder of runs that together give a full report. Get one from `study` or `open_study`."""
+
     path: Path
     plan: StudyPlan
 
@@ -137,6 +139,7 @@ def is_study(path: str | PathLike[str]) -> bool:
 
 
 def open_study(path: str | PathLike[str]) -> Study:
+    """The study in a folder, finished or not."""
     file = Path(path).expanduser() / PLAN_FILE
     if not file.is_file():
         raise ProjectLError(f"{path} is not a study: it has no {PLAN_FILE}.")
