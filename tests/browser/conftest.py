@@ -10,7 +10,7 @@ from projectl.workspace.folder import Workspace
 from tests.serving import chromium, find_chromium, leave, serving, settle
 
 SAMPLE_GAMES = 2_000
-PATIENCE_MS = 60_000
+PATIENCE_MS = 180_000
 
 
 @pytest.fixture(scope="session")

@@ -18,7 +18,6 @@ from tests.serving import find_nginx, nginx, serving, settle, wait_until
 MANUAL = Path(__file__).parents[2] / "docs" / "serving.md"
 PASSWORD = "four by five"
 REFUSED = "Failed to load resource: the server responded with a status of 403"
-COMPUTING_MS = 240_000
 
 
 @pytest.fixture
@@ -48,7 +47,7 @@ def test_a_run_outlives_its_tab_and_a_teammate_takes_it_over(proxied, new_tab):
     ada.locator(".pl-name").fill("<b>Ada")
     ada.get_by_label("Games").fill("600")
     ada.get_by_role("textbox", name="Name", exact=True).fill("first try")
-    ada.get_by_role("button", name="Start").click()
+    ada.get_by_role("button", name="Start").dblclick()
     wait_until(queue.recent)
     ada.close(run_before_unload=True)
     wait_until(lambda: not server.children("ipykernel_launcher"))
@@ -60,6 +59,8 @@ def test_a_run_outlives_its_tab_and_a_teammate_takes_it_over(proxied, new_tab):
     settle(ben)
     row = ben.locator(".pl-row[data-run]")
     expect(row).to_contain_text(re.compile(r"first try600 games.*<b>Ada"))
+
+    assert [job.kind for job in queue.recent()].count("simulate") == 1
 
     link = {"page": "replay", "run": "first try", "game": "3", "step": "12"}
     CommentStore(workspace).add("move", "Ada", "Look here", run="first try", label="3", link=link)
@@ -128,7 +129,7 @@ def test_a_notebook_with_a_measure_of_its_own_is_published_behind_the_token(tmp_
 
         tab.goto(f"{address}&token={PASSWORD}")
         page = tab.locator(".pl-published")
-        expect(page).to_contain_text("Does a longer ending", timeout=COMPUTING_MS)
+        expect(page).to_contain_text("Does a longer ending")
         expect(page).to_contain_text(re.compile("narrow.*longer"))
         expect(page.locator("tr", has_text="Players left with a card").first).to_contain_text("%")
         expect(page.locator(".pl-chart .main-svg").first).to_be_visible()

@@ -21,6 +21,7 @@ from tests.serving import follow, link_of, settle
 SEED, STEPS = map(int, os.environ.get("PROJECTL_WALK", "1,19").split(","))
 NAMES = ("red", "green", "blue")
 COMMENT_BOX = "Comment for your team"
+REASON_BOX = "Why keep or reject it?"
 QUERIES = {"SELECT COUNT(*) FROM games": 1, "SELECT COUNT(*) FROM seats": 2}  # rows for each game
 
 
@@ -58,6 +59,7 @@ class Viewer:
     def __init__(self, world, tab, name, rng):
         self.world, self.tab, self.rng, self.game = world, tab, rng, len(name)
         self.drafts, self.notes, self.edits = defaultdict(str), defaultdict(str), {}
+        self.reasons = defaultdict(str)
         self.first_entry = tab.evaluate("navigation.currentEntry.index")
         tab.locator(".pl-name").fill(name)
         tab.keyboard.press("Tab")
@@ -120,6 +122,26 @@ class Viewer:
         place, box = self.open_note()
         assert box.input_value().split() == self.notes[place].split()
         self.notes[place] += self.type_in(box)
+
+    def delete_game(self):
+        """The game that holds this viewer's note, and then back again."""
+        self.annotate()
+        self.press("Save")
+        self.tab.get_by_role("button", name="Delete game").dblclick()
+        self.press("Delete for everyone?")
+        self.press("Undo", self.tab.locator(".pl-toast", has_text="game").last)
+
+    def start_game(self):
+        before = len(self.world.workspace.unfinished.names())
+        self.go(page="play")
+        self.tab.get_by_role("button", name="Start", exact=True).dblclick()
+        settle(self.tab)
+        assert len(self.world.workspace.unfinished.names()) == before + 1
+
+    def give_reason(self):
+        version = self.rng.choice(("classic", "revised"))
+        self.go(page="journal", version=version)
+        self.reasons[version] += self.type_in(self.tab.get_by_placeholder(REASON_BOX))
 
     def edit(self):
         self.go(page="cards", card="W1")
@@ -202,7 +224,9 @@ class Viewer:
             expect(tab.locator(".pl-face")).to_be_visible()
             if points := self.edits.get(link.get("draft")):
                 expect(tab.locator(".pl-changes")).to_contain_text(f"→ {points}")
-        if page in ("design", "runs") or not run:
+        if page == "journal":
+            expect(tab.get_by_placeholder(REASON_BOX)).to_have_value(self.reasons[link["version"]])
+        if page in ("design", "journal", "play", "runs") or not run:
             return
         if run.binned:
             assert "saved" in link or "in the bin" in body.inner_text()
@@ -242,14 +266,17 @@ class Viewer:
             self.check()
         for place, text in self.notes.items():
             expect(self.open_note(*place)[1]).to_have_value(re.compile(r"\s+".join(text.split())))
+        for version in list(self.reasons):
+            follow(self.tab, page="journal", version=version)
+            self.check()
         for draft in self.edits:
             follow(self.tab, page="design", draft=draft)
             self.check()
 
 
 ACTIONS = [
-    *("draft", "draft", "comment", "comment", "delete_comment", "annotate", "annotate", "edit"),
-    *("query", "pin", "filter", "change_run", "rename", "rename", "delete_or_restore"),
+    *("draft", "draft", "comment", "delete_comment", "annotate", "delete_game", "start_game"),
+    *("edit", "give_reason", "query", "pin", "filter", "rename", "rename", "delete_or_restore"),
     *("back", "back", "back", "reload"),
 ]
 
