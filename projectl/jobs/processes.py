@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 THREADS = 2  # Polars needs memory for each
 GLANCE_SECONDS = 0.02
+WAITING_SECONDS = 300  # on a busy computer, time spent waiting for a core is not held against work
 
 
 def run_isolated(
@@ -35,7 +36,7 @@ def run_isolated(
         order, answer = Path(folder, "order"), Path(folder, "answer")
         order.write_bytes(pickle.dumps(work))
         with subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, order, answer, str(seconds)],
+            [sys.executable, "-P", "-m", __name__, order, answer, str(os.getpid())],
             stdin=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             env={**os.environ, "POLARS_MAX_THREADS": str(THREADS), "POLARS_TEMP_DIR": folder},
@@ -47,9 +48,10 @@ def run_isolated(
                 while process.poll() is None:
                     if stop and stop.is_set():
                         raise ProjectLError(f"{what} was stopped.")
-                    if time.monotonic() > deadline:
+                    memory, worked = _used(process.pid)
+                    if time.monotonic() > deadline + WAITING_SECONDS * (worked < seconds):
                         raise ProjectLError(f"{what} was stopped at its limit of {seconds:g} s.")
-                    if _memory(process.pid) > allowed:
+                    if memory > allowed:
                         raise ProjectLError(f"{what} was stopped at its limit of {megabytes} MB.")
                     time.sleep(GLANCE_SECONDS)
             finally:
@@ -62,19 +64,27 @@ def run_isolated(
     return outcome
 
 
-def _memory(pid: int) -> int:
+def _used(pid: int) -> tuple[int, float]:
+    """Bytes of memory, and seconds on a core."""
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         # On Windows, a virtual environment's Python is a launcher with the real one under it.
-        family = process.children() if os.name == "nt" else []
-        return sum(member.memory_info().rss for member in (process, *family))
-    return 0
+        family = [process, *(process.children() if os.name == "nt" else ())]
+        memory = sum(member.memory_info().rss for member in family)
+        return memory, sum(sum(member.cpu_times()[:2]) for member in family)
+    return 0, 0
 
 
-def _serve(order: str, answer: str, seconds: str) -> None:
-    orphaned = threading.Timer(float(seconds) + 5, os._exit, [1])  # should the caller be killed
-    orphaned.daemon = True
-    orphaned.start()
+def _end_with(caller: psutil.Process) -> None:
+    """Should it be killed, nobody would hold this process to its limits."""
+    with suppress(psutil.Error):
+        while caller.is_running() and caller.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(1)
+    os._exit(1)
+
+
+def _serve(order: str, answer: str, caller: str) -> None:
+    threading.Thread(target=_end_with, args=[psutil.Process(int(caller))], daemon=True).start()
     try:
         outcome = pickle.loads(Path(order).read_bytes())()
     except Exception as error:

@@ -37,7 +37,9 @@ class SqlRows:
             rows = query(games, sql, rows=_MOST_ROWS)
         except ProjectLError as error:
             hint = "A measure's query gives the columns game and value."
-            raise ProjectLError(f"{error} {hint}") from None
+            raise ProjectLError(
+                f"{error} {hint}" if "column" in str(error) else str(error)
+            ) from None
         return rows.select(
             pl.col("game", "value").gather(
                 pl.int_range(pl.len()).repeat_by("times").explode().drop_nulls()

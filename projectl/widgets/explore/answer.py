@@ -19,6 +19,7 @@ class AnswerTable(Table):
     def __init__(self, on_game: Callable[[int, int], object], **options: Any) -> None:
         super().__init__(page_size=10, empty="The answer has no rows.", **options)
         self._on_game = on_game
+        self.add_class("pl-query-answer")
 
     def show_answer(self, answer: pl.DataFrame, page: int = 0) -> str:
         """Returns a note on what is shown. Ask for a row over the limit, to know of a cut."""
