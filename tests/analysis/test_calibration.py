@@ -1,5 +1,6 @@
 import json
 import threading
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -68,6 +69,13 @@ def test_it_says_when_no_setting_plays_like_the_people(tmp_path):
     found = calibrate(sheet(tmp_path, f"Ivy,Jon\n{rows}"), games=500, workers=1)
     assert not found.fits
     assert "It differs in: mean score" in found.warnings[0]
+
+
+def test_a_stored_calibration_opens():
+    sample = Path(__file__).parents[1] / "samples" / "calibration-1.json"
+    found = Calibration.from_dict(json.loads(sample.read_bytes()))
+    assert (found.games, found.enough, found.dials["value"][3]) == (7, False, 0.46)
+    assert [trace.name for trace in found.plot().data[:3]] == ["People", "Fitted bot", "casual"]
 
 
 def test_a_stopped_calibration_saves_nothing(tmp_path):

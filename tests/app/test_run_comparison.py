@@ -1,10 +1,12 @@
 import pytest
 
 import projectl
+from projectl.app.pages import page_class
 from projectl.app.pages.runs import RunsPage
-from projectl.app.session import Session
+from projectl.app.session import Params, Session
 from projectl.app.worker import drain
 from projectl.runs import import_run
+from projectl.widgets.explore.explorer import VIEWS
 from projectl.workspace.folder import Workspace
 
 LOG = """\
@@ -71,3 +73,32 @@ def test_a_compared_run_that_is_deleted_takes_its_result_along_and_not_the_page(
     assert "club" in page.comparison.task.notice.message
     page._act({"do": "restore", "item": "1"})
     assert shown(page)["score"]["a"] == pytest.approx(292 / 12)
+
+
+@pytest.mark.parametrize("kind", ["unknown seats", "all stopped", "one stopped"])
+def test_games_that_tell_little_give_what_they_can_on_every_page(page, tmp_path, kind):
+    session, folder = page.session, tmp_path / "files"
+    folder.mkdir()
+    if kind == "unknown seats":
+        (folder := folder / "tally.csv").write_text("Ivy,Jon,Kit\n23,19,\n22,26,\n20,18,15\n")
+    else:
+        for number in range(3):
+            game = session.open_run().game(number)
+            game = game if number and kind == "one stopped" else game.at(30)
+            game.write(folder / f"{number}.plg")
+    import_run(folder, session.workspace.runs.path("few"))
+    session.go("runs", compare="few")
+    metrics = shown(page)
+    assert ("seat_0_win" in metrics) == (kind == "one stopped")
+    assert ("score" in metrics) == (kind != "all stopped")
+    assert not page.comparison.task.notice.message
+    session.on_go = lambda: None
+    session.go("overview", run="few")
+    for name in ("overview", "cards", "explore", "replay")[: 3 + ("stopped" in kind)]:
+        other = page_class(name)(session)
+        other.show(Params())
+        drain(session.workspace)
+        other.show(Params())
+        for view in VIEWS.keys() - {"advice"} if name == "explore" else ():
+            other.show(Params(view=view))
+    assert {job.state for job in session.jobs.recent()} == {"done"}

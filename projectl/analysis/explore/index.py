@@ -212,7 +212,7 @@ class GameIndex:
                 for column in rows.select(
                     pl.col("card").to_physical(),
                     pl.col("game") - span.start,
-                    (pl.col("how") == "opening").cast(pl.Int32),
+                    pl.col("how").eq_missing("opening").cast(pl.Int32),
                     (pl.col("taker") + 2 + self.seats * second).fill_null(0),
                 ).collect()
             )
