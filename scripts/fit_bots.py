@@ -15,23 +15,24 @@ from projectl.bots.training.trainer import Course, Trainer
 from projectl.bots.training.trajectories import Seating
 from projectl.model.rules import SOLO_LOCKS
 from projectl.model.setup import Setup, set_up
-from tests.random_designs import random_deck, random_setup
+from tests.random_designs import random_abilities, random_deck, random_setup
 
 SETUPS, ROUND_LIMIT = 400, 30
-KINDS = {"printed": 68, "expansions": 11, "switches": 11, "deck": 10}
+KINDS = {"printed": 80, "expansions": 5, "switches": 5, "deck": 5, "abilities": 5}
 EXPANSIONS = {"ghost": 0.5, "ambassador": 0.4, "phoenix": 0.2, "finesse": 0.5}
 GAMES_PER_REPORT = 50_000
 
 
 def decks(rng: random.Random) -> list[Deck]:
-    """Random decks, and printed ones with a bargain or two, so that `quick` knows to look out."""
+    """Random decks, and printed ones with some bargains and duds added."""
     printed = list(Deck.base())
 
     def bargain(number: int) -> Card:
         card = rng.choice(printed)
-        return card.replace(id=f"X{number}", points=card.points + rng.randint(2, 8))
+        reward = rng.choice([card.reward, "none"])
+        return card.replace(id=f"X{number}", points=card.points + rng.randint(0, 8), reward=reward)
 
-    with_bargains = [Deck.base().add(*map(bargain, range(rng.randint(1, 3)))) for _ in range(12)]
+    with_bargains = [Deck.base().add(*map(bargain, range(rng.randint(2, 6)))) for _ in range(12)]
     return [random_deck(rng) for _ in range(6)] * 2 + with_bargains
 
 
@@ -51,6 +52,8 @@ def draw_setup(rng: random.Random, solo: bool, some_decks: list[Deck]) -> Setup:
         switches["endless_white"] = not solo and rng.random() < 0.2
     switches["line_clear"] = players == 5 and rng.random() < 0.5
     deck = rng.choice(some_decks) if kind == "deck" else None
+    if kind == "abilities":
+        deck, switches["house_rules"] = random_abilities(rng)
     return set_up(players, Rules.preset(preset, **switches), deck)
 
 

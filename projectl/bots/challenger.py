@@ -6,6 +6,7 @@ from dataclasses import replace
 from projectl.bots.player import Bot, OneBot, adapt
 from projectl.bots.spec import Spec, learning_budget
 from projectl.bots.training.adapting import design_key, usual_budget
+from projectl.bots.training.scouting import follow_and_scout
 from projectl.bots.training.trainer import Course, Trainer
 from projectl.bots.training.trajectories import Seating
 from projectl.jobs.progress import ProgressOption, reporting
@@ -54,7 +55,7 @@ def train_challenger(
         stop=stop,
     )
     with reporting(progress, "games of learning") as report:
-        trainer.follow(Course(games, Seating.CHALLENGE), report)
+        follow_and_scout(trainer, Course(games, Seating.CHALLENGE), report)
     # Its own value network has learnt who is the underdog, which suits no other use.
     networks = trainer.result().with_value_of(known)
     networks = replace(networks, design=design_key(setup), games=trainer.played)

@@ -48,5 +48,4 @@ BOT_CONFIG = record(
     error_rate=np.float32,
     leaning=(np.float32, len(ActionClass)),  # added to the score of an option
     dials=DIALS,
-    tuning=(np.float64, 12),
 )

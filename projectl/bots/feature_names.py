@@ -293,6 +293,7 @@ POSITION = features(
     completed_lead=3,
     pile_worth=4,
     prize_in_deck=3,
+    prize_expected=1,
     actions_to_spare=4,
     owned=[2] * N_SHAPES,
     free_by_level=[2] * 4,

@@ -3,16 +3,17 @@
 from projectl.bots.config import ActionClass, BotConfig
 from projectl.bots.feature_names import OTHER
 from projectl.bots.features.abilities import look_ahead
-from projectl.bots.features.context import describe_turn
+from projectl.bots.features.context import describe_turn, next_rival
 from projectl.bots.features.options import add_option, allows
 from projectl.bots.features.placing import compose, list_placings, placeable_pieces, placing_step
-from projectl.bots.features.plans import take_stock
+from projectl.bots.features.plans import expect_offers, pieces_of, take_stock
 from projectl.bots.features.standing import lead_of, turns_left
 from projectl.bots.features.taking import list_recycles, list_takes, opponent_threat
 from projectl.bots.features.trading import list_splits, list_trades, note_wishes
+from projectl.bots.game_plans import keep_to_plan
 from projectl.bots.networks.policy import score_options
 from projectl.bots.random_bot import random_step
-from projectl.bots.rng import jitter, roll
+from projectl.bots.rng import jitter
 from projectl.bots.scratch import Family, Scratch, Weights
 from projectl.bots.simd import named
 from projectl.bots.touches import next_touch
@@ -25,7 +26,7 @@ from projectl.model.abilities.terms import Moment
 
 NEAR_TIE = 0.1  # the usual noise on scores, which are in log-odds
 SHUNNED = -1000.0
-BEST, SECOND_BEST, ANY = -2, -3, -4
+BEST, SECOND_BEST = 1, 2
 
 
 @compiled
@@ -36,9 +37,9 @@ def choose_quickly(
     weights: Weights,
     config: BotConfig,
     noise: float,
-    forced: int,
+    rank: int,
 ) -> None:
-    """Leave an action in `scratch.steps`: option number `forced`, or the BEST under some noise."""
+    """Leave an action in `scratch.steps`: the BEST or the SECOND_BEST, under some noise."""
     scratch.n_steps, scratch.n_options, scratch.action_class = 0, 0, ActionClass.NEUTRAL
     if table.stage == Stage.TOUCHING:
         done = step_of(Step.DONE, 0, 0)
@@ -59,11 +60,10 @@ def choose_quickly(
     else:
         if scratch.master != NONE:
             scratch.options[scratch.master].score += compose(scratch, scratch.free, 1)
-        if forced == SECOND_BEST:
-            scratch.options[_best_option(scratch)].score += SHUNNED
-        elif forced == ANY:
-            forced = roll(scratch, scratch.n_options)
-        spell_out(scratch, table, rules, _best_option(scratch) if forced < 0 else forced)
+        keep_to_plan(scratch, table, rules, weights)
+        if rank == SECOND_BEST:
+            scratch.options[best_option(scratch)].score += SHUNNED
+        spell_out(scratch, table, rules, best_option(scratch))
 
 
 @compiled
@@ -73,6 +73,11 @@ def list_options(scratch: Scratch, table: State, rules: CompiledRules, config: B
     scratch.turns_left = turns_left(table, rules, table.seat)
     look_ahead(scratch, table, rules)
     take_stock(scratch, player)
+    rival = next_rival(table, rules)
+    scratch.rival_owned = pieces_of(table.players[rival])[1]
+    if player.n_puzzles < player.slots:
+        expect_offers(scratch, table, rules, table.seat, scratch.owned)
+        expect_offers(scratch, table, rules, rival, scratch.rival_owned)
     list_placings(scratch, table, rules)
     describe_turn(scratch, table, rules)
     if table.stage == Stage.PLACING:
@@ -151,7 +156,7 @@ def add_leanings(
 
 
 @compiled
-def _best_option(scratch: Scratch) -> int:
+def best_option(scratch: Scratch) -> int:
     best, highest = 0, -1e9
     for index in range(scratch.n_options):
         score = scratch.options[index].score

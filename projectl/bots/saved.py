@@ -4,7 +4,7 @@ import json
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -26,9 +26,17 @@ class Saved(NamedTuple):
     notes: dict[str, Any] | None = None
 
 
+class _Plan(BaseModel):
+    kind: Literal["keen", "shun", "dig"]
+    target: str = Field(max_length=1000)
+    first_round: int = Field(ge=1, le=10_000)
+    last_round: int = Field(ge=1, le=10_000)
+
+
 class _Learnt(BaseModel):
     design: str = ""
     games: int = Field(0, ge=0)
+    plan: _Plan | None = None
     weights: dict[str, str]
     cards: dict[str, str] = {}
 

@@ -47,7 +47,7 @@ CACHE_LINE = 64
 MAX_OPTIONS = 128
 MAX_ACTION_STEPS = MAX_SLOTS + 4
 MAX_CHOICES, MAX_LINE_STEPS = 32, 128
-MAX_LINES = 1024
+MAX_LINES, MAX_BRANCHES = 1024, 8192
 MAX_PRIZES = 4
 
 # `networks.policy` and `networks.value` say how these are used.
@@ -60,7 +60,8 @@ WEIGHTS = record(
     table_layer=(REAL, (SEAT_UNITS, 2 * TABLE_UNITS)),
     table_bias=(REAL, 2 * TABLE_UNITS),
     outputs=(REAL, (N_OUTPUTS, TABLE_UNITS)),
-    cards=(REAL, (CARD_NUMBERS, N_ROLES, WIDTH)),  # last, as only a deck's own rows are used
+    cards=(REAL, (CARD_NUMBERS, N_ROLES, WIDTH)),  # late, as only a deck's own rows are used
+    plan=(REAL, 16),  # a `GamePlan`, in a whole cache line
 )
 
 # What the policy network works out once for all of a decision's options.
@@ -150,17 +151,35 @@ OPTION = record(
     score_in_master=REAL,
 )
 
-CHOICE = record(end=np.int32, action_class=np.int32)  # an action or a reward; `end` is of its steps
+# An action or a reward, in the tree of ways to play a turn.
+BRANCH = record(
+    parent=INT,  # NONE for a first action
+    oddness=np.float64,  # how far it and those before it stray from what `quick` would do
+    handicap=np.float64,  # for the poor estimate of the line that it leaves
+    followed=np.bool_,
+    action_class=INT,
+    n_steps=INT,
+    steps=(np.int32, MAX_ACTION_STEPS),
+)
+TREE = record(
+    oddest=np.float64,  # no odder branch is kept
+    n_branches=INT,
+    n_waiting=INT,
+    n_reached=INT,
+    path=(INT, MAX_CHOICES),
+    branches=(BRANCH, MAX_BRANCHES),
+    waiting=(INT, MAX_BRANCHES),  # a heap of those that have yet to be followed
+    reached=(INT, MAX_BRANCHES),  # a hash of each position
+)
 # One way to play the rest of a turn.
 LINE = record(
-    position=INT,  # a hash of where it leads
     estimate=np.float64,
     leaning=np.float64,
     worth=np.float64,  # summed over playouts, as is `wins`
     wins=np.float64,
     playouts=INT,
     n_choices=INT,
-    choices=(CHOICE, MAX_CHOICES),
+    first_end=INT,  # the steps of the first choice
     n_steps=INT,
     steps=(np.int32, MAX_LINE_STEPS),
 )
@@ -202,10 +221,11 @@ SCRATCH = record(
     # The mover's things, as `quick.list_options` leaves them.
     free=BAG,
     owned=BAG,
+    rival_owned=BAG,  # by the seat that moves next
     demand=(INT, N_SHAPES),
     spare=BAG,  # what is left of the supply when every plan has its pieces
-    row_wish=(INT, N_SHAPES),  # cards on offer that lack each shape
-    row_use=(INT, N_SHAPES),  # those that would use it
+    row_wish=INT,  # a `tally` of the cards on offer that lack each shape
+    row_use=INT,  # of those that would use it
     rows=(ROW, 2),
     turns_left=INT,
     load=INT,  # pieces in all plans
@@ -242,6 +262,7 @@ SCRATCH = record(
     trial=STATE,
     turn_start=STATE,
     best_turn=STATE,
+    tree=TREE,
     n_lines=INT,
     ranking=(INT, MAX_LINES),
     lines=(LINE, MAX_LINES),

@@ -19,6 +19,7 @@ from projectl.kernel.state import STATE, State
 
 LANES = 16  # floats in a cache line
 TERMS = 2 * LANES
+LINES_IN_REGISTERS = 6
 CLIP = 5.0  # the largest input, in typical sizes
 _LINE = ir.VectorType(ir.FloatType(), LANES)
 _INDEX, _WORD = ir.IntType(32), ir.IntType(64)
@@ -56,17 +57,23 @@ def weigh(out: Any, start: Any, inputs: Any, weights: Any) -> None:
     out.ravel()[:] = total
 
 
-def weigh_first(out: Any, start: Any, extra: Any, inputs: Any, weights: Any, rows: int) -> None:
-    """`out = start + extra + inputs @ weights`, over an even number of the first rows."""
-    for row in range(0, rows, 2):
-        start = _fused(inputs[row], weights[row], start)
-        extra = _fused(inputs[row + 1], weights[row + 1], extra)
-    out[:] = start + extra
+def weigh_both(out: Any, start: Any, extra: Any, inputs: Any, weights: Any) -> None:
+    """`out = start + extra + inputs @ weights`."""
+    weigh(out, start + extra, inputs, weights)
+
+
+def prefetch(records: Any, index: int) -> None:
+    """Start to fetch a record from memory, so that several such waits overlap."""
 
 
 def add_terms(units: Any, terms: Any) -> None:
     """Add the first TERMS numbers of `terms` to those of `units`."""
     units[:TERMS] += terms[:TERMS]
+
+
+def rectify(units: Any) -> None:
+    """Set the first TERMS units to zero where they are negative."""
+    units[:TERMS] = np.maximum(units[:TERMS], 0)
 
 
 def read_out(units: Any, weights: Any) -> float:
@@ -211,9 +218,18 @@ def _each_bit(builder: Any, bits: Any, offset: int) -> Iterator[Any]:
     builder.position_at_end(end)
 
 
-def _accumulate(builder: Any, sums: list[Any], value: Any, weights: _Floats) -> None:
-    for total, line in zip(sums, weights.load(), strict=True):
-        builder.store(_fma(builder, value, line, builder.load(total)), total)
+def _add_products(builder: Any, start: list[Any], inputs: _Floats, weights: _Floats) -> list[Any]:
+    """A few lines at a time, so that the sums stay in registers."""
+    passes, found = -(-len(start) // LINES_IN_REGISTERS), []
+    for lines in np.array_split(range(len(start)), passes):
+        sums = [cgutils.alloca_once_value(builder, start[line]) for line in lines]
+        for loop in _nonzero_rows(builder, inputs, weights.shape[0]):
+            with loop as row:
+                value, terms = inputs.spread(row), weights.row(row).load()
+                for total, line in zip(sums, lines, strict=True):
+                    builder.store(_fma(builder, value, terms[line], builder.load(total)), total)
+        found += map(builder.load, sums)
+    return found
 
 
 @intrinsic
@@ -270,32 +286,31 @@ def _normalise(builder: Any, inputs: _Floats, scales: _Floats) -> None:
 
 @_lowering(weigh)
 def _weigh(builder: Any, out: _Floats, start: _Floats, inputs: _Floats, weights: _Floats) -> None:
-    rows, width = weights.shape
-    sums = [cgutils.alloca_once_value(builder, line) for line in start.load(width)]
-    for loop in _nonzero_rows(builder, inputs, rows):
-        with loop as row:
-            _accumulate(builder, sums, inputs.spread(row), weights.row(row))
-    out.store([builder.load(total) for total in sums])
+    out.store(_add_products(builder, start.load(weights.shape[1]), inputs, weights))
 
 
-@_lowering(weigh_first)
-def _weigh_first(
-    builder: Any, out: Any, start: Any, extra: Any, inputs: Any, weights: Any, rows: Any
-) -> None:
-    even, odd = (
-        [cgutils.alloca_once_value(builder, line) for line in first.load(weights.shape[1])]
-        for first in (start, extra)
-    )
-    with cgutils.for_range_slice(builder, _WORD(0), rows, _WORD(2)) as (first_row, _):
-        for offset, sums in enumerate((even, odd)):
-            row = builder.add(first_row, _WORD(offset))
-            _accumulate(builder, sums, inputs.spread(row), weights.row(row))
-    out.store(list(map(builder.fadd, map(builder.load, even), map(builder.load, odd))))
+@_lowering(weigh_both)
+def _weigh_both(builder: Any, out: Any, start: Any, extra: Any, inputs: Any, weights: Any) -> None:
+    both = map(builder.fadd, start.load(weights.shape[1]), extra.load(weights.shape[1]))
+    out.store(_add_products(builder, list(both), inputs, weights))
+
+
+@_lowering(prefetch)
+def _prefetch(builder: Any, records: _Floats, index: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INDEX, _INDEX, _INDEX])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    address = builder.bitcast(builder.gep(records.data, [index]), cgutils.voidptr_t)
+    builder.call(hint, [address, _INDEX(0), _INDEX(3), _INDEX(1)])  # data, to be read and kept
 
 
 @_lowering(add_terms)
 def _add_terms(builder: Any, units: _Floats, terms: _Floats) -> None:
     units.store(list(map(builder.fadd, units.load(TERMS), terms.load(TERMS))))
+
+
+@_lowering(rectify)
+def _rectify(builder: Any, units: _Floats) -> None:
+    units.store([_bounded(builder, line, ">", 0.0) for line in units.load(TERMS)])
 
 
 @_lowering(read_out, types.float32)

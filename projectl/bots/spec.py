@@ -14,10 +14,10 @@ MAX_LEARNING = 10_000_000
 
 # What each one adds to the score of an option, in log-odds.
 LEANINGS: dict[str, dict[str, float]] = {
-    "engine": {"gain": 8.0, "exchange": 7.0, "white": 2.0, "black": -4.0},
-    "rusher": {"black": 9.0, "white": -2.0},
-    "master": {"master": 4.0, "ambassador": 4.0, "place": -11.0},
-    "farmer": {"white": 5.0, "black": -7.5},
+    "engine": {"gain": 10.0, "exchange": 9.0, "white": 2.0, "black": -4.0},
+    "rusher": {"black": 12.0, "white": -3.0},
+    "master": {"master": 5.0, "ambassador": 5.0, "place": -15.0},
+    "farmer": {"white": 6.5, "black": -8.5},
     "sprinter": {"black": 100.0},
     "staller": {},
 }

@@ -1,26 +1,29 @@
-"""How strong the bots are: `python -m scripts.benchmarks.strength [SECTION ...]`."""
+"""How strong the bots are: `python -m scripts.benchmarks.strength [SECTION ...]`.
+
+The first three sections need the first release: see `released.py`.
+"""
 
 import random
 import sys
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from projectl import Rules, simulate
 from projectl.analysis.arena import arena, solo
 from projectl.bots import STYLES
-from projectl.bots.networks.value import estimate
-from projectl.bots.pool import scratch_for
-from projectl.kernel.chance import key_of
-from projectl.kernel.compiled_rules import compile_rules
-from projectl.kernel.play import advance
-from projectl.kernel.start import lay_out, shuffle
-from projectl.kernel.state import STATE, Stage, new
 from projectl.model.rules import PRESETS, SOLO_LOCKS
+from projectl.model.setup import set_up
+from scripts.benchmarks.released import against_release, thinking_side_by_side
+from tests.bots.calibration import forecasts
+from tests.bots.matches import Match
 from tests.random_designs import random_deck
 
-SEED = 2027  # fitting deals from 31-bit random seeds, so these games are fresh
+SEED = 2027  # learning deals from hashed keys, so these games are fresh
+TABLES = {
+    "classic": set_up(2),
+    "revised": set_up(2, Rules.preset("revised")),
+    "4 players": set_up(4),
+}
 
 
 def duel(first: str, second: str, games: int = 1000, note: str = "", **options: Any) -> None:
@@ -102,47 +105,51 @@ def stalls() -> None:
             )
 
 
-def calibration(
-    name: str, games: int, seed: int, players: int = 2
-) -> list[tuple[float, float, int]]:
-    """For each tenth of predicted win chance: its mean, the share really won, and the count.
-
-    Each seat is judged at the start of every turn.
-    """
-    run = simulate(games, name, players=players, seed=seed, progress=False)
-    wins = run.seats.sort("game", "seat").collect()["win"].to_numpy().reshape(games, players)
-    actions = run.actions.group_by("game", maintain_order=True).agg("codes").collect()
-    compiled_rules, table, predicted, won = compile_rules(run.setup), new(STATE), [], []
-    with scratch_for(run.setup) as scratch:
-        for game, codes in actions.iter_rows():
-            shuffle(table, compiled_rules, key_of(seed), game)
-            lay_out(table, compiled_rules)
-            judged = -1
-            for steps in codes:
-                if table.turns_played > judged and table.stage == Stage.ACTING:
-                    judged = table.turns_played
-                    estimate(scratch, table, compiled_rules)
-                    predicted += scratch.wins[:players].tolist()
-                    won += wins[game].tolist()
-                for step in steps:
-                    advance(table, compiled_rules, step)
-    chances, results = np.array(predicted), np.array(won)
-    tenths = np.minimum(9, (chances * 10).astype(int))
-    return [
-        (chances[tenths == n].mean(), results[tenths == n].mean(), int((tenths == n).sum()))
-        for n in np.unique(tenths)
-    ]
-
-
 def win_chances() -> None:
-    for name, games, players in (("quick", 10_000, 2), ("quick", 5000, 4), ("search:64", 2000, 2)):
-        tenths = calibration(name, games, SEED, players)
+    """At the start of every turn, against the results of games between each kind of bot."""
+    for name, games, players in (("quick", 20_000, 2), ("quick", 8000, 4), ("search:8", 8000, 2)):
+        found = forecasts(Match([name], games, players))
         print(f"{name}, {players} players, {games} games: predicted/won in each tenth")
-        print("  " + "  ".join(f"{predicted:.1%}/{won:.1%}" for predicted, won, _ in tenths))
-        print(f"  largest gap {max(abs(predicted - won) for predicted, won, _ in tenths):.1%}")
+        for label, seats in (("mover", 0), ("waiting", slice(1, None))):
+            tenths = "  ".join(f"{chance:.1%}/{won:.1%}" for chance, won, _ in found.tenths(seats))
+            print(f"  {label}: largest gap {found.largest_gap(seats):.1%}  {tenths}")
+        print(f"  over a turn, the mover's chance moves by {found.changes.mean():+.1%}", flush=True)
+
+
+def released_quick() -> None:
+    for label, setup in TABLES.items():
+        print(f"quick against the released quick, {label}:", end=" ")
+        print(against_release("quick", "quick", setup, 8000), flush=True)
+    for label, setup in TABLES.items():
+        ours, theirs = thinking_side_by_side(setup, 10_000)
+        print(f"{label}: a game takes {1e6 * ours:.0f} µs, and {1e6 * theirs:.0f} in the release")
+
+
+def released_search() -> None:
+    """Only the first match is at the default budget, for the sake of time."""
+    for label in TABLES:
+        budget = "" if label == "classic" else ":32"
+        _timed(f"search{budget}", f"search{budget}", label, 1000)
+
+
+def curve() -> None:
+    for name in ("quick", "search:2", "search:8", "search:32", "search:128"):
+        _timed(name, "quick", "classic", 1000)
+
+
+def _timed(ours: str, theirs: str, table: str, games: int) -> None:
+    result = against_release(ours, theirs, TABLES[table], games)
+    print(
+        f"{ours} against the released {theirs}, {table}: {result}; a seat thinks for "
+        f"{1000 * result.seconds:.2f} ms a game, against {1000 * result.released_seconds:.2f}",
+        flush=True,
+    )
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
+    "released-quick": released_quick,
+    "released-search": released_search,
+    "curve": curve,
     "ladder": ladder,
     "tables": tables,
     "one-note": one_note,

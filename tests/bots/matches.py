@@ -11,8 +11,10 @@ SEED = 1
 class Match:
     """The first bot in each seat in turn, against the last in all the others."""
 
-    def __init__(self, names, games, players=None, preset="classic", deck=None, **switches):
-        self.setup = set_up(players, Rules.preset(preset, **switches), deck)
+    def __init__(
+        self, names, games, players=None, preset="classic", deck=None, setup=None, **switches
+    ):
+        self.setup = setup or set_up(players, Rules.preset(preset, **switches), deck)
         seats, numbers = self.setup.players, np.arange(games)
         self.lineups = np.minimum((np.arange(seats) + numbers[:, None]) % seats, len(names) - 1)
         self.schedule = schedule_of(numbers, numbers // seats, self.lineups)

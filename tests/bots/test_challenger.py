@@ -1,9 +1,15 @@
 """A challenger practises against one bot, and finds what that bot does not know."""
 
+from dataclasses import replace
+
 import pytest
 
-from projectl import ProjectLError, Rules, bot
-from projectl.bots import train_challenger
+from projectl import Card, Deck, Game, ProjectLError, Rules, bot
+from projectl.bots import Bot, train_challenger
+from projectl.bots.game_plans import GamePlan
+from projectl.bots.saved import shipped
+from projectl.bots.spec import Spec
+from projectl.kernel.steps import Step
 from projectl.model.setup import set_up
 from tests.bots.matches import Match
 
@@ -26,3 +32,25 @@ def test_what_cannot_be_challenged_is_explained():
         train_challenger(set_up(1, Rules(solo="hard")), "quick")
     with pytest.raises(ProjectLError, match="number of games"):
         train_challenger(set_up(2), "quick", games=0)
+
+
+def test_it_finds_a_plan_whose_every_step_alone_is_a_loss(tmp_path):
+    jackpot = Card(id="J", deck="white", points=14, reward="1", shape="##")
+    setup = set_up(2, Rules.preset("revised"), Deck.base().add(jackpot))
+    challenger = train_challenger(setup, "quick", games=2500, progress=False)
+    challenger.save(tmp_path / "digger.bot")
+    saved = bot(tmp_path / "digger.bot")
+    assert saved._networks.plan[:2] == ("dig", "J")
+    played = Match([saved, "quick"], 400, setup=setup)
+    assert played.win > 0.56 and played.per_game(Step.RECYCLE) > 1
+    assert Match([saved], 50, preset="revised").per_game(Step.RECYCLE) < 0.2  # with no such card
+
+
+@pytest.mark.parametrize(("kind", "gains"), [("keen", 6), ("shun", 0)])
+def test_a_plan_is_kept_to_in_its_rounds(kind, gains):
+    networks = replace(shipped(False), plan=GamePlan(kind, "gain", 1, 1))
+    player, game = Bot("planner", Spec("quick"), 1, networks), Game(2, seed=1)
+    while game.round <= 3:
+        game.play(player.choose(game))
+    kinds = [move.kind for move in game.moves]
+    assert kinds[:6].count("gain") == gains and kinds[6:].count("gain") < 6

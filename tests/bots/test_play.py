@@ -106,7 +106,7 @@ def test_play_changes_only_with_the_fingerprint():
     matches = [Match(["search:64/error=0.1", "quick"], 4), Match(["quick"], 20, **solo)]
     steps = np.concatenate([game for match in matches for game in match.games])
     signature = hashlib.sha256(steps.tobytes()).hexdigest()[:12]
-    assert (FINGERPRINT, signature) == ("1-20dd6e42b2fe", "ef145ca043ff")
+    assert (FINGERPRINT, signature) == ("3-7094359d5ca3", "820a5f712d3e")
 
 
 def test_card_ids_play_no_part():

@@ -117,7 +117,8 @@ def test_vector_code_gives_the_same_bits_as_its_python_body():
     def layer(work):
         simd.normalise(work.inputs, work.scales)
         simd.weigh(work.out, work.start, work.inputs, work.weights)
-        simd.weigh_first(work.dense, work.start, work.out, work.inputs, work.weights, 14)
+        simd.weigh_both(work.dense, work.start, work.out, work.inputs, work.weights)
+        simd.rectify(work.dense)
         simd.weigh_back(work.back, work.out, work.inputs, work.weights)
         simd.add_outer(work.weights, work.inputs, work.dense)
         simd.add_terms(work.dense, work.start)

@@ -1,7 +1,7 @@
 """The features that all of the mover's options share."""
 
 from projectl.bots.feature_names import CONTEXT
-from projectl.bots.features.plans import is_open, pieces_of
+from projectl.bots.features.plans import is_open
 from projectl.bots.features.standing import (
     draws_left,
     lead_of,
@@ -127,7 +127,7 @@ def _describe_rivals(scratch: Scratch, table: State, rules: CompiledRules) -> No
             context.rival_open_cells += count_bits(rival.puzzles[slot].open)
     room = min(rival.slots - rival.n_puzzles, rules.actions_per_turn)
     context.rival_can_trigger = 0 < table.deck_size[BLACK] <= room
-    context.rival_cells = min(cells_in(pieces_of(rival)[1]), 48)
+    context.rival_cells = min(cells_in(scratch.rival_owned), 48)
     context.rival_puzzles = rival.n_puzzles
     context.rival_pending_points = pending_points(scratch, rival, rules)
 

@@ -5,7 +5,13 @@ from projectl.bots.feature_names import PLACING
 from projectl.bots.features.abilities import describe_abilities
 from projectl.bots.features.options import add_option
 from projectl.bots.features.plans import is_open, plan_puzzle
-from projectl.bots.features.standing import VERSATILITY, points_of, reward_level, touch_profit
+from projectl.bots.features.standing import (
+    VERSATILITY,
+    has_special_reward,
+    points_of,
+    reward_level,
+    touch_profit,
+)
 from projectl.bots.scratch import Family, Option, Scratch
 from projectl.bots.simd import count_bits, named
 from projectl.bots.tiling.areas import area_left
@@ -117,7 +123,7 @@ def _describe(scratch: Scratch, table: State, rules: CompiledRules, option: Opti
     features.points_in_time = points * ((waiting == 0) & (left < actions))
     features.touch_profit = (waiting == 0) * touch_profit(scratch, rules, puzzle.card, left)
     features.reward_level = reward_level(rules, puzzle.card)
-    features.special_reward = face.reward >= N_SHAPES
+    features.special_reward = has_special_reward(rules, puzzle.card)
     features.reward_wanted = face.reward < N_SHAPES and wanted & ALL[face.reward] != 0
     features.frees_wanted = count_bits(wanted & scratch.owned & ~plan.within_reach)
     features.pieces_placed = puzzle.n_pieces

@@ -12,11 +12,12 @@ from projectl.bots.tiling.recipes import (
     NO_RECIPE,
     cheapest_recipe,
     effort,
+    expect_question,
     recipes_for,
 )
 from projectl.kernel.geometry import N_SHAPES, SHAPE_OF
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import NONE, CompiledRules, Player, Puzzle, State
+from projectl.kernel.state import MAX_ROW, NONE, CompiledRules, Player, Puzzle, State
 
 
 @compiled
@@ -39,8 +40,8 @@ def take_stock(scratch: Scratch, player: Player) -> None:
     """Set `scratch.free` and `scratch.owned`, and clear the demand for pieces."""
     scratch.free, scratch.owned = pieces_of(player)
     for shape in range(N_SHAPES):
-        scratch.demand[shape] = scratch.row_wish[shape] = scratch.row_use[shape] = 0
-    scratch.load = scratch.longest = 0
+        scratch.demand[shape] = 0
+    scratch.load = scratch.longest = scratch.row_wish = scratch.row_use = 0
 
 
 @compiled
@@ -96,6 +97,17 @@ def recipe_for_puzzle(
         recalled.area, recalled.free, recalled.within_reach = area, free, within_reach
         recalled.recipe = recipes[best % MAX_RECIPES] if count else 0
     return recalled.recipe
+
+
+@compiled
+def expect_offers(
+    scratch: Scratch, table: State, rules: CompiledRules, seat: int, bag: int
+) -> None:
+    """Only for speed: `recipe_for_offer` is about to be asked about every card."""
+    if scratch.recalled_offers[seat, 0].within_reach != bag:
+        for row in range(rules.n_rows):
+            for position in range(row * MAX_ROW, row * MAX_ROW + rules.row_size):
+                expect_question(scratch.recipe_cache, rules.cards[table.rows[position]].area, bag)
 
 
 @compiled

@@ -4,6 +4,7 @@ from typing import Any
 
 from projectl.bots.feature_names import OFFERS_DESCRIBED, POSITION, PUZZLES_DESCRIBED
 from projectl.bots.features.plans import (
+    expect_offers,
     is_open,
     pieces_of,
     reach_of,
@@ -14,6 +15,7 @@ from projectl.bots.features.plans import (
 from projectl.bots.features.prizes import hidden_prizes, prizes_seen
 from projectl.bots.features.standing import (
     draws_left,
+    has_special_reward,
     is_yet_to_move,
     lead_of,
     points_of,
@@ -44,6 +46,7 @@ def describe_seat(scratch: Scratch, table: State, rules: CompiledRules, seat: in
         view.inputs[index] = 0
     view.n_held = view.n_on_offer = 0
     scratch.free, scratch.owned = pieces_of(table.players[seat])
+    expect_offers(scratch, table, rules, seat, scratch.owned)
     inputs = named(view.inputs, POSITION)
     _describe_puzzles(scratch, table, rules, seat)
     _describe_time(inputs, table, rules, seat)
@@ -101,7 +104,7 @@ def _describe_race(scratch: Scratch, table: State, rules: CompiledRules, seat: i
     if seat == table.seat and rules.finesse:
         inputs.credits_due = event_credits(table, rules, Moment.TURN_END, NONE)
     if rules.recycle:
-        prize = hidden_prizes(scratch, table, WHITE, 1)[0]
+        prize, inputs.prize_expected, _ = hidden_prizes(scratch, table, WHITE, rules.row_size)
         inputs.prize_in_deck = prizes_seen(scratch).surplus[prize]
 
 
@@ -151,7 +154,7 @@ def _describe_puzzles(scratch: Scratch, table: State, rules: CompiledRules, seat
         about.touch_profit += ready * touch_profit(scratch, rules, puzzle.card, pieces)
         about.can_place += recipe & free != 0
         about.one_piece_short += ready & (pieces == 1)
-        inputs.special_rewards += face.reward >= N_SHAPES
+        inputs.special_rewards += has_special_reward(rules, puzzle.card)
         inputs.pieces_to_place += pieces
         inputs.longest_plan = max(inputs.longest_plan, pieces)
         if ready:

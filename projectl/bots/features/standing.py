@@ -6,12 +6,24 @@ from projectl.bots.features.abilities import ability_worth
 from projectl.bots.scratch import Scratch
 from projectl.kernel.geometry import FIRST_PLACEMENT, LEVEL, N_SHAPES
 from projectl.kernel.jit import compiled
-from projectl.kernel.state import BLACK, FINESSE_ROUNDS, NONE, WHITE, CompiledRules, Player, State
+from projectl.kernel.state import (
+    BLACK,
+    FINESSE_ROUNDS,
+    NO_REWARD,
+    NONE,
+    WHITE,
+    CompiledRules,
+    Player,
+    State,
+)
 from projectl.kernel.turns import place_in_round, turn_order
+from projectl.model.cards import REWARDS
 
 FAR_OFF = 8  # turns; an end that is further away makes no difference yet
 # The share of an empty grid's placements that each shape has: a measure of how easily it fits.
 VERSATILITY = np.diff(FIRST_PLACEMENT) / np.diff(FIRST_PLACEMENT).max()
+# An Ambassador or an arrow counts as a middling piece, and has a feature of its own.
+REWARD_LEVEL = np.array([*LEVEL, *(2 * (reward != "none") for reward in REWARDS[N_SHAPES:])])
 
 
 @compiled
@@ -80,9 +92,12 @@ def touch_profit(scratch: Scratch, rules: CompiledRules, card: int, pieces: int)
 
 @compiled
 def reward_level(rules: CompiledRules, card: int) -> int:
-    """Rewards that are not pieces count as a middling one, and have a feature of their own."""
-    reward = rules.cards[card].reward
-    return LEVEL[reward] if reward < N_SHAPES else 2
+    return REWARD_LEVEL[rules.cards[card].reward]
+
+
+@compiled
+def has_special_reward(rules: CompiledRules, card: int) -> bool:
+    return rules.cards[card].reward >= N_SHAPES and rules.cards[card].reward != NO_REWARD
 
 
 @compiled

@@ -5,13 +5,13 @@ from projectl.bots.feature_names import CONTEXT, OTHER, TAKING
 from projectl.bots.features.abilities import describe_abilities
 from projectl.bots.features.context import next_rival
 from projectl.bots.features.options import add_option, allows
-from projectl.bots.features.plans import pieces_of, recipe_for_offer, work_of
+from projectl.bots.features.plans import recipe_for_offer, work_of
 from projectl.bots.features.prizes import hidden_prizes, prizes_seen
 from projectl.bots.features.standing import VERSATILITY, points_of, reward_level, touch_profit
 from projectl.bots.scratch import Family, Option, Scratch
 from projectl.bots.simd import count_bits, named
 from projectl.bots.tiling.areas import area_of
-from projectl.bots.tiling.bags import ONE, cells_in, count_of, last_shape
+from projectl.bots.tiling.bags import cells_in, count_of, last_shape, tally
 from projectl.bots.tiling.recipes import cheapest_recipe
 from projectl.kernel.credits import event_credits
 from projectl.kernel.geometry import LEVEL, N_SHAPES
@@ -22,6 +22,7 @@ from projectl.kernel.state import (
     AMBASSADOR_REWARD,
     BLACK,
     MAX_ROW,
+    NO_REWARD,
     NONE,
     ONE_ARROW,
     UNKNOWN,
@@ -39,13 +40,12 @@ def list_takes(scratch: Scratch, table: State, rules: CompiledRules, config: Bot
         scratch.rows[colour].rate = scratch.rows[colour].rival_rate = 0
     if table.players[table.seat].n_puzzles >= table.players[table.seat].slots:
         return
-    rival_owned = pieces_of(table.players[next_rival(table, rules)])[1]
     for row in range(rules.n_rows):
         for position in range(row * MAX_ROW, row * MAX_ROW + rules.row_size):
             if take_refusal(table, rules, position) == Refusal.LEGAL:
                 colour = rules.cards[table.rows[position]].colour
                 if allows(config, colour) and not scratch.barred >> position & 1:
-                    _add_card(scratch, table, rules, position, rival_owned)
+                    _add_card(scratch, table, rules, position)
     for colour in (WHITE, BLACK):
         wanted = allows(config, colour) and allows(config, ActionClass.DRAW)
         if wanted and draw_refusal(table, rules, colour) == Refusal.LEGAL:
@@ -79,9 +79,7 @@ def _add_take(
 
 
 @compiled
-def _add_card(
-    scratch: Scratch, table: State, rules: CompiledRules, position: int, rival_owned: int
-) -> None:
+def _add_card(scratch: Scratch, table: State, rules: CompiledRules, position: int) -> None:
     card = table.rows[position]
     recipe = recipe_for_offer(scratch, table, rules, table.seat, position, scratch.owned)
     if not recipe:
@@ -100,8 +98,8 @@ def _add_card(
         _describe_locks(scratch, table, rules, option, position)
     else:
         rival = next_rival(table, rules)
-        recipe = recipe_for_offer(scratch, table, rules, rival, position, rival_owned)
-        features.rival_work = work_of(recipe, rival_owned)
+        recipe = recipe_for_offer(scratch, table, rules, rival, position, scratch.rival_owned)
+        features.rival_work = work_of(recipe, scratch.rival_owned)
         features.rival_rate = (points + features.reward_level / 2) / features.rival_work
     row.rate = max(row.rate, features.rate + features.reward_rate)
     row.rival_rate = max(row.rival_rate, features.rival_rate)
@@ -120,9 +118,10 @@ def _describe_work(
             recipe = from_supply
     pieces, lacking = count_bits(recipe), recipe & ~scratch.owned
     contested, ready = count_bits(recipe & ~scratch.spare), not recipe & ~free
-    for shape in range(N_SHAPES):
-        scratch.row_wish[shape] += lacking & ONE[shape] != 0
-        scratch.row_use[shape] += recipe & ONE[shape] != 0
+    scratch.row_wish, scratch.row_use = (
+        tally(scratch.row_wish, lacking),
+        tally(scratch.row_use, recipe),
+    )
     per_action = 1 / work_of(recipe, scratch.owned)
     features.points = points
     features.cells = cells
@@ -164,7 +163,7 @@ def _describe_reward(scratch: Scratch, table: State, rules: CompiledRules, optio
         features.reward_owned = min(count_of(scratch.owned, reward), 2)
         features.reward_wanted = scratch.demand[reward] > table.players[table.seat].supply[reward]
         features.reward_versatility = VERSATILITY[reward]
-    else:
+    elif reward != NO_REWARD:
         features.gives_ambassador = reward == AMBASSADOR_REWARD
         features.arrows = max(0, reward + 1 - ONE_ARROW)
 

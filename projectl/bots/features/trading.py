@@ -9,7 +9,7 @@ from projectl.bots.features.options import add_option, allows, trade_pay
 from projectl.bots.features.standing import VERSATILITY, touch_profit
 from projectl.bots.scratch import Family, Option, Scratch
 from projectl.bots.simd import count_bits, named
-from projectl.bots.tiling.bags import ALL, ONE, count_of, first_shape, lowest_bit
+from projectl.bots.tiling.bags import ALL, ONE, count_of, first_shape, lowest_bit, tallied
 from projectl.kernel.geometry import (
     GHOST_LEVEL,
     LEVEL,
@@ -87,7 +87,7 @@ def note_wishes(scratch: Scratch, table: State, rules: CompiledRules) -> None:
             wish.urgency += min(bonus, 4)
         scratch.urgent |= (wish.urgency > 0) << shape
         variety = VERSATILITY[shape] - count_of(scratch.owned, shape)
-        wish.appeal = 2 * wish.urgency + 0.5 * scratch.row_wish[shape] + variety
+        wish.appeal = 2 * wish.urgency + 0.5 * tallied(scratch.row_wish, shape) + variety
 
 
 @compiled
@@ -107,7 +107,7 @@ def _add_best(
         if taken == NONE:
             continue
         grows = given == NONE or LEVEL[taken] > LEVEL[given]
-        if grows or scratch.wishes[taken].urgency > 0 or scratch.row_wish[taken] > 0:
+        if grows or scratch.wishes[taken].urgency > 0 or tallied(scratch.row_wish, taken) > 0:
             step = step_of(kind, taken, 0) if given == NONE else step_of(kind, given, taken)
             option = add_option(scratch, Family.TRADING, action_class, step)
             _describe(scratch, table, rules, option, given, taken)
@@ -144,7 +144,7 @@ def _describe(
     features.points = wish.points
     features.touch_profit = wish.touch_profit
     features.step_to_wish = scratch.urgent & ONE_LEVEL_UP[taken] != 0
-    features.wished_by_rows = min(scratch.row_wish[taken], 4)
+    features.wished_by_rows = min(tallied(scratch.row_wish, taken), 4)
     features.credits = trade_pay(table, rules, given, taken) if rules.finesse else 0
     features.is_reward = table.stage != Stage.ACTING
     if scratch.sees_abilities:
@@ -165,7 +165,7 @@ def _describe(
     features.gives_last = count_of(scratch.owned, given) == 1
     features.given_spare = max(-2, min(spare, 2))
     features.gives_spare = spare > 0
-    features.given_used_by_rows = min(scratch.row_use[given], 6)
+    features.given_used_by_rows = min(tallied(scratch.row_use, given), 6)
 
 
 @compiled

@@ -10,11 +10,14 @@ from typing import Any, Self
 import numpy as np
 
 from projectl.bots.feature_names import CONTEXT, OPTION_FEATURES, POSITION, flattened
+from projectl.bots.game_plans import GamePlan
 from projectl.bots.scratch import N_ROLES, WEIGHTS, WIDTH, Weights, aligned
 from projectl.model.setup import Setup
 
 FLOAT = np.dtype("<f4")
-FIRST_VALUE, FIRST_CARD = (WEIGHTS.fields[name][1] // 4 for name in ("seat_layer", "cards"))  # type: ignore[index]
+FIRST_VALUE, FIRST_CARD, PLAN = (
+    WEIGHTS.fields[name][1] // 4 for name in ("seat_layer", "cards", "plan")
+)  # type: ignore[index]
 CARD_TERMS = N_ROLES * WIDTH
 LARGEST_WEIGHT = 1000.0  # far above any that learning gives; no sum of such can overflow
 
@@ -36,10 +39,11 @@ class Networks:
     cards: dict[str, Any] = field(default_factory=dict)
     design: str = ""  # the `design_key` of what they have learnt
     games: int = 0  # that it took
+    plan: GamePlan | None = None
 
     @classmethod
     def of(cls, weights: Weights, setup: Setup | None) -> Self:
-        floats, cards = flat(weights)[0], {}
+        floats, cards = flat(weights)[0], dict[str, Any]()
         for number, card in enumerate(setup.cards if setup else ()):
             cards.setdefault(card.design_id, weights["cards"][0, number].ravel().copy())
         return cls(floats[:FIRST_CARD].copy(), cards)
@@ -47,9 +51,10 @@ class Networks:
     def fill(self, floats: Any, setup: Setup) -> None:
         """Write them into zeroed WEIGHTS, given as floats."""
         floats[:FIRST_CARD] = self.shared
-        terms = floats[FIRST_CARD:].reshape(-1, CARD_TERMS)
+        terms = floats[FIRST_CARD:PLAN].reshape(-1, CARD_TERMS)
         for number, card in enumerate(setup.cards if self.cards else ()):
             terms[number] = self.cards.get(card.design_id, 0)
+        floats[PLAN : PLAN + 4] = self.plan.row(setup) if self.plan else 0
 
     def with_value_of(self, other: "Networks") -> Self:
         """This policy network, and the other's value network."""
@@ -66,6 +71,7 @@ class Networks:
         digest = hashlib.sha256(self.shared.astype(FLOAT).tobytes())
         for card, terms in sorted(self.cards.items()):
             digest.update(card.encode() + terms.astype(FLOAT).tobytes())
+        digest.update(repr(self.plan or "").encode())
         return digest.hexdigest()[:12]
 
     def to_dict(self) -> dict[str, Any]:
@@ -74,6 +80,7 @@ class Networks:
         return {
             "design": self.design,
             "games": self.games,
+            "plan": self.plan and self.plan._asdict(),
             "weights": {name: _encoded(row) for name, row in named_rows(weights[0]) if row.any()},
             "cards": {card: _encoded(terms) for card, terms in self.cards.items()},
         }
@@ -88,7 +95,9 @@ class Networks:
                 raise ValueError(f"this release has no input called {name[:60]!r}")
             rows[name][...] = _decoded(name, text, rows[name].size).reshape(rows[name].shape)
         cards = {card: _decoded(card, text, CARD_TERMS) for card, text in stored["cards"].items()}
-        return cls(flat(weights)[0, :FIRST_CARD].copy(), cards, stored["design"], stored["games"])
+        plan = stored["plan"] and GamePlan(**stored["plan"])
+        shared = flat(weights)[0, :FIRST_CARD].copy()
+        return cls(shared, cards, stored["design"], stored["games"], plan)
 
 
 @lru_cache(maxsize=16)

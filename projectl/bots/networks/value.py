@@ -24,7 +24,7 @@ from projectl.bots.scratch import (
     Scratch,
     Weights,
 )
-from projectl.bots.simd import add_terms, normalise, read_out, weigh
+from projectl.bots.simd import TERMS, add_terms, normalise, read_out, rectify, weigh
 from projectl.kernel.jit import compiled
 from projectl.kernel.scoring import score, win_share
 from projectl.kernel.state import CompiledRules, Stage, State
@@ -95,8 +95,8 @@ def _read_seat(scratch: Scratch, weights: Weights, seat: int) -> None:
         add_terms(view.first, weights.cards[first_copy[view.held[index]], HELD])
     for index in range(view.n_on_offer):
         add_terms(view.first, weights.cards[first_copy[view.on_offer[index]], ON_OFFER])
-    for unit in range(SEAT_UNITS):
-        view.first[unit] = max(view.first[unit], np.float32(0))
+    for first in range(0, SEAT_UNITS, TERMS):
+        rectify(view.first[first:])
     weigh(view.messages, weights.table_bias, view.first, weights.table_layer)
 
 

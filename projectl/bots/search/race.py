@@ -17,7 +17,7 @@ from projectl.kernel.chance import mix
 from projectl.kernel.jit import compiled
 from projectl.kernel.state import CompiledRules, State
 
-PROPOSALS_PER_PLAYOUT = 3
+LINES_PER_PLAYOUT = 2
 # Past a point, better playouts help more than further ones: see `tries` in `play_out`.
 BUDGET_PER_TRY, MOST_TRIES = 32, 16
 ESTIMATE_WEIGHT = 0.7  # the network's own estimate of a line, counted in playouts
@@ -35,7 +35,7 @@ def choose_by_search(
     plan_turn(scratch, table, rules, weights, config, max(1, round(config.budget * share)), 0)
     line = scratch.lines[scratch.ranking[0]]
     scratch.n_steps = 0
-    for index in range(line.choices[0].end):
+    for index in range(line.first_end):
         add_step(scratch, line.steps[index])
 
 
@@ -52,10 +52,12 @@ def plan_turn(
     """Leave `scratch.lines`, best first in `ranking`, with at least `wanted` of them raced."""
     look_at(scratch, table, rules)
     key = roll(scratch, 1 << 62)
-    propose(scratch, rules, weights, config, PROPOSALS_PER_PLAYOUT * playouts + 1, key)
+    propose(scratch, rules, weights, config, LINES_PER_PLAYOUT * playouts + 2, key)
     for index in range(scratch.n_lines):
         scratch.ranking[index] = index
     _rank(scratch, scratch.n_lines)
+    if playouts < 2 and not wanted:
+        return
     tries = max(1, min(config.budget // BUDGET_PER_TRY, MOST_TRIES))
     playouts = playouts * 4 // (3 + tries)  # a further try counts as a quarter of a playout
     entrants = min(scratch.n_lines, max(2, wanted, int(sqrt(playouts * sqrt(playouts)))))
@@ -114,7 +116,7 @@ def _agree_on_first_action(scratch: Scratch, count: int) -> bool:
     best = scratch.lines[scratch.ranking[0]]
     for place in range(1, count):
         line = scratch.lines[scratch.ranking[place]]
-        for index in range(best.choices[0].end):
+        for index in range(best.first_end):
             if line.steps[index] != best.steps[index]:
                 return False
     return True

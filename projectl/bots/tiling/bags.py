@@ -62,6 +62,17 @@ def count_of(bag: int, shape: int) -> int:
 
 
 @compiled
+def tally(counts: int, bag: int) -> int:
+    """Count the bags that hold each shape, in that shape's own bits. A ghost's count stops at 1."""
+    return counts + (bag & ONE_OF_EACH & ~GHOST_PIECES) | bag & GHOST_PIECES
+
+
+@compiled
+def tallied(counts: int, shape: int) -> int:
+    return (counts & ALL[shape]) >> _FIRST_BIT[shape]
+
+
+@compiled
 def cells_in(bag: int) -> int:
     small = count_bits(bag) + count_bits(bag & FROM_LEVEL_2) + count_bits(bag & FROM_LEVEL_3)
     return small + count_bits(bag & FROM_LEVEL_4) + count_bits(bag & GHOST_PIECES)

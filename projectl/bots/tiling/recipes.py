@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from projectl.bots.simd import count_bits
+from projectl.bots.simd import count_bits, prefetch
 from projectl.bots.tiling.areas import (
     AREA_BITS,
     BARRED_SHIFT,
@@ -114,8 +114,19 @@ def effort(recipe: int, free: int, within_reach: int) -> int:
 
 
 @compiled
+def _memo_slot(question: int, bag: int) -> int:
+    return _hash(question ^ _hash(bag) << CELLS) % MEMO_SLOTS
+
+
+@compiled
+def expect_question(cache: RecipeCache, area: int, held: int) -> None:
+    """Say what `cheapest_recipe` will soon be asked. Most of its time is a wait for memory."""
+    prefetch(cache.cheapest, _memo_slot(area, held))
+
+
+@compiled
 def cheapest_recipe(cache: RecipeCache, area: int, held: int) -> int:
-    memo = cache.cheapest[_hash(area ^ _hash(held) << CELLS) % MEMO_SLOTS]
+    memo = cache.cheapest[_memo_slot(area, held)]
     if memo.area != area or memo.bag != held:
         start, count = recipes_for(cache, area, held)
         recipes = cache.recipes[start : start + count]
@@ -134,7 +145,7 @@ def cheapest_recipe(cache: RecipeCache, area: int, held: int) -> int:
 def placement_for(cache: RecipeCache, area: int, recipe: int, shape: int, held: int) -> int:
     """Where to put one piece of a recipe from `recipes_for`, so that the others still fit."""
     question = _without_unheld(area, held) | int(shape) << AREA_BITS
-    memo = cache.placements[_hash(question ^ _hash(recipe) << CELLS) % MEMO_SLOTS]
+    memo = cache.placements[_memo_slot(question, recipe)]
     if memo.area != question or memo.bag != recipe:
         placement = NONE
         if count_bits(area & GRID) <= LARGEST_PRINTED:

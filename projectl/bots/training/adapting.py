@@ -16,6 +16,7 @@ from projectl.bots.networks.learnt import Networks
 from projectl.bots.pool import FINGERPRINT
 from projectl.bots.saved import SUFFIX, Saved, read_bot, shipped, write_bot
 from projectl.bots.spec import Spec, config_of, learning_budget
+from projectl.bots.training.scouting import follow_and_scout
 from projectl.bots.training.trainer import Course, Trainer
 from projectl.bots.training.trajectories import Seating
 from projectl.jobs.progress import Progress
@@ -23,7 +24,7 @@ from projectl.model.errors import ProjectLError
 from projectl.model.setup import Setup
 from projectl.model.sources import source_hash
 
-LEARNING_GAMES = 12_000
+LEARNING_GAMES = 9_000
 BUDGET_VARIABLE = "PROJECTL_LEARNING_GAMES"
 WATCHED_SHARE = 12  # one game in this many fits the value network to the finished policy
 KEPT_IN_MEMORY, KEPT_ON_DISK = 64, 600  # a bot takes about 0.4 MB
@@ -106,25 +107,25 @@ class Training:
         self, workers: int | None, progress: Progress, stop: threading.Event | None
     ) -> Networks:
         config, total = config_of(self.learner), max(1, self.games_to_play())
-        start, rival = shipped(bool(self.setup.rules.solo)), config
-        watched = self.games // WATCHED_SHARE
-        courses = [Course(self.games - watched), Course(watched, Seating.WATCH)]
         progress(0, total)
+
+        def leaving(later: int) -> Progress:
+            return lambda done, games: progress(max(0, total - later - games + done), total)
+
         if self.plain:
             start = self.plain.networks(workers, lambda done, _: progress(done, total), stop)
-            rival, courses = (
-                config_of(self.plain.learner),
-                [Course(self.games // 2, Seating.CHALLENGE)],
-            )
-        trainer = Trainer(
-            start, [self.setup], self.seed, config, rival, self.plain and start, workers, stop
-        )
-        before = max(0, total - sum(course.games for course in courses))
-        for course in courses:
-            trainer.follow(course, lambda done, _, at=before: progress(at + done, total))  # type: ignore[misc]
-            before += course.games
-        # In a challenge the value network learns who is the underdog, which suits no other use.
-        networks = trainer.result().with_value_of(start) if self.plain else trainer.result()
+            rival = config_of(self.plain.learner)
+            trainer = Trainer(start, [self.setup], self.seed, config, rival, start, workers, stop)
+            # It scouts for no plan, which might be to drop its style.
+            trainer.follow(Course(self.games // 2, Seating.CHALLENGE), leaving(0))
+            # In a challenge the value network learns who is the underdog, which suits no other use.
+            networks = trainer.result().with_value_of(start)
+        else:
+            start, watched = shipped(bool(self.setup.rules.solo)), self.games // WATCHED_SHARE
+            trainer = Trainer(start, [self.setup], self.seed, config, config, None, workers, stop)
+            follow_and_scout(trainer, Course(self.games - watched), leaving(watched))
+            trainer.follow(Course(watched, Seating.WATCH), leaving(0))
+            networks = trainer.result()
         return replace(
             networks,
             design=design_key(self.setup),

@@ -5,9 +5,10 @@ with operations that IEEE 754 defines to the last bit.
 """
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from queue import SimpleQueue
 from typing import Any
 
@@ -44,7 +45,7 @@ class Course:
     games: int
     seating: Seating = Seating.SELF_PLAY
     games_per_lesson: int = 8
-    policy_rate: float = 0.002
+    policy_rate: float = 0.0015
     value_rate: float = 0.001
     card_rate: float = 0.004
     temperature: float = 0.06
@@ -78,6 +79,7 @@ class Trainer:
     def __post_init__(self) -> None:
         self.played = self._updates = 0
         self._weights = self._loaded(self.networks)
+        self.plan = self.networks.plan  # a learner leaves it aside while it practises
         self._rival_weights = self._weights
         if self.rival_networks is not None:
             self._rival_weights = self._loaded(self.rival_networks)
@@ -88,19 +90,16 @@ class Trainer:
         self._spare_notes: SimpleQueue[Any] = SimpleQueue()
 
     def result(self) -> Networks:
-        return Networks.of(self._weights, self.setups[0] if self._by_card else None)
+        learnt = Networks.of(self._weights, self.setups[0] if self._by_card else None)
+        return replace(learnt, plan=self.plan)
 
     def follow(self, course: Course, progress: Progress | None = None) -> None:
         adam, done = Adam(flat(self._weights)[0, : self._size], self._rates(course)), 0
-        workers = min(self.workers or usable_cores(), LESSONS_PER_UPDATE)
-        for _ in range(workers - self._spare_notes.qsize()):
-            self._spare_notes.put(aligned(TRAJECTORIES)[0])
-        with ThreadPoolExecutor(workers, "projectl-trainer") as pool:
+        self.result().fill(flat(self._weights)[0], self.setups[0])  # the plan may be new
+        with self.threads() as each:
             while done < course.games:
-                if self.stop and self.stop.is_set():
-                    raise LearningStopped("Learning was stopped.")
+                self.heed_stop()
                 self._set_lessons(course, course.games - done)
-                each = map if workers == 1 else pool.map
                 gradient, *others = each(self._take_lesson, range(LESSONS_PER_UPDATE))
                 for other in others:
                     gradient += other
@@ -112,6 +111,19 @@ class Trainer:
                     self.on_update(self._lessons)
                 if progress:
                     progress(min(done, course.games), course.games)
+
+    def heed_stop(self) -> None:
+        if self.stop and self.stop.is_set():
+            raise LearningStopped("Learning was stopped.")
+
+    @contextmanager
+    def threads(self) -> Iterator[Callable[..., Any]]:
+        """Gives a `map` that uses the workers."""
+        workers = min(self.workers or usable_cores(), LESSONS_PER_UPDATE)
+        for _ in range(workers - self._spare_notes.qsize()):
+            self._spare_notes.put(aligned(TRAJECTORIES)[0])
+        with ThreadPoolExecutor(workers, "projectl-trainer") as pool:
+            yield map if workers == 1 else pool.map
 
     def _loaded(self, networks: Networks) -> Weights:
         weights = aligned(WEIGHTS)
