@@ -217,7 +217,7 @@ def _named(name: object, seed: int) -> Bot:
         raise ProjectLError(f"A bot is a name such as 'quick', or a function, not {name!r:.60}.")
     text = str(name).strip()
     if text.lower().endswith(SUFFIX) or isinstance(name, PathLike):
-        spec, networks, notes = read_bot(text)
+        spec, networks, notes = read_bot(name if isinstance(name, PathLike) else _file(text))
         saved = Bot(Path(text).name, spec, seed, networks)
         saved.notes = notes or {}
         return saved
@@ -227,8 +227,23 @@ def _named(name: object, seed: int) -> Bot:
     return Bot(text, _imported(text), seed)
 
 
+def _for_viewers() -> bool:
+    """Whether names come from a dashboard's viewers, who may not run code or roam the disk."""
+    return os.environ.get("PROJECTL_BUILTIN_BOTS_ONLY") == "1"
+
+
+def _file(name: str) -> Path:
+    if not _for_viewers():
+        return Path(name)
+    folder = Path(os.environ.get("PROJECTL_WORKSPACE", "."), "bots")
+    for file in folder.glob(f"*{SUFFIX}"):
+        if file.name.lower() == name.lower() and not file.is_symlink():
+            return file
+    raise ProjectLError(f"The workspace's folder `bots` has no saved bot {name[:60]!r}.")
+
+
 def _imported(name: str) -> Function:
-    if os.environ.get("PROJECTL_BUILTIN_BOTS_ONLY") == "1":
+    if _for_viewers():
         raise ProjectLError(f"Only built-in bots may be used here, not {name[:60]!r}.")
     module, _, attribute = name.rpartition(":")
     # A console script, unlike `python`, does not look in the current folder.

@@ -88,3 +88,15 @@ def test_a_failing_bot_is_named_and_the_game_is_kept(function, cause):
     ) as caught:
         bot(function).choose(game)
     assert caught.value.game.to_dict() == game.to_dict()
+
+
+def test_a_viewer_can_name_only_the_saved_bots_of_the_workspace(tmp_path, monkeypatch):
+    (tmp_path / "bots").mkdir()
+    for file in (tmp_path / "bots" / "club.bot", tmp_path / "private.bot"):
+        bot("casual").save(file)
+    monkeypatch.setenv("PROJECTL_BUILTIN_BOTS_ONLY", "1")
+    monkeypatch.setenv("PROJECTL_WORKSPACE", str(tmp_path))
+    assert bot("club.bot").name == "club.bot"
+    for name in ("../private.bot", str(tmp_path / "private.bot"), "missing.bot"):
+        with pytest.raises(ProjectLError, match="has no saved bot"):
+            bot(name)
