@@ -7,6 +7,7 @@ from projectl.analysis import advice
 from projectl.analysis.advising.first_turn import FirstTurn, imaginable
 from projectl.analysis.advising.habits import habits
 from projectl.widgets import Explorer
+from projectl.workspace.folder import Workspace
 from tests.positions import card
 
 
@@ -67,14 +68,22 @@ def test_stopping_gives_no_advice(run):
         advice(run, stop=stop)
 
 
-def test_the_explorer_shows_advice_only_under_its_own_seat(run, monkeypatch):
+def test_the_explorer_shows_advice_only_under_its_own_seat(run, monkeypatch, tmp_path):
     monkeypatch.setitem(advice.__kwdefaults__, "deals", 2)
-    explorer = Explorer()
+    explorer = Explorer(workspace=Workspace(tmp_path))
     explorer.show(run, {"view": "advice"})
     explorer._task.wait()
     view = explorer.view
     view.start_button.click()
     view.task.wait()
-    assert "1st seat" in view.openings.value
+    told = view.openings.value, view.habits.value
+    assert "1st seat" in told[0]
     explorer.filters = explorer.filters.replace(seat=1)
     assert view.children[-1].layout.display == "none"
+
+    guest = Explorer(workspace=Workspace(tmp_path, read_only=True))
+    guest.show(run, {"view": "advice"})
+    guest._task.wait()
+    assert (guest.view.openings.value, guest.view.habits.value) == told
+    guest.filters = guest.filters.replace(seat=1)
+    assert guest.view.start_button.layout.display == "none"

@@ -200,6 +200,7 @@ def test_a_review_keeps_what_people_wrote_and_is_the_same_on_any_thread_count():
         {"solo": "hard", "finesse": True, "round_limit": 5},
         {"line_clear": True, "endless_white": True, "round_limit": 1},
         {"ghost": True, "ambassador": True, "phoenix": True, "black_cards": 6, "round_limit": 6},
+        {"house_rules": "on take: gain 1 or 2; on complete: +1 action, +1 point", "round_limit": 3},
     ],
     ids=str,
 )

@@ -186,6 +186,7 @@ def test_a_read_only_dashboard_plays_without_writing(tmp_path):
         {"solo": "normal"},
         {"line_clear": True, "round_limit": 1, "actions_per_turn": 1},
         {"finesse": True, "ghost": True},
+        {"house_rules": "on take: gain 1 or 2; on complete: +1 action, +1 point"},
     ],
     ids=str,
 )

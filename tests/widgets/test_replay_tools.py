@@ -1,7 +1,15 @@
+import pytest
+
 from projectl import Game
 from projectl.game import AnnotatedGame
 from projectl.widgets import Replay, game_html
+from projectl.widgets.replay.what_if_tool import CONTINUATIONS
 from tests.positions import play
+
+
+@pytest.fixture(autouse=True)
+def few_continuations(monkeypatch):
+    monkeypatch.setitem(CONTINUATIONS, "quick", 50)
 
 
 def viewer_of(*moves):

@@ -1,14 +1,14 @@
 """How to play a run's design well."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 from os import PathLike
 from typing import Any
 
 import polars as pl
 
-from projectl.analysis.advising.habits import MOST_GAMES, habits
+from projectl.analysis.advising.habits import MOST_GAMES, SCHEMA, habits
 from projectl.analysis.advising.openings import GAMES_PER_DEAL, chosen_in, play_openings, ranked
 from projectl.analysis.reports.report import open_source
 from projectl.analysis.reports.tables import runs_of
@@ -26,9 +26,10 @@ from projectl.text.shown import Shown
 from projectl.text.words import count, listed, seat_name
 
 MAX_DEALS = 100_000
-CASUAL, STRONG = "casual", "search:32"
+CASUAL, STRONG = "casual", "search:16"
 MATCH_GAMES_PER_DEAL = 4
 HABITS_TOLD = 5
+STOPPED = "The advice was stopped before it was ready."
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,13 @@ class Advice(Shown):
         tables = {"openings": self.openings.to_dicts(), "habits": self.habits.to_dicts()}
         return {**vars(self), **tables, "sentences": self.sentences}
 
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Advice":
+        parts = {field.name: stored[field.name] for field in fields(cls)}
+        parts["openings"] = pl.DataFrame(stored["openings"])
+        parts["habits"] = pl.DataFrame(stored["habits"], {**SCHEMA, "holds": pl.Boolean})
+        return cls(**{**parts, "caveats": tuple(stored["caveats"])})
+
     def __repr__(self) -> str:
         return "\n".join(self.sentences)
 
@@ -134,7 +142,7 @@ def advice(
             stop=stop,
         )
     if not judge or not isinstance(played, pl.DataFrame) or (stop and stop.is_set()):
-        raise ProjectLError("The advice was stopped before it was ready.")
+        raise ProjectLError(STOPPED)
     if played.is_empty():
         raise ProjectLError("No opening could be played under these rules.")
     casual = ranked(played.filter(bot=1)).select(
@@ -144,7 +152,7 @@ def advice(
     for more in (casual, chosen):
         openings = openings.join(more, on="opening", how="left", maintain_order="left")
 
-    strong, weak, found, games = _habits(run, setup, judge, deals, seed, workers, stop)
+    strong, weak, found, games = _habits(run, setup, judge, deals, seed, workers, progress, stop)
     caveats = (*setup.caveats, *["The cards include unofficial stand-ins."] * setup.unofficial)
     openings = openings.with_columns(pl.col("chosen").fill_null(0))
     return Advice(setup.players, seat, judge.name, openings, strong, weak, found, games, caveats)
@@ -157,6 +165,7 @@ def _habits(
     deals: int,
     seed: int,
     workers: int | None,
+    progress: ProgressOption,
     stop: threading.Event | None,
 ) -> tuple[str, str, pl.DataFrame, int]:
     """`holds` says that a habit also sets the strong one apart from a middling one."""
@@ -173,8 +182,10 @@ def _habits(
         tables = (
             [[expert, *[rival] * (setup.players - 1)]] if setup.players > 1 else [[expert], [rival]]
         )
-        play = partial(simulate, rotate=True, workers=workers, progress=False, stop=stop)
+        play = partial(simulate, rotate=True, workers=workers, progress=progress, stop=stop)
         runs = [play(games, seats, run.rules, run.deck, seed) for seats in tables]
+        if stop and stop.is_set():
+            raise ProjectLError(STOPPED)
         return habits(runs, expert.name, rival.name)
 
     games = deals * MATCH_GAMES_PER_DEAL

@@ -31,6 +31,7 @@ class ExplorePage(Page):
             on_game=lambda game, step: session.go("replay", game=game, step=step),
             on_change=self._changed,
             sql_uses={} if session.read_only else uses,
+            workspace=session.workspace,
         )
         self._offering = False
         menu = widgets.Dropdown(description="Run of this study", layout={"width": "auto"})

@@ -5,7 +5,6 @@ from functools import partial
 import ipywidgets as widgets
 import polars as pl
 
-from projectl.analysis.advising.advice import Advice, advice
 from projectl.analysis.explore.filters import Filters
 from projectl.analysis.explore.index import GameIndex
 from projectl.text.markup import concat, tag
@@ -15,11 +14,14 @@ from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import Stack, button, toolbar, visible
 from projectl.widgets.kit.table import Table
 from projectl.widgets.kit.text import muted
+from projectl.workspace.folder import Workspace
+from projectl.workspace.kept_advice import KeptAdvice
 
 ABOUT = (
     "Bots play each opening of the {} from the same deals, so that no opening gets the credit for "
     "good cards. Of the filters, only the seat and the number of players count here."
 )
+READ_ONLY = " Nobody has asked for this yet, and a read-only dashboard plays no games for it."
 COLUMNS = {
     "opening": "Opening",
     "wins": "Wins",
@@ -33,9 +35,10 @@ COLUMNS = {
 class AdviceView(Stack):
     """Each answer is kept under the run, seat and number of players that it is about."""
 
-    def __init__(self) -> None:
-        self._found: dict[tuple[str, int, int], Advice] = {}
-        self._question = ("", 0, 0)
+    def __init__(self, workspace: Workspace | None = None) -> None:
+        self._workspace = workspace
+        self._asked: dict[object, KeptAdvice] = {}
+        self._kept: KeptAdvice | None = None
         self.task, self._about = JobView(), muted()
         self.start_button = button("Find the best openings and habits", self.start, kind="primary")
         signed = partial(number, style="+.1%")
@@ -47,29 +50,29 @@ class AdviceView(Stack):
         super().__init__(self._about, toolbar(self.start_button), self.task, self._answer)
 
     def refresh(self, index: GameIndex, filters: Filters, page: int = 0) -> None:
-        self._run = run = index.run
-        players = filters.players or run.players[0]
-        question = (run.signature, players, min(filters.seat or 0, players - 1))
-        if question != self._question:
+        players = filters.players or index.run.players[0]
+        self._seat = min(filters.seat or 0, players - 1)
+        kept = KeptAdvice(self._workspace, index.run, players, self._seat)
+        kept = self._asked.setdefault(kept.inputs, kept)
+        if kept is not self._kept:
             self.task.stop()
             self.task.forget()
-        self._question = question
+        self._kept = kept
         self._draw()
 
     def start(self) -> None:
-        _, players, seat = question = self._question
+        if self._kept and not self._read_only and not (self.task.job and self.task.job.active):
+            self.task.start("Playing", self._kept.compute, lambda _: self._draw())
 
-        def keep(found: Advice) -> None:
-            self._found[question] = found
-            self._draw()
-
-        if not (self.task.job and self.task.job.active):
-            self.task.start("Playing", partial(advice, self._run, players=players, seat=seat), keep)
+    @property
+    def _read_only(self) -> bool:
+        return bool(self._workspace and self._workspace.read_only)
 
     def _draw(self) -> None:
-        found = self._found.get(self._question)
-        self._about.text = ABOUT.format(seat_name(self._question[2]))
-        visible(self.start_button, not found)
+        found = self._kept.ready() if self._kept else None
+        locked = self._read_only and not found
+        self._about.text = ABOUT.format(seat_name(self._seat)) + READ_ONLY * locked
+        visible(self.start_button, not found and not locked)
         visible(self._answer, bool(found))
         if not found:
             return

@@ -30,6 +30,7 @@ from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import Stack, panel, toolbar, visible
 from projectl.widgets.kit.styles import STATIC, use_styles
 from projectl.widgets.kit.text import Notice
+from projectl.workspace.folder import Workspace
 
 VIEWS = {
     "games": "Games",
@@ -62,10 +63,11 @@ class Explorer(Stack):
         on_game: Callable[[int, int], object] | None = None,
         on_change: Callable[[dict[str, str]], object] | None = None,
         sql_uses: Uses | None = None,
+        workspace: Workspace | None = None,
     ) -> None:
         use_styles(STATIC / "explore.css")
         self._on_game, self._on_change = on_game or self._open_here, on_change
-        self._sql_uses = sql_uses or {}
+        self._sql_uses, self._workspace = sql_uses or {}, workspace
         self._index: GameIndex | None = None
         self._filters, self._settings = Filters(), dict[str, str]()
         self._views: dict[str, Any] = {}
@@ -194,7 +196,7 @@ class Explorer(Stack):
             "openings": lambda: WinTable(
                 "opening", "Opening", OPENINGS_NOTE, partial(self._toggle, "opening"), self._turn
             ),
-            "advice": AdviceView,
+            "advice": lambda: AdviceView(self._workspace),
             "bots": lambda: WinTable(
                 "bot",
                 "Played by",
