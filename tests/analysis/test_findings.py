@@ -201,7 +201,10 @@ def test_a_finding_says_what_casual_players_make_of_it(planted):
 @pytest.mark.parametrize(("win", "found"), [(0.64, True), (0.52, False)])
 def test_a_challenger_that_wins_by_much_is_a_finding(planted, win, found):
     challenge = matches(("challenger", "adapted", win)).with_columns(
-        plan=pl.lit("It recycles white."), effort=pl.lit("It practised."), run=pl.lit("challenge")
+        plan=pl.lit("It recycles white."),
+        effort=pl.lit("It practised."),
+        run=pl.lit("challenge"),
+        already=pl.lit(""),
     )
     made = with_tables(planted, challenge=challenge)
     assert [(f.run, f.evidence[:18]) for f in only(made, kind="exploit")] == [

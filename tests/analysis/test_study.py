@@ -70,6 +70,7 @@ def test_a_stopped_study_reports_what_it_has_and_resumes_to_answer_everything(tm
     assert all(list(charts(made, topic, Thresholds())) for topic in made.answers())
     assert set(made.tables["seats"]["players"]) == set(made.tables["stronger_seats"]["players"])
     assert set(made.casual.seats["players"]) == set(made.stronger.seats["players"])
+    assert made.challenge["against", "games"].row(0) == ("adapted", whole.plan.runs[-1].games)
     assert made.restricted["bot"][0] == "adapted/no-master"
     assert (made.about.trainings, made.about.stronger) == (3, "search:1/adapted")
     plain = seat_balance(whole.runs()[whole.plan.runs[0]])
@@ -94,6 +95,12 @@ def sample(tmp_path):
 def test_a_study_of_the_first_format_opens(sample):
     made = report(sample)
     assert (made.about.games, made.about.study, made.about.finished) == (5, True, False)
+
+
+def test_a_study_of_the_second_format_opens_with_its_challenge(tmp_path):
+    made = report(shutil.copytree(SAMPLE.with_name("study-2"), tmp_path / "study"))
+    assert (made.about.bots[0], made.about.casual) == ("adapted", "casual")
+    assert "A challenger that was trained to beat adapted" in made.answers()["exploits"]
 
 
 def test_a_study_of_the_first_format_is_finished_by_the_bots_that_began_it(sample):

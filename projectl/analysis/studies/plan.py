@@ -180,6 +180,9 @@ def plan_study(
         *_tables(setup, counts, stronger, True),
         *_ladder(setup, bots),
     ]
+    if setup.players > 1:
+        match = _match(CHALLENGER, bots, setup.players)
+        runs.append(Part(name="challenge", role="challenge", games=CHALLENGE_GAMES, **match))
     return StudyPlan(
         main="main",
         size=factor,

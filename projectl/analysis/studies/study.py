@@ -20,7 +20,7 @@ from projectl.model.designs import Design, parts_of
 from projectl.model.errors import ProjectLError, plain_problems
 from projectl.model.rules import Rules
 from projectl.model.setup import set_up
-from projectl.model.storage import check_format, read_bytes, write_whole
+from projectl.model.storage import check_format, read_bytes, remove, write_whole
 from projectl.runs import Run, open_run
 from projectl.runs.store.manifest import read_manifest
 from projectl.text.shown import Shown
@@ -28,7 +28,7 @@ from projectl.text.shown import Shown
 PLAN_FILE = "study.json"
 CASUAL_FILE = "casual.bot"
 CHALLENGE_FILE = "challenge.json"
-_CHALLENGE = ("win", "low", "high", "fair", "sentences", "effort")
+_CHALLENGE = ("win", "low", "high", "fair", "sentences", "effort", "already")
 _LEARN, _PLAY = "learn", "play"
 MAX_PLAN_BYTES = 5_000_000
 
@@ -60,7 +60,7 @@ class Study(Shown):
             stored = json.loads(read_bytes(file)) if parts else {}
             return {part: {name: stored[name] for name in _CHALLENGE} for part in parts}
         except (ValueError, KeyError, TypeError):
-            raise ProjectLError(f"{file} is damaged. Delete it, and resume the study.") from None
+            raise ProjectLError(f"{file} is damaged. Resume the study to mend it.") from None
 
     @property
     def unfinished(self) -> list[Part]:
@@ -92,6 +92,10 @@ class Study(Shown):
             for part in self.plan.runs:
                 if stop and stop.is_set():
                     return
+                if part.role == "challenge":
+                    self._challenge(part, workers, partial(advance, part, _LEARN), stop)
+                    advance(part, _PLAY, self.played(part), part.games)
+                    continue
                 if not self.played(part):  # after that, its run carries its bots
                     self._learn(part, workers, partial(advance, part, _LEARN), stop)
                 self._play(part, workers=workers, progress=partial(advance, part, _PLAY), stop=stop)
@@ -107,6 +111,37 @@ class Study(Shown):
         for name in filter(learns, dict.fromkeys(part.bots)):
             adapt(name, setup, self.plan.bot_seed(part), workers, progress, stop)
         progress(1, 1)
+
+    def _challenge(
+        self, part: Part, workers: int | None, progress: Progress, stop: threading.Event | None
+    ) -> None:
+        """It cannot carry on from the middle, so one that was stopped or damaged starts again."""
+        from projectl.analysis.challenges.challenge import challenge
+
+        plan, folder, file = self.plan, self.path / part.name, self.path / CHALLENGE_FILE
+        with suppress(ProjectLError):
+            if self.challenges():
+                open_run(folder).verify()
+                return
+        file.unlink(missing_ok=True)
+        if folder.exists():
+            remove(folder)
+        found = challenge(
+            Design(Rules(**plan.rules), Deck.from_dict(plan.deck)),
+            part.bots[-1],
+            part.games,
+            players=len(part.bots),
+            seed=plan.seed,
+            run=folder,
+            workers=workers,
+            progress=progress,
+            stop=stop,
+        )
+        if found.state == "complete":
+            told = {name: getattr(found, name) for name in _CHALLENGE}
+            learnt = found.learnt.sentences[:3] if found.learnt else []
+            told["already"] = " ".join([found.already, *learnt]).strip()
+            write_whole(file, json.dumps(told, indent=1))
 
     def _play(self, part: Part, **controls: Any) -> None:
         from projectl import simulate
