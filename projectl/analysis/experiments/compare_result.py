@@ -111,7 +111,7 @@ class Comparison(Shown):
         unofficial = " Unofficial stand-ins take part." * self.unofficial
         if self.counts[1:]:
             games += f", over {listed(map(str, self.counts))} players,"
-        learnt = f" The bots learnt each design {self.trainings} times over." * bool(self.trainings)
+        learnt = f" {self.trainings} bots learnt each design separately." * bool(self.trainings)
         return f"{PROVISIONAL * self.provisional}{games} by {bots}, {pairing}.{learnt}{unofficial}"
 
     @property

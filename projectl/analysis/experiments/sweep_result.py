@@ -56,7 +56,7 @@ class Sweep(Shown):
         """Which games the figures rest on."""
         games = count(max(self.points["games"], default=0), "game")
         counts = f", with {listed(map(str, self.players))} players" * bool(self.players[1:])
-        learnt = f" The bots learnt each value {self.trainings} times over." * bool(self.trainings)
+        learnt = f" {self.trainings} bots learnt each value separately." * bool(self.trainings)
         unofficial = " Unofficial stand-ins take part." * self.unofficial
         told = f"{games} by {self.bots} at each value{counts}.{learnt}{unofficial}"
         return PROVISIONAL * self.provisional + told

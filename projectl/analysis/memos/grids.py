@@ -9,9 +9,11 @@ from projectl.analysis.experiments.tune_result import BEFORE, CASUAL, FRESH, SEA
 from projectl.analysis.findings.wording import Row
 from projectl.analysis.measures.measure import style_of
 from projectl.text.numbers import estimate, interval, number
+from projectl.text.words import seat_name
 
 MOST_ROWS = 14
 ALWAYS_SHOWN = ("rounds", "score", "margin")
+_FIRST_SEAT, _SECOND_SEAT = (f"{seat_name(seat)} wins" for seat in (0, 1))
 _RANGES = "Under each figure is the range in which the true one lies, 19 times out of 20."
 _FOR_CASUAL = {
     "holds": "casual players too",
@@ -40,6 +42,8 @@ def _grid(title: str, corner: str, cells: Iterable[tuple[str, str, Cell]], key: 
     rows: dict[str, dict[str, Cell]] = {}
     for row, column, cell in cells:
         rows.setdefault(row, {})[column] = cell
+    if "2 players" in rows.get(_FIRST_SEAT, {}) and _SECOND_SEAT in rows:
+        rows[_SECOND_SEAT].setdefault("2 players", Cell("the rest", []))
     return Grid(title, corner, sorted({name for row in rows.values() for name in row}), rows, key)
 
 
@@ -49,7 +53,8 @@ def _column(players: int | None) -> str:
 
 def comparison_grids(comparison: Comparison) -> list[Grid]:
     rows = by_measure(comparison.metrics).to_dicts()
-    usual = [r["name"] for r in rows if r["name"] in ALWAYS_SHOWN or r["name"].endswith("_win")]
+    names = [row["name"] for row in rows]
+    usual = [n for n in names if n in ALWAYS_SHOWN or n.endswith(("_win", "_take_rate"))]
     by_size = sorted(rows, key=lambda row: -abs(row["diff"]) / (row["matters"] or 1))
     own = [row["name"] for row in rows if row["name"] in comparison.own_measures]
     wanted = list(dict.fromkeys([*usual, *own, *(r["name"] for r in by_size if r["changed"])]))

@@ -1,5 +1,6 @@
 """The memo: what was changed, what that did, how sure it is, and a game that shows it."""
 
+import re
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,7 +22,12 @@ MOST_CHANGES = 12
 MOST_FACES = 6
 MOST_ROUNDS = 12
 _FACE_WIDTH = 74
-_ABOUT_BOTS = "These games were played by computer players, so try the change with people too."
+_KINDS_OF_PLAYER = {
+    "adapted": "practise each version before they play it",
+    "quick": "know only the printed game",
+    "search": "also look ahead",
+    "casual": "play much as ordinary people do",
+}
 
 
 class Example(NamedTuple):
@@ -75,7 +81,7 @@ def _of_comparison(result: Comparison) -> dict[str, Any]:
         )
         example = _example(result.replay(one)[1], caption)
     unfinished = "The comparison was not played to its end." * (result.state != "complete")
-    by_bots = _ABOUT_BOTS * ("people" not in result.bots)
+    by_bots = _about_bots(*result.bots, result.casual_bot) * ("people" not in result.bots)
     return {
         "title": f"{result.names[1]}, against {result.names[0]}",
         **_changes(*result.designs),
@@ -94,11 +100,12 @@ def _of_sweep(result: Sweep) -> dict[str, Any]:
         "title": f"Trying {listed(result.settings)}"
         + (f" in {design.name}" if design and design.name else ""),
         "changes": [
-            f"{name} is now {now}. Tried: {', '.join(each)}." for name, each, now in settings
+            _explained(f"{name}: {now} at present; tried with {listed(each)}.")
+            for name, each, now in settings
         ],
         "faces": [[_face(design, card)] for card in cards if design and card in design.deck],
         "grids": sweep_grids(result),
-        "sure": [unfinished, result.basis, _ABOUT_BOTS],
+        "sure": [unfinished, result.basis, _about_bots(result.bots)],
         "example": _stored_example(result.example),
     }
 
@@ -109,7 +116,7 @@ def _of_tuning(result: Tuning) -> dict[str, Any]:
     basis = [
         f"The figures after the change are from {count(check['games'], 'game')} by {check['bots']} "
         "on fresh deals, which had no part in choosing it."
-        + f" The bots learnt it at least {result.trainings} times over."
+        + f" They were shared among at least {result.trainings} bots that learnt it separately."
         * bool(result.trainings)
         for check in result.stage(FRESH)[:1]
     ]
@@ -118,9 +125,17 @@ def _of_tuning(result: Tuning) -> dict[str, Any]:
         **parts,
         "changes": result.wording or parts["changes"],
         "grids": tuning_grids(result),
-        "sure": [result.summary, *basis, _ABOUT_BOTS],
+        "sure": [result.summary, *basis, _about_bots(*(check["bots"] for check in result.checks))],
         "example": _stored_example(result.example),
     }
+
+
+def _about_bots(*names: str) -> str:
+    """The reader has never met their names."""
+    words = re.findall(r"[a-z]+", " ".join(names))
+    told = [f"“{name}” ones {how}" for name, how in _KINDS_OF_PLAYER.items() if name in words]
+    kinds = f": {'; '.join(told)}" * bool(told)
+    return f"These games were played by computer players{kinds}. Try the change with people too."
 
 
 def _changes(before: Design, after: Design) -> dict[str, Any]:
