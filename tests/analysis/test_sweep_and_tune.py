@@ -150,6 +150,8 @@ def test_every_printable_rule_plays_at_every_count_and_in_either_direction():
             for rule in rules:
                 changed = CLASSIC.changed(rule.settings)
                 assert not any(set_up(n, changed.rules).caveats for n in range(2, 6))
+                at_three = CLASSIC.changed({f"{k}@3": v for k, v in rule.settings.items()})
+                assert set_up(3, at_three.rules).rules == set_up(3, changed.rules).rules
 
 
 def test_a_printable_rule_evens_out_the_seats_at_two_counts():
@@ -171,6 +173,7 @@ def test_counts_get_rules_of_their_own_only_when_no_one_rule_suits_them():
     assert tuning.on_target, tuning
     final_rounds = [tuning.design.rules.for_players(n).final_rounds for n in (2, 3)]
     assert final_rounds[0] == 0 < 1 < final_rounds[1]
+    assert "No one rule that was tried suits every count" in tuning.summary
 
 
 def test_learning_bots_confirm_a_tight_game_and_casual_players_try_it():

@@ -1,7 +1,9 @@
 """The tuner's course: screen changes, confirm the best, and say no more than the games showed."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from projectl.analysis.experiments.space import Candidate, Space, dials_of
@@ -25,6 +27,8 @@ _EARLY_LOOKS = (10, 3)  # a change that clearly misses on such a part of the gam
 _FEWEST_AT_A_LOOK = 500
 _AT_FIRST = 2  # trainings: the fewest that show a spread. Only a winner needs more.
 _SECOND_LOOKS = 3
+_FINALISTS = 5  # at each count, when no one rule suits them all
+_WELL_INSIDE = 0.5
 _UNCLEAR_MISS = 0.001
 
 
@@ -121,28 +125,46 @@ class Search:
         self._note(change, SEARCH, trial)
 
     def _by_count(self) -> Change | None:
-        """The fewest changes that between them suit every player count."""
+        """The fewest changes that between them suit every count, if that beats any one rule."""
         if len(self.counts) < 2 or any(change.candidate is None for change in self.changes):
             return None
-        suits = {
-            change: {n for n in self.counts if _on_target(change.latest, n)}
-            for change in sorted(self.changes, key=lambda one: len(one.settings))
-            if not any(name.split(".")[0] in self.trials.design.deck for name in change.settings)
-        }
-        mixed, left, parts = Change({}, [], None), set(self.counts), 0
+        suits: dict[Change, set[int]] = defaultdict(set)
+        for players in self.counts:
+            distances = self._finalists(players)
+            for change, distance in distances.items():
+                if distance <= max(min(distances.values()), _WELL_INSIDE):
+                    suits[change].add(players)
+        mixed, left, parts = Change({}, [], None), set(self.counts), []
         while left:
-            change = max(suits, key=lambda one: len(suits[one] & left))
-            if not (counts := sorted(suits[change] & left)):
-                return None
-            left, parts = left - set(counts), parts + 1
+            change = max(suits, key=lambda one: (len(suits[one] & left), -len(one.settings)))
+            parts.append((sorted(suits[change] & left), change))
+            left -= suits[change]
+        if len(parts) == 1:
+            return None  # that change has had its turn
+        for counts, change in sorted(parts, key=lambda part: part[0]):
             mixed.settings |= {f"{k}@{n}": v for k, v in change.settings.items() for n in counts}
             among = listed(map(str, counts), "or")
-            mixed.wording += [f"With {among} players: {line}" for line in change.wording]
-        if parts == 1:
-            return None  # that change has had its turn
+            mixed.wording += [f"With {among} players: {' '.join(change.wording)}"] * bool(
+                change.wording
+            )
+        if any(change.settings and not change.wording for _, change in parts):
+            mixed.wording = []
+        to_beat = min(change.latest.miss for change in self.changes)
         self._screen_in_full(mixed)
         self.changes.append(mixed)
-        return mixed
+        return mixed if mixed.latest.miss <= to_beat else None
+
+    def _finalists(self, players: int) -> dict[Change, float]:
+        """The likeliest changes at one count, each with its distance after all the games."""
+        seen: dict[float, Change] = {}  # changes that are alike at this count play the same games
+        for change in sorted(self.changes, key=lambda one: len(one.settings)):
+            if not any(name.split(".")[0] in self.trials.design.deck for name in change.settings):
+                seen.setdefault(_distance(change.latest, players), change)
+        play = partial(self.trials.measure, games=self.budget.games, screening=True)
+        return {
+            seen[first]: _distance(play(seen[first].settings, counts=[players]), players)
+            for first in sorted(seen)[:_FINALISTS]
+        }
 
     def _confirm(self, change: Change, deal: int) -> bool:
         trials, games = self.trials, 2 * self.budget.games
@@ -219,6 +241,20 @@ class Search:
             wording=chosen.wording,
             provisional=self.provisional,
             trainings=self.trials.trainings * usual.learns,
+            one_rule=self._nearest_rule() if chosen.settings and not chosen.candidate else "",
+        )
+
+    def _nearest_rule(self) -> str:
+        rules = [change for change in self.changes if change.candidate is not None]
+        most = max(sum(change.stages[SEARCH].games.values()) for change in rules)
+        in_full = [one for one in rules if sum(one.stages[SEARCH].games.values()) == most]
+        nearest = min(in_full, key=lambda one: one.latest.miss)
+        worst = max(nearest.latest.checks, key=lambda check: check.miss)
+        told = " ".join(nearest.wording) or "; ".join(self._summary(nearest)["changes"])
+        return (
+            f"No one rule that was tried suits every count. The nearest ("
+            f"{told.removesuffix('.') or 'no change'}) gives {worst.reading} with "
+            f"{worst.players} players."
         )
 
     def _summary(self, change: Change) -> dict[str, Any]:
@@ -231,8 +267,11 @@ class Search:
         }
 
 
-def _on_target(trial: Trial, players: int) -> bool:
-    return not any(check.miss for check in trial.checks if check.players in (players, None))
+def _distance(trial: Trial, players: int) -> float:
+    """Of the figure that is furthest from the middle of its target. Up to 1 is on target."""
+    checks = [check for check in trial.checks if check.players in (players, None)]
+    others = [1 + check.miss for check in checks if check.miss and not check.figures]
+    return max([0, *others, *(abs(_offset(one)) for check in checks for one in check.figures)])
 
 
 def _offset(figure: dict[str, Any]) -> float:

@@ -40,6 +40,7 @@ class Tuning(Shown):
     provisional: bool = False  # a first answer, by bots that have not learnt the design
     trainings: int = 0
     warnings: list[str] = field(default_factory=list)
+    one_rule: str = ""  # how near one rule for all counts came, if the change differs by count
     example: str = ""  # a game file
 
     def stage(self, name: str) -> list[dict[str, Any]]:
@@ -118,7 +119,8 @@ class Tuning(Shown):
         nearest = f" The nearest: {self.fix}."
         unofficial = " Unofficial stand-ins take part." * self.unofficial
         named = not self.changes or self.on_target or self.outcome == "unclear"
-        return f"{self.headline}{nearest * (not named)} {self.skill}".strip() + unofficial
+        told = [self.headline + nearest * (not named), self.one_rule, self.skill]
+        return " ".join(filter(None, told)) + unofficial
 
     def verdict(self) -> str:
         """All of it as plain text."""
