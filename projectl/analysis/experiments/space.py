@@ -206,6 +206,8 @@ class Space:
         }
         worst = {candidate: offsets.max(initial=0) for candidate, offsets in expected.items()}
         to_beat = self._worst(self.nearest) + _LEEWAY
+        if all(dial.printable for dial in self._dials):
+            to_beat = math.inf  # such rules have no order, so Optuna could only guess
         return sorted((one for one in worst if worst[one] < to_beat), key=worst.__getitem__)
 
     def _optunas(self) -> Iterator[Candidate]:
