@@ -1,7 +1,7 @@
 """Puzzle cards and Finesse tiles."""
 
 import re
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import (
     AfterValidator,
@@ -19,6 +19,7 @@ from projectl.model.abilities.sentences import Sentence
 from projectl.model.errors import ComponentError, plain_problems, suggestion
 from projectl.model.shapes import SHAPES, drawing_of, mask_of_drawing, shape_named
 from projectl.text.shown import Shown
+from projectl.text.words import listed
 
 MAX_POINTS = 99
 MAX_COPIES = 100
@@ -73,6 +74,21 @@ def expansion_named(text: str) -> str:
 
 Id = Annotated[str, AfterValidator(_checked_id)]
 
+_WHAT_TO_WRITE = {
+    "id": "should be text, such as X1",
+    "points": f"should be a whole number from -{MAX_POINTS} to {MAX_POINTS}",
+    "copies": f"should be a whole number from 1 to {MAX_COPIES}",
+    "shape": "should be rows of # and . marks joined by /, such as '###/.#.'",
+    "ability": "should be text, such as 'on complete: +1 action'",
+    "expansion": "should be the name of a set",
+    "notes": "should be pairs of a column and its text",
+    **dict.fromkeys(("unofficial", "every_game", "pack"), "should be yes or no"),
+}
+
+
+def _is_jargon(cause: str) -> bool:
+    return cause.startswith(("should be a valid", "should be less", "should be greater"))
+
 
 class Component(BaseModel):
     """What cards and tiles have in common: one row of a deck file."""
@@ -83,19 +99,35 @@ class Component(BaseModel):
     unofficial: bool = False
     notes: tuple[tuple[str, str], ...] = Field((), description="The row's other columns.")
 
-    def __init__(self, /, **fields: Any) -> None:
+    _example: ClassVar[str]
+
+    def __init__(self, /, *unnamed: Any, **fields: Any) -> None:
+        if unnamed:
+            raise ComponentError(f"Give each value with its name, as in {self._example}.")
         try:
             super().__init__(**fields)
         except ValidationError as error:
-            known, problems = type(self).model_fields, plain_problems(error)
-            causes = [
-                f"{field} {cause}".strip().replace("Field required", "is missing") + "."
-                if field in known or not field
-                else f"there is no field {field[:40]}.{suggestion(field, known)}"
-                for field, cause in problems
+            problems = [
+                (field, _WHAT_TO_WRITE.get(field, cause) if _is_jargon(cause) else cause)
+                for field, cause in plain_problems(error)
             ]
-            name = str(fields.get("id") or f"A {type(self).__name__.lower()}")[:MAX_ID_LENGTH]
-            raise ComponentError(f"{name}: {' '.join(causes)}", problems) from None
+            raise ComponentError(self._explained(problems, fields), problems) from None
+
+    @classmethod
+    def _explained(cls, problems: list[tuple[str, str]], given: dict[str, Any]) -> str:
+        known, causes = cls.model_fields, []
+        for field, cause in problems:
+            if field and field not in known:
+                hint = suggestion(field, known) or f" The fields are {', '.join(known)}."
+                causes.append(f"there is no field {field[:40]}.{hint}")
+            elif field in given:
+                causes.append(f"{field} {cause}, not {given[field]!r:.40}.")
+            elif not field:
+                causes.append(f"{cause}.")
+        if missing := [field for field, _ in problems if field and field not in given]:
+            causes.append(f"it needs {listed(missing)}, as in {cls._example}.")
+        name = str(given.get("id") or f"A {cls.__name__.lower()}")[:MAX_ID_LENGTH]
+        return f"{name}: {' '.join(causes)}"
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed; raises `DeckError` if that is not valid."""
@@ -104,6 +136,8 @@ class Component(BaseModel):
 
 class Card(Component, Shown):
     """A puzzle: an area to fill, points and a reward."""
+
+    _example = 'Card(id="X1", deck="white", points=1, reward="3L", shape="###/.#.")'
 
     deck: Colour
     points: int = Field(ge=-MAX_POINTS, le=MAX_POINTS)
@@ -164,6 +198,8 @@ class Card(Component, Shown):
 
 class Tile(Component):
     """A Finesse tile: pays Credits for something done, or held at the end of a turn."""
+
+    _example = 'Tile(id="F1", group="C", kind="take")'
 
     group: Literal["A", "B", "C"]
     kind: str

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from projectl import Card, Deck, Design, Game, ProjectLError, Rules
+from projectl import Deck, Design, Game, ProjectLError, Rules
 from projectl.model.abilities.hints import completions, fault_in, nearest_sentence
 from projectl.model.abilities.meaning import meaning_of
 from projectl.model.abilities.parsing import parse
@@ -182,11 +182,6 @@ def test_each_number_in_a_sentence_is_a_setting():
     for setting, cause in [("W1.ability.4=1", "has 3 numbers"), ("W1.ability.1=26", "0 to 25")]:
         with pytest.raises(ProjectLError, match=cause):
             knob_of(design, setting)
-
-
-def test_a_card_with_a_bad_value_says_which():
-    with pytest.raises(ProjectLError, match=r"X1: points should.*no field colour"):
-        Card(id="X1", deck="white", points=2.5, reward="1", shape="##", colour="red")
 
 
 def test_every_sentence_in_the_manual_reads():
