@@ -80,7 +80,7 @@ class Position(_Checked):
     actions_left: int | None = Field(None, ge=1, le=10)
     masters_used: Count = 0
     touching: bool = Field(False, description="Play is over and `seat` makes finishing touches.")
-    last_round: int | None = Field(None, ge=1, le=1005, description="If the black deck is empty.")
+    last_round: int | None = Field(None, ge=1, le=1005, description="If the end is triggered.")
     white_left: Count | None = Field(None, description="White cards in the rows and the deck.")
     black_left: Count | None = Field(None, description="Black cards in the rows and the deck.")
     locks: tuple[Count, Count, Count] | None = None
@@ -180,7 +180,8 @@ def _set_turn(table: State, setup: Setup, position: Position) -> None:
     if position.actions_left:  # the turn is under way, so its abilities have fired
         table.stage = Stage.ACTING
     table.masters_used = position.masters_used
-    table.triggered = table.deck_size[BLACK] == 0
+    by_ability = setup.has_abilities and bool(position.last_round)
+    table.triggered = table.deck_size[BLACK] == 0 or by_ability
     if position.last_round and not (table.triggered and position.last_round >= position.round):
         raise ProjectLError("last_round needs an empty black deck, and cannot be in the past.")
     table.last_round = position.last_round or position.round + rules.final_rounds

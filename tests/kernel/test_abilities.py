@@ -3,7 +3,7 @@
 import pytest
 
 from projectl import Deck, Game, Rules
-from projectl.game import narrate, outcome
+from projectl.game import Position, narrate, outcome
 from projectl.kernel import compiled_rules
 from projectl.kernel.play import apply
 from projectl.model.setup import set_up
@@ -249,6 +249,11 @@ def test_limits_bind_every_way_of_placing(kind, limit, allowed, barred):
 def test_a_limit_and_a_clause_together():
     game = holding("no level 1; on complete: +1 point per piece used", "2 2", shape="####")
     assert play(game, "place X 2 a1 b1", "place X 2 c1 d1").scores[0] == 2
+
+
+def test_a_position_may_start_after_an_ability_has_triggered_the_end():
+    rules, start = Rules(house_rules="on take: end the game"), Position(round=3, last_round=4)
+    assert Game(2, rules, seed=1, position=start).snapshot().triggered
 
 
 def test_an_endless_turn_is_stopped():
