@@ -23,7 +23,7 @@ from projectl.model.abilities.meaning import meaning_of
 from projectl.model.cards import Card
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
-from projectl.model.expansions import cards_of, deck_in_play
+from projectl.model.expansions import cards_of, deck_in_play, with_example
 from projectl.model.rules import Rules
 from projectl.model.setup import set_up
 from projectl.model.storage import write_whole
@@ -71,6 +71,9 @@ def export(
         bool,
         typer.Option("--stand-ins", help="Add the unofficial expansion cards and tiles, to edit."),
     ] = False,
+    example: Annotated[
+        bool, typer.Option("--example", help="Add Tides, the unofficial example expansion.")
+    ] = False,
     workspace: WorkspaceOption = WORKSPACE,
     force: ForceOption = False,
     json: JsonOption = False,
@@ -78,6 +81,8 @@ def export(
     """Write the printed deck, or another, as a spreadsheet."""
     refuse_to_overwrite(file, force)
     chosen = altered(design_named(design, workspace), None, None, deck, card).deck
+    if example:
+        chosen = with_example(chosen)
     if stand_ins:
         chosen = _with_stand_ins(chosen)
     chosen.write(file)

@@ -17,6 +17,7 @@ from projectl.model.rules import MAX_CARDS
 from projectl.text.shown import Shown
 
 MAX_TILES = 200
+EXAMPLE_SET = "tides"
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -27,8 +28,8 @@ class Deck(Shown):
     tiles: tuple[Tile, ...]
 
     def __init__(self, cards: Iterable[Card], tiles: Iterable[Tile] = ()) -> None:
-        object.__setattr__(self, "cards", tuple(cards))
-        object.__setattr__(self, "tiles", tuple(tiles))
+        object.__setattr__(self, "cards", _all_of(Card, cards))
+        object.__setattr__(self, "tiles", _all_of(Tile, tiles))
         count = sum(card.copies for card in self.cards)
         if count > MAX_CARDS and count - _stand_ins_among(self.cards) > MAX_CARDS:
             raise DeckError(f"A deck holds at most {MAX_CARDS} cards; this one has {count}.")
@@ -45,6 +46,11 @@ class Deck(Shown):
     def base(cls) -> "Deck":
         """The 52 printed cards."""
         return cls(bundled_cards("cards.csv"))
+
+    @classmethod
+    def example(cls) -> "Deck":
+        """The printed cards and Tides, an unofficial expansion of ten that shows abilities."""
+        return cls.base().add(*bundled_cards(f"{EXAMPLE_SET}.csv"))
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> "Deck":
@@ -100,6 +106,8 @@ class Deck(Shown):
 
     def __getitem__(self, card_id: str) -> Card:
         if card_id not in self:
+            if not isinstance(card_id, str):
+                raise DeckError(f'Ask for a card by its id, as in deck["W9"], not {card_id!r:.40}.')
             raise DeckError(f"There is no card {card_id[:40]}.{suggestion(card_id, self._by_id)}")
         return self._by_id[card_id.strip().upper()]
 
@@ -116,6 +124,17 @@ class Deck(Shown):
         return (
             f"<Deck of {len(self.of_colour('white'))} white, {len(self.of_colour('black'))} black>"
         )
+
+
+def _all_of(kind: type, given: Any) -> tuple[Any, ...]:
+    parts = tuple(given) if isinstance(given, Iterable) and not isinstance(given, kind) else None
+    wrong = [given] if parts is None else [part for part in parts if not isinstance(part, kind)]
+    if parts is None or wrong:
+        raise DeckError(
+            f"A deck is made from a list of {kind.__name__} objects, as in Deck([card, other]) or "
+            f"deck.add(*cards), not from {wrong[0]!r:.40}."
+        )
+    return parts
 
 
 def _stand_ins_among(cards: Iterable[Card]) -> int:

@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import Any
 
 from projectl.model.cards import PRINTED_EXPANSIONS, Card, Tile
-from projectl.model.deck import Deck, bundled_cards
+from projectl.model.deck import EXAMPLE_SET, Deck, bundled_cards
 from projectl.model.errors import DeckError
 from projectl.model.rules import Rules
 from projectl.text.words import listed
@@ -66,6 +66,12 @@ def bundled_tiles() -> tuple[Tile, ...]:
 def stand_in_cards() -> tuple[Card, ...]:
     """Generated cards for Ghost Piece, Ambassador and Phoenix."""
     return bundled_cards("stand_ins.csv")
+
+
+def with_example(deck: Deck) -> Deck:
+    """The deck and whichever cards of the example expansion it lacks."""
+    example = cards_of(Deck.example(), EXAMPLE_SET)
+    return deck.add(*(card for card in example if card.id not in deck))
 
 
 def own_expansions(deck: Deck) -> list[str]:

@@ -1,10 +1,12 @@
 import hashlib
 import json
+import re
 from collections import Counter
 
 import pytest
 
 from projectl import Card, Deck, ProjectLError, Rules
+from projectl.analysis.cards.facts import deck_warnings
 from projectl.model.expansions import bundled_tiles, stand_in_cards
 from projectl.model.setup import set_up
 from projectl.model.shapes import BASE_SHAPES, cell_names, placements
@@ -91,3 +93,38 @@ def test_a_failed_write_leaves_the_old_file_and_no_scratch(tmp_path):
         scratch.write_text("half")
         raise OSError("No space left on device")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("kept.txt", "old")]
+
+
+CARD = {"id": "X1", "deck": "white", "points": 1, "reward": "2", "shape": "##"}
+
+
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [
+        (lambda: Card(**CARD | {"points": 2.5}), "X1: points should be a whole number from -99 to"),
+        (lambda: Card(**CARD | {"deck": "red"}), "deck should be 'white' or 'black', not 'red'."),
+        (lambda: Card(**CARD | {"shape": ["##"]}), "joined by /, such as '###/.#.', not ['##']."),
+        (lambda: Card(**CARD, colour="white"), "no field colour. The fields are id,"),
+        (lambda: Card(id="X1", points=1), 'needs deck, reward and shape, as in Card(id="X1",'),
+        (lambda: Card(*CARD.values()), 'with its name, as in Card(id="X1",'),
+        (lambda: Deck(["W1"]), "not from 'W1'."),
+        (lambda: Deck(Card(**CARD)), "as in Deck([card, other])"),
+        (lambda: Deck.base().add([Card(**CARD)]), "deck.add(*cards)"),
+        (lambda: Deck.base()[3], 'as in deck["W9"], not 3.'),
+    ],
+)
+def test_a_bad_card_or_deck_says_what_to_write(call, said):
+    with pytest.raises(ProjectLError, match=re.escape(said)):
+        call()
+
+
+def test_the_example_in_those_errors_is_a_card():
+    assert eval(Card._example).size == 4
+
+
+def test_the_example_expansion_is_unofficial_and_played_as_written():
+    deck = Deck.example()
+    own = [card for card in deck if card not in Deck.base().cards]
+    assert [(card.expansion, card.unofficial) for card in own] == [("tides", True)] * 10
+    assert set_up(deck=deck).caveats == ()
+    assert deck_warnings(deck) == deck_warnings(Deck.base())

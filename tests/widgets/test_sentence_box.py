@@ -57,3 +57,13 @@ def test_points_that_a_card_cannot_have_are_refused_not_rounded(typed):
     with pytest.raises(ProjectLError, match=f"whole number from −99 to 99, not {typed}"):
         editor.cards.fields["points"].enter(typed)
     assert editor.design.deck == Deck.base()
+
+
+def test_the_example_set_can_be_added_once_and_undone():
+    editor, writer = editing()
+    editor.cards.add_example()
+    editor.cards.add_example()
+    assert editor.design.deck == Deck.example()
+    assert writer.box.value == editor.cards.card.ability != ""
+    editor.undo()
+    assert editor.design.deck == Deck.base()

@@ -11,9 +11,10 @@ from projectl.analysis.cards.facts import facts_about
 from projectl.analysis.cards.new_shapes import DIFFICULTIES, suggest_shapes
 from projectl.draw.svg import card_svg
 from projectl.model.cards import COLOURS, MAX_COPIES, MAX_POINTS, REWARDS, Card
-from projectl.model.deck import Deck
+from projectl.model.deck import EXAMPLE_SET, Deck
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
+from projectl.model.expansions import own_expansions, with_example
 from projectl.model.shapes import CELLS, drawing_of
 from projectl.widgets.design import card_markup
 from projectl.widgets.design.painter import Painter
@@ -32,6 +33,7 @@ from projectl.widgets.kit.styles import STATIC, use_styles
 from projectl.widgets.sentence_box import SentenceBox
 
 SET_HELP = "base, ghost, ambassador, phoenix, or any name for an expansion of your own"
+EXAMPLE_HELP = "Tides: ten unofficial cards that show what abilities can do"
 
 
 class CardEditor(Stack):
@@ -76,6 +78,7 @@ class CardEditor(Stack):
         )
         self.suggested = visible(ClickArea(on_click=self._take_suggestion), False)
         self.gallery = ClickArea(on_click=self._gallery_clicked)
+        self._example = button("Add the example set", self.add_example, tooltip=EXAMPLE_HELP)
         form = Stack(
             widgets.GridBox([*self.fields.values()], _dom_classes=("pl-card-fields",)), actions
         )
@@ -87,6 +90,7 @@ class CardEditor(Stack):
             toolbar(*suggesting, visible(self.price_button, False)).add_class("pl-suggest"),
             self.suggested,
             self.gallery,
+            toolbar(self._example),
         )
 
     @property
@@ -97,6 +101,7 @@ class CardEditor(Stack):
         """Cards that differ from `baseline` are marked, and can be reverted."""
         self._design, self._baseline = design, baseline
         self._changed = [card.id for card in design.cards_changed_from(baseline)]
+        visible(self._example, EXAMPLE_SET not in own_expansions(design.deck))
         known = self.card_id in design.deck
         self.select(self.card_id if known else (self._changed or [design.deck.cards[0].id])[0])
 
@@ -132,6 +137,10 @@ class CardEditor(Stack):
     def add_card(self) -> None:
         drawings = suggest_shapes(5, deck=self._design.deck) or ["##"]
         self._add(Card(id="N", deck="white", points=1, reward="3L", shape=drawings[0]))
+
+    def add_example(self) -> None:
+        deck = with_example(self._design.deck)
+        self._change(deck, deck.cards[-1].id)
 
     def copy_card(self) -> None:
         self._add(self.card)

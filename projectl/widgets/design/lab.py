@@ -124,5 +124,5 @@ def _cautions(design: Design) -> list[str]:
         setup = set_up(None, design.rules, design.deck)
     except ProjectLError as error:
         return [str(error)]
-    stand_ins = ["Unofficial stand-ins take the place of expansion faces."] * setup.unofficial
+    stand_ins = ["Unofficial cards or tiles take part."] * setup.unofficial
     return [*stand_ins, *setup.caveats[:5]]
