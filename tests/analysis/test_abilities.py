@@ -7,14 +7,16 @@ import polars as pl
 import pytest
 
 from projectl import Card, Deck, Game, Rules, simulate
-from projectl.analysis import report, selection
+from projectl.analysis import report, review, selection
 from projectl.analysis.explore.filters import Filters
+from projectl.game import Position, SeatPosition
 from projectl.game.history import happenings
 from projectl.game.moves import KINDS
 from projectl.kernel.steps import Step
 from projectl.runs.recording.frames import Recording
 from projectl.runs.recording.rows import check_packing
 from projectl.widgets.cards.sheet import CardSheet
+from tests.positions import card as card_of
 from tests.positions import play
 from tests.random_games import play_randomly
 from tests.random_sentences import random_game_with_abilities
@@ -120,3 +122,21 @@ def test_what_a_card_gives_when_drawn_is_not_taken_for_a_lead_before_it():
     rows = Recording.of_games([game]).tables(["puzzles"], numbers, numbers, "a", lineups)["puzzles"]
     before = rows.filter(how="blind").select("lead", "actions_left", "piece_lead", "cell_lead")
     assert before.rows() == [(0, 2, 0, 0)]
+
+
+def test_a_review_counts_and_names_an_ability_that_was_missed():
+    bonus = card_of("X1", "##", points=0).replace(ability="on complete: +6 points")
+    seats = [SeatPosition(), SeatPosition(supply=["2"], puzzles={"X1": (), "W9": ()})]
+    start = Position(seats=seats, round=9, last_round=9, seat=1, actions_left=1, black_left=4)
+    rules = Rules(touch_cost=10, seat_bonus=[3, 0])
+    game = Game(2, rules, Deck.base().add(bonus), seed=1, position=start)
+    found = review(play(game, "place W9 2 c3 c4", "done", "done"), effort=0.2, judge="quick")
+    assert found.moves["label"][0] == "blunder"
+    assert "With abilities, the turn could have scored 5 more" in found.moves["sentence"][0]
+
+
+def test_a_game_with_random_sentences_can_be_reviewed():
+    rng = random.Random(3)
+    game = play_randomly(rng, random_game_with_abilities(rng)).at(25)
+    assert any(event.kind == "fired" for played in game.history for event in played.events)
+    assert review(game, effort=0.02, judge="quick", workers=1).complete

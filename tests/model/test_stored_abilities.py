@@ -22,6 +22,14 @@ def test_the_samples_of_format_2_open_whole():
     assert (game.over, game.scores, game.to_text()) == (True, [-1 + 3 + 1, 1 + 1 - 1], text)
 
 
+def test_the_sample_run_of_format_2_lists_what_its_games_fire():
+    run = open_run(SAMPLES / "run-2")
+    events = [event for played in run.game(0).history for event in played.events]
+    fired = [(event.card, event.clause) for event in events if event.kind == "fired"]
+    assert run.abilities.filter(game=0).collect()["card", "clause"].rows() == fired
+    assert {card is None for card, _ in fired} == {True, False}
+
+
 @pytest.mark.parametrize("ending", [".csv", ".xlsx"])
 def test_a_deck_with_abilities_survives_export(tmp_path, ending):
     deck = Deck.read(SAMPLES / "deck-2.csv").edit("X4", ability='=1+"1"\n; {x}')
@@ -51,7 +59,9 @@ def test_what_the_first_release_kept_under_ability_is_still_not_played(tmp_path)
 
 def test_deck_check_says_what_each_text_does(cli):
     checked = cli("deck", "check", SAMPLES / "deck-2.csv")
-    assert "X3: At the end of the game, if you completed this card: score 1 point" in checked.out
+    assert (
+        "X3: At the end of the game, if you completed this card: you score 1 point" in checked.out
+    )
     assert "Note: X4 says “Look at a rival's pile”, which is not simulated" in checked.out
 
 
@@ -71,6 +81,11 @@ def test_own_sets_are_in_play_until_switched_off_and_print_by_themselves(cli, tm
     assert cli("deck", "print", tmp_path / "tides.html", *options).code == 0
     page = (tmp_path / "tides.html").read_text(encoding="utf-8")
     assert (page.count("<svg"), "on complete: gain 3L or 4T" in page) == (3, True)
+
+
+def test_the_example_expansion_can_be_exported(cli, tmp_path):
+    assert cli("deck", "export", tmp_path / "tides.csv", "--example").code == 0
+    assert Deck.read(tmp_path / "tides.csv") == Deck.example()
 
 
 def test_null_texts_in_a_design_are_empty():

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests" / "samples"
 
 
-@pytest.mark.parametrize(("name", "games"), [("run-1", 4), ("run-1-playtests", 1)])
+@pytest.mark.parametrize(("name", "games"), [("run-1", 4), ("run-1-playtests", 1), ("run-2", 2)])
 def test_a_stored_run_opens_and_replays(name, games):
     run = open_run(SAMPLES / name)
     run.verify()
