@@ -68,7 +68,7 @@ def read_bot(path: str | PathLike[str]) -> Saved:
     check_format(path, stored.get("format"), FORMAT)
     try:
         found = _File.model_validate(stored)
-        networks = found.networks and Networks.from_dict(found.networks.model_dump())
+        networks = Networks.from_dict(found.networks.model_dump()) if found.networks else None
         return Saved(spec_named(found.bot), networks, found.notes)
     except ValidationError as error:
         field, cause = plain_problems(error)[0]

@@ -29,7 +29,7 @@ def forget(cache):
 
 
 def test_it_learns_a_changed_game():
-    assert Match(["adapted/games=4000", "quick"], 400, **FREE_TOUCHES).win > 0.65
+    assert Match(["adapted/games=2500", "quick"], 400, **FREE_TOUCHES).win > 0.65
 
 
 def test_the_seed_alone_decides_what_is_learnt(cache):

@@ -106,7 +106,7 @@ def test_play_changes_only_with_the_fingerprint():
     matches = [Match(["search:64/error=0.1", "quick"], 4), Match(["quick"], 20, **solo)]
     steps = np.concatenate([game for match in matches for game in match.games])
     signature = hashlib.sha256(steps.tobytes()).hexdigest()[:12]
-    assert (FINGERPRINT, signature) == ("3-7094359d5ca3", "820a5f712d3e")
+    assert (FINGERPRINT, signature) == ("3-328d42f43936", "b12c83ec05f1")
 
 
 def test_card_ids_play_no_part():
@@ -172,7 +172,7 @@ def test_an_action_is_used_unless_it_is_forbidden(action, kind):
 def test_styles_show_in_the_play():
     def cards_taken(name, colour):
         match = Match([name], 12)
-        moves = [move for number in range(12) for move in replayed(match, number).moves[:12]]
+        moves = [move for number in range(12) for move in replayed(match, number).moves[:20]]
         return sum(move.kind == "take" and move.cards[0][0] == colour for move in moves)
 
     usual = Match(["quick"], 200)

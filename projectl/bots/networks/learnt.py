@@ -16,8 +16,8 @@ from projectl.model.setup import Setup
 
 FLOAT = np.dtype("<f4")
 FIRST_VALUE, FIRST_CARD, PLAN = (
-    WEIGHTS.fields[name][1] // 4 for name in ("seat_layer", "cards", "plan")
-)  # type: ignore[index]
+    (WEIGHTS.fields or {})[name][1] // 4 for name in ("seat_layer", "cards", "plan")
+)
 CARD_TERMS = N_ROLES * WIDTH
 LARGEST_WEIGHT = 1000.0  # far above any that learning gives; no sum of such can overflow
 
@@ -132,7 +132,7 @@ def _decoded(name: str, text: str, count: int) -> Any:
     try:
         numbers = np.frombuffer(base64.b64decode(text, validate=True), FLOAT)
     except ValueError:
-        numbers = np.empty(0)
+        numbers = np.empty(0, FLOAT)
     if len(numbers) != count or not (np.abs(numbers) <= LARGEST_WEIGHT).all():
         raise ValueError(f"{name[:60]!r} should be {count} ordinary numbers in base64")
     return numbers.astype(np.float32)

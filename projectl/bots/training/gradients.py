@@ -207,6 +207,6 @@ def _back_through_seat(
 
 
 @compiled
-def _add_active(sums: Any, factor: float, units: Any, count: int) -> None:
+def _add_active(sums: Any, factor: Any, units: Any, count: int) -> None:
     for unit in range(count):
         sums[unit] += factor * max(units[unit], np.float32(0))

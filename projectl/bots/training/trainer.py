@@ -44,9 +44,9 @@ class Course:
 
     games: int
     seating: Seating = Seating.SELF_PLAY
-    games_per_lesson: int = 8
-    policy_rate: float = 0.0015
-    value_rate: float = 0.001
+    games_per_lesson: int = 3  # many small updates teach far more than a few large ones
+    policy_rate: float = 0.002
+    value_rate: float = 0.002
     card_rate: float = 0.004
     temperature: float = 0.06
     whims: float = 0.4
