@@ -22,6 +22,10 @@ class MadeUpRun:
         return self.repeats
 
     @property
+    def _numbers(self):
+        return range(len(self.tables["games"]))
+
+    @property
     def cards(self):
         return pl.DataFrame(
             {"card": c.id, "colour": c.deck, "points": c.points, "size": c.size, "copies": c.copies}
