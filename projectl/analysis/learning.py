@@ -10,6 +10,7 @@ USUAL_BOT = "adapted"
 FIRST_BOT = "quick"  # gives a provisional answer while the usual one learns
 CASUAL_BOT = "casual"
 PROVISIONAL = "Provisional, as these bots have not learnt the design: "
+LEARNS_FIRST = f"The bot {USUAL_BOT} learns it first."
 MAX_TRAININGS = 50
 # Any bot can be edged out by one that practised against it alone; that is no flaw of the design.
 DOMINANT = 0.05
@@ -49,7 +50,7 @@ def old_habits(names: Sequence[str], title: str) -> str:
     """Empty without `names`."""
     return bool(names) * (
         f"The bots ({listed(names)}) have not learnt {title}, so a figure may show their old "
-        f"habits and not the design. The bot {USUAL_BOT} learns it first."
+        f"habits and not the design. {LEARNS_FIRST}"
     )
 
 

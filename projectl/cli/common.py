@@ -19,6 +19,7 @@ from rich.table import Table
 from rich.text import Text
 
 from projectl.formats.deck_files import open_deck_file
+from projectl.jobs.progress import ProgressMeter, progress_text
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, PRESETS, Rules
@@ -146,12 +147,17 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         bars.SpinnerColumn(),
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
-        bars.MofNCompleteColumn(),
-        bars.TimeRemainingColumn(),
+        bars.TextColumn("{task.fields[status]}", markup=False),
     )
+    meter = ProgressMeter()
     with bars.Progress(*columns, console=err, transient=True) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        task = bar.add_task(label, total=None, status=progress_text(*meter.reading))
+
+        def progress(done: int, total: int) -> None:
+            meter(done, total)
+            bar.update(task, completed=done, total=total, status=progress_text(*meter.reading))
+
+        yield progress
 
 
 def _progress_lines(label: str) -> Callable[[int, int], None]:

@@ -10,7 +10,7 @@ from projectl.analysis.challenges.plans import read_match
 
 REVISED = Design.preset("revised")
 JACKPOT = REVISED.replace(
-    deck=REVISED.deck.add(Card(id="J1", deck="white", points=8, reward="1", shape="##"))
+    deck=REVISED.deck.add(Card(id="J1", deck="white", points=20, reward="1", shape="##"))
 )
 QUICK = projectl.bot("quick", seed=0)
 
@@ -99,6 +99,7 @@ def test_the_command_prints_json_writes_games_and_files_the_result(cli, tmp_path
     here = ("--workspace", tmp_path / "team")
     sizes = ("--games", 40, "--practice", 64, "--against", "random", "--card", "W9.points=2")
     found = cli("challenge", *sizes, "--examples", tmp_path / "games", "--json", *here).json
+    assert "skill and not a flaw" in found["warnings"][0]
     assert 0.5 < found["low"] <= found["win"] <= found["high"]
     assert {"name", "challenger", "incumbent"} <= found["habits"][0].keys()
     first = tmp_path / "games" / f"challenger-{found['habits'][0]['name']}.plg"

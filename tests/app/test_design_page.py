@@ -1,7 +1,10 @@
+import threading
+
 import pytest
 
 import projectl
 from projectl import Deck, Design, Rules, simulate
+from projectl.analysis import compare
 from projectl.app.pages.design import DesignPage
 from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Params, Session
@@ -100,6 +103,27 @@ def test_a_notebook_lab_compares_on_a_thread():
     panel.start.click()
     panel.runner.wait()
     assert panel.verdict.comparison.names == ["classic", "revised"]
+
+
+def test_a_result_is_marked_while_its_settings_differ_and_a_first_answer_says_so():
+    lab = DesignLab(Design.preset().changed({"row_size": 5}), Design.preset())
+    panel, shown = lab.panel("compare"), []
+    panel.players.value, panel.games.value = (2, 3, 4), 100
+    panel.expect({"design": lab.design.to_dict()})
+    stop = threading.Event()
+
+    def show(so_far):
+        panel.show(so_far.to_dict())
+        shown.append(panel.verdict.area.html)
+        stop.set()
+
+    compare(Design.preset(), lab.design, 20, players=[2, 3, 4], on_update=show, stop=stop)
+    assert all(text in shown[0] for text in (">provisional<", "2 players", "4 players"))
+    assert (panel.exports.layout.display, panel.pane.stale) == ("none", False)
+    panel.players.value = 5
+    assert "for the earlier settings" in panel.pane.notice.message
+    panel.players.value = (2, 3, 4)
+    assert not panel.pane.stale
 
 
 def test_a_draft_and_its_comparison_come_back_from_the_link(workspace):

@@ -15,6 +15,7 @@ from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Params, Session
 from projectl.app.worker import drain
 from projectl.workspace.database import connect
+from projectl.workspace.drafts import DraftStore
 from projectl.workspace.folder import Workspace
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -122,6 +123,21 @@ def test_a_workspace_of_the_first_release_opens_with_its_designs_runs_and_jobs(w
     assert titles == {"Comparison", "Run run-1", "Run run-1-playtests", "Study study-1"}
     panel = shown(DesignPage, workspace, job=77).lab.panel("compare")
     assert (panel.verdict.comparison.changes, panel.pane.stale) == (["B1: points 4 → 5"], False)
+
+
+def test_a_stored_journal_opens_whole_even_without_its_design_files(workspace):
+    shutil.copy(SAMPLES / "comments-3.sqlite", workspace.database)
+    journal = projectl.journal(workspace.root)
+    first, second = journal.table().filter(author="Ada").to_dicts()
+    assert (first["name"], first["decision"], first["reason"]) == ("wide:v1", "rejected", "Slow.")
+    assert (second["parent"], second["changes"]) == ("wide:v1", ["row_size: 5 → 6"])
+    assert journal.design("wide:v2").rules.row_size == 6
+    challenge, comparison = map(journal.open, journal.results("wide:v1"))
+    assert comparison.metrics.filter(name="rounds")["b"].item() == first["rounds"]
+    assert (challenge.against, challenge.dominant) == ("casual", True)
+    assert challenge.examples[0].game.over
+    drafts = DraftStore(workspace, "Ada")
+    assert [drafts.open(one.key).deck["W9"].points for one in drafts.listed()] == [3]
 
 
 def test_files_changed_by_hand_join_the_tree_and_a_damaged_one_is_named(journal, workspace):

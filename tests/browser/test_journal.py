@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from projectl import journal
+from tests.accessibility import violations
 from tests.serving import settle
 
 
@@ -52,6 +53,7 @@ def test_three_versions_one_rejected_and_the_memo(visit, workspace):
     expect(tab.get_by_placeholder("Why keep or reject it?")).to_have_value("It decides the game.")
     press(tab, "Reject")
     expect(tab.locator("tr", has_text="rich:v1")).to_contain_text("rejected")
+    assert not violations(tab)
 
     tab.get_by_role("link", name="modest", exact=True).click()
     expect(tab.locator(".pl-version")).to_contain_text("In between.")

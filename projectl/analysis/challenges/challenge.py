@@ -18,7 +18,7 @@ from projectl.analysis.experiments.playing import (
     Workbench,
     share_cut_short,
 )
-from projectl.analysis.learning import FIRST_BOT, USUAL_BOT, unlearnt_warning
+from projectl.analysis.learning import CASUAL_BOT, FIRST_BOT, USUAL_BOT, unlearnt_warning
 from projectl.bots import Bot, LearningStopped, bot, challenger_games, train_challenger
 from projectl.bots.player import check_bot_file
 from projectl.bots.spec import MAX_LEARNING
@@ -68,13 +68,12 @@ def challenge(
     _check(usual, out, run)
     setup, title = usual.setup, design.name or "this design"
     usual = replace(usual, games=games + -games % usual.players, rotate=True)
-    unlearnt = unlearnt_warning(usual.names, design.rules, design.deck, title)
     latest = Challenge(
         design=design,
         against=usual.names[0],
         players=usual.players,
         unofficial=setup.unofficial,
-        warnings=[*setup.caveats, *[_old_habits(usual.names[0], title)] * bool(unlearnt)],
+        warnings=[*setup.caveats, *_easy_prey(usual, title)],
     )
     has_news = usual.learns and not bot(FIRST_BOT).has_learnt(setup)
 
@@ -119,11 +118,17 @@ def _check(usual: Lineup, out: Place, run: Place) -> None:
         raise ProjectLError(f"{run} already holds a run. Choose another folder.")
 
 
-def _old_habits(name: str, title: str) -> str:
-    return (
-        f"The bot {name} has not learnt {title}, so a plan that beats it may only show its old "
-        f"habits. Challenge {USUAL_BOT} to see whether the plan beats practised play too."
-    )
+def _easy_prey(usual: Lineup, title: str) -> list[str]:
+    """A warning, if beating this bot need not mean that the design is broken."""
+    name, advice = usual.names[0], f"Challenge {USUAL_BOT} to test the design against good play."
+    if name.startswith((CASUAL_BOT, "random")):
+        return [f"Any skilled bot beats {name}, so this shows skill and not a flaw. {advice}"]
+    if unlearnt_warning([name], usual.design.rules, usual.design.deck, title):
+        return [
+            f"The bot {name} has not learnt {title}, so a plan that beats it may only show its old "
+            f"habits. {advice}"
+        ]
+    return []
 
 
 def _played(bench: Workbench, usual: Lineup, one: Bot, rest: Bot, folder: Place) -> Run:

@@ -44,9 +44,8 @@ class ChallengePanel(Experiment):
         self.launch(f"Challenge {title_of(self.editor.design)}", against=self.bot.value)
 
     def restore(self, order: Order) -> None:
-        super().restore(order)
         choose(self.bot, order.get("against"))
-        choose(self.games, order.get("games"))
+        super().restore(order)
 
     def draw(self, result: dict[str, Any]) -> None:
         self.challenge = found = Challenge.from_dict(result)

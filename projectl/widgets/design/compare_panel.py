@@ -36,6 +36,7 @@ class ComparePanel(Experiment):
     ) -> None:
         super().__init__(editor, runner, games=20_000, most_games=500_000)
         self.threshold = field("Least change", widgets.Dropdown(options=THRESHOLDS, value=1.0))
+        self.depends_on(self.threshold)
         self.verdict = Verdict(on_deal=on_deal)
         self.exports.children += (Download("CSV", self.result_file),)
         self.pane.body.children = [self.exports, self.verdict]
@@ -73,7 +74,7 @@ class ComparePanel(Experiment):
     def follow_design(self) -> None:
         super().follow_design()
         shown, designs = self.verdict.comparison, [self.editor.baseline, self.editor.design]
-        if shown and self.pane.inputs == self.question(designs[1]):
+        if shown and self.is_about_the_design:
             # A draft that has been saved since it was compared goes by its name now.
             named = [one.replace(name=title_of(one)) for one in designs]
             if [one.name for one in named] != shown.names:

@@ -55,6 +55,9 @@ class Experiment(Stack):
         self.editor, self.runner = editor, runner()
         self.order: Order = {}
         self.asked_of = editor.design
+        self._settings: list[widgets.Widget] = []
+        self._asked_with: list[object] = []
+        self._answer: tuple[object, str] | None = None
         self.advice = muted(self.about)
         verb = self.verb or self.kind.title()
         self.pane = ResultPane(advice=f"Press {verb} to update it.")
@@ -73,6 +76,7 @@ class Experiment(Stack):
             self.games.value = min(counts, key=lambda count: abs(count - games / BOTS[bot]))
 
         on_change(self.bot, suit_games)
+        self.depends_on(self.players, self.bot)
         self.recommendation = DraftBox(placeholder="Your recommendation, for the memo", rows=1)
         self.memo = Download("Download memo", self.memo_file)
         self.exports = toolbar(self.recommendation.add_class("pl-grow"), self.memo)
@@ -81,6 +85,10 @@ class Experiment(Stack):
         return toolbar(self.start, self.players, self.bot, self.games, *more).add_class(
             "pl-compact"
         )
+
+    def depends_on(self, *controls: widgets.Widget) -> None:
+        """A result is marked while any of these differs from what it was asked with."""
+        self._settings += [on_change(one, lambda _: self._mark()) for one in controls]
 
     def begin(self) -> None:
         """Launch what the controls describe."""
@@ -100,6 +108,7 @@ class Experiment(Stack):
     def expect(self, order: Order) -> None:
         """Get ready for the results of `order`."""
         self.order, self.asked_of = order, Design.from_dict(order["design"])
+        self._asked_with, self._answer = [one.value for one in self._settings], None
         self.pane.clear()
 
     def restore(self, order: Order) -> None:
@@ -115,7 +124,7 @@ class Experiment(Stack):
         self.recommendation.show(f"memo:{self.kind}:{content_key(self.asked_of)}")
         visible(self.exports, self.finished() is not None)
         visible(self.advice, False)
-        self.pane.computed_from(*self.answered())
+        self._answer = self.answered()
         self.follow_design()
 
     def draw(self, result: dict[str, Any]) -> None:
@@ -131,7 +140,7 @@ class Experiment(Stack):
         result, author = self.finished(), getattr(self.runner, "author", "")
         if result is None:
             raise ProjectLError("There is no finished result to write a memo about.")
-        named = self.editor.design if not self.pane.stale else self.asked_of
+        named = self.editor.design if self.is_about_the_design else self.asked_of
         return f"{safe_name(title_of(named))}-memo.html", memo(
             result, self.recommendation.value, author
         )
@@ -146,7 +155,18 @@ class Experiment(Stack):
 
     def follow_design(self) -> None:
         """Called after each edit."""
-        self.pane.now(self.question(self.editor.design))
+        self._mark()
+
+    @property
+    def is_about_the_design(self) -> bool:
+        return self._answer is not None and self._answer[0] == self.question(self.editor.design)
+
+    def _mark(self) -> None:
+        if self._answer:
+            (subject, label), asked = self._answer, self.question(self.editor.design)
+            label = "the earlier settings" if subject == asked else label
+            self.pane.now((asked, [one.value for one in self._settings]))
+            self.pane.computed_from((subject, self._asked_with), label)
 
 
 def choose(menu: widgets.Dropdown, value: object) -> None:

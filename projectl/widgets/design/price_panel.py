@@ -12,12 +12,12 @@ from projectl.text.numbers import estimate
 from projectl.widgets.chart import Chart
 from projectl.widgets.design.editor import DesignEditor
 from projectl.widgets.design.experiment import Experiment, Order, choose, title_of
-from projectl.widgets.design.verdict import notices_html
+from projectl.widgets.design.verdict import headline_html, notices_html
 from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import button, field, visible
 from projectl.workspace.contents import content_key
 
-THIS_CARD, WHOLE_DECK = "the card in the editor", "the whole deck and the pieces"
+THIS_CARD, WHOLE_DECK = "this card", "everything"
 
 
 class PricePanel(Experiment):
@@ -28,9 +28,11 @@ class PricePanel(Experiment):
     )
 
     def __init__(self, editor: DesignEditor, runner: Callable[[], JobView]) -> None:
-        super().__init__(editor, runner, games=20_000, most_games=50_000)
+        super().__init__(editor, runner, games=20_000, most_games=50_000, several_counts=False)
         self.prices: Prices | None = None
         self.subject = field("Price", widgets.Dropdown(options=(THIS_CARD, WHOLE_DECK)))
+        self.subject.tooltip = "The card in the editor, or every card, the pieces and an action"
+        self.depends_on(self.subject)
         self.adopt = visible(button("", self._adopt), False)
         self._verdict, self._worth = widgets.HTML(), widgets.HTML()
         self.chart = Chart(on_click=lambda point: editor.cards.select(point["x"]))
@@ -48,7 +50,10 @@ class PricePanel(Experiment):
 
     def restore(self, order: Order) -> None:
         cards = order.get("cards") or []
+        cards = [cards] if isinstance(cards, str) else cards
         choose(self.subject, THIS_CARD if len(cards) == 1 else WHOLE_DECK)
+        if len(cards) == 1 and cards[0] in self.editor.design.deck:
+            self.editor.cards.select(cards[0])
         super().restore(order)
 
     def question(self, design: Design) -> object:
@@ -60,9 +65,11 @@ class PricePanel(Experiment):
 
     def draw(self, result: dict[str, Any]) -> None:
         self.prices = prices = Prices.from_dict(result)
-        told = tag("div.pl-heading", prices.headline), tag("div.pl-muted", prices.basis)
-        verdict = tag("div.pl-verdict", told, data_state=prices.state)
-        self._verdict.value = concat(notices_html(prices.warnings), verdict)
+        first = prices.provisional
+        verdict = headline_html(
+            prices.headline, prices.basis, provisional=first, state=prices.state
+        )
+        self._verdict.value = concat(verdict, notices_html(prices.warnings, first))
         self._worth.value = concat([tag("p", line) for line in prices.together], _worth(prices))
         if several := len(prices.cards) > 1:
             self.chart.show(prices.plot())

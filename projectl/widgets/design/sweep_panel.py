@@ -90,6 +90,7 @@ class SweepPanel(Experiment):
         self.sweep: Sweep | None = None
         self._names: dict[str, str] = {}
         self.axes = (_Axis(editor, "Vary", False), _Axis(editor, "And also", True))
+        self.depends_on(*(one for axis in self.axes for one in (axis.setting, axis.values)))
         self.metric = on_change(field("Show", widgets.Dropdown()), lambda _: self._draw())
         self.count = on_change(field("Players", widgets.Dropdown()), lambda _: self._draw())
         self.chart = Chart(on_click=self._try_point, only_keyed=True)
@@ -148,7 +149,9 @@ class SweepPanel(Experiment):
             "div.pl-notice.pl-warning" if self.sweep.provisional else "div.pl-muted",
             self.sweep.basis,
         )
-        self._basis.value = concat(basis, notices_html(self.sweep.warnings[:8]))
+        self._basis.value = concat(
+            basis, notices_html(self.sweep.warnings[:8], self.sweep.provisional)
+        )
         self._draw()
 
     def finished(self) -> Sweep | None:

@@ -74,6 +74,10 @@ class TunePanel(Experiment):
             text_box(placeholder="Default: whatever bears on the targets"),
         )
         self.trials = field("Trials", widgets.Dropdown(options=(10, 20, 40, 100, 300), value=40))
+        self.depends_on(self.want_cards, self.effect, self.printed_too, self.want_fair, self.fair)
+        for line in self.ranges.values():
+            self.depends_on(line.wanted, *line.ends)
+        self.depends_on(self.vary)
         self.adopt = visible(button("Use this change", self._adopt, kind="primary"), False)
         self._verdict, self._details, self.chart = widgets.HTML(), widgets.HTML(), Chart()
         verdict = toolbar(self._verdict.add_class("pl-grow"), self.adopt).add_class("pl-tuned")
@@ -136,7 +140,7 @@ class TunePanel(Experiment):
         self.tuning = tuning = Tuning.from_dict(result)
         tone = _OUTCOME_TONES.get(tuning.outcome, "warning")
         summary = tag(f"div.pl-notice.pl-{tone}", tuning.summary, data_outcome=tuning.outcome)
-        self._verdict.value = concat(summary, notices_html(tuning.warnings))
+        self._verdict.value = concat(summary, notices_html(tuning.warnings, tuning.provisional))
         self._details.value = _details_html(tuning)
         plotted = tuning.start is not None and tuning.outcome != "searching"
         if plotted:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from projectl.analysis.challenges.result import Example
 from projectl.analysis.experiments.compare_result import Comparison
 from projectl.analysis.experiments.divergence import Divergence
+from projectl.analysis.learning import LEARNS_FIRST
 from projectl.text.markup import concat, tag
 from projectl.widgets.design.verdict_tables import metrics_html, table_html
 from projectl.widgets.kit.inputs import ClickArea
@@ -71,8 +72,10 @@ class ExampleViewer(Stack):
         self.children[0].show(example.game, example.step)
 
 
-def notices_html(warnings: list[str]) -> Markup:
-    return concat(tag("div.pl-notice.pl-warning", text) for text in warnings)
+def notices_html(warnings: list[str], provisional: bool = False) -> Markup:
+    """A provisional answer already says that its bots have not learnt the design."""
+    news = (text for text in warnings if not (provisional and text.endswith(LEARNS_FIRST)))
+    return concat(tag("div.pl-notice.pl-warning", text) for text in news)
 
 
 def headline_html(
@@ -90,7 +93,7 @@ def _summary(comparison: Comparison) -> Markup:
     basis = " ".join([" → ".join(comparison.names) + ":", comparison.basis, *comparison.notes])
     told = (comparison.headline, basis, comparison.skill)
     headline = headline_html(*told, provisional=comparison.provisional, state=comparison.state)
-    return concat(headline, notices_html(comparison.warnings))
+    return concat(headline, notices_html(comparison.warnings, comparison.provisional))
 
 
 def _deals(comparison: Comparison) -> Markup:

@@ -27,7 +27,9 @@ def metrics_html(comparison: Comparison) -> Markup:
     measures: dict[str, list[Row]] = defaultdict(list)
     for row in by_measure(comparison.metrics).to_dicts():
         measures[row["name"]].append(row)
-    if several := comparison.counts[1:] and comparison.counts:
+    # Counts that are still to be played have a column already. Pooled ones have none.
+    counts = comparison.counts and sorted({*comparison.players, *comparison.counts})
+    if several := counts[1:] and counts:
         head = [tag("th.pl-number", count(players, "player")) for players in several]
     else:
         head = [tag("th.pl-number", name[:12], title=name) for name in comparison.names]
