@@ -4,7 +4,7 @@ import pytest
 
 import projectl
 from projectl import Deck, Design, Rules, simulate
-from projectl.analysis import compare
+from projectl.analysis import compare, sql_measure
 from projectl.app.pages.design import DesignPage
 from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Params, Session
@@ -17,6 +17,7 @@ from projectl.widgets.kit.feedback import toasts
 from projectl.workspace.designs import DesignStore
 from projectl.workspace.drafts import DraftStore
 from projectl.workspace.folder import Workspace
+from projectl.workspace.measures import save_measure
 
 
 @pytest.fixture
@@ -192,6 +193,20 @@ def test_a_swept_value_and_a_tuned_change_go_into_the_design(workspace):
     assert "B3: points 5 → 9" in tune.pane.notice.message
     tune.adopt.click()
     assert page.lab.design.changes_from(Design()) == ["final_rounds: 1 → 2", *edits]
+
+
+def test_a_saved_measure_becomes_a_target_of_tune(workspace):
+    page = visit(workspace)
+    tune = page.lab.panel("tune")
+    query = "SELECT game, rounds > 9 AS value FROM games"
+    save_measure(workspace, sql_measure("long", "Long games", query, share=True, within=(0, 0.2)))
+    page.show(Params())
+    tune.want_cards.value, tune.own.measure.value = False, "long"
+    assert [end.value for end in tune.own.ends] == [0, 20]
+    tune.own.ends[1].value = 30
+    tune.start.click()
+    again = visit(workspace, job=tune.runner.job.id).lab.panel("tune")
+    assert again.own.asked() == tune.order["targets"]["within"] == {"long": [0, 0.3]}
 
 
 def test_names_and_links_stay_inside_the_workspace(workspace):

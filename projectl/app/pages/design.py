@@ -22,6 +22,7 @@ from projectl.widgets.kit.text import muted
 from projectl.workspace.contents import content_key
 from projectl.workspace.designs import RUN, DesignStore
 from projectl.workspace.drafts import Draft, DraftStore
+from projectl.workspace.measures import saved_measures
 from projectl.workspace.versions import Version, played_by
 
 
@@ -32,7 +33,11 @@ class DesignPage(Page):
         self._draft = ""  # the key of the draft on show
         self._made_here: set[str] = set()
         self._version: Version | None = None
-        self.lab = DesignLab(runner=lambda: SharedJobView(session), on_change=self._changed)
+        self.lab = DesignLab(
+            runner=lambda: SharedJobView(session),
+            on_change=self._changed,
+            measures=lambda: saved_measures(session.workspace.root),
+        )
         self._menus = DesignMenus(self._choose, self._choose_baseline)
         self.menu, self.against = self._menus.design, self._menus.against
         self._about, self.dialog = muted(), Dialog()
@@ -57,6 +62,7 @@ class DesignPage(Page):
     def show(self, params: Params) -> None:
         editor = self.lab.editor
         self.lab.close_deal()
+        self.lab.follow_measures()
         linked = linked_experiment(self.session, params)
         design = baseline = None
         if "draft" in params:

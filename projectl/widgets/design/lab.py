@@ -1,6 +1,7 @@
 """The designer's loop in one widget: edit on the left, experiment on the right."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import ipywidgets as widgets
@@ -8,6 +9,7 @@ import ipywidgets as widgets
 from projectl.analysis.challenges.result import Example
 from projectl.analysis.experiments.compare_result import Comparison
 from projectl.analysis.experiments.divergence import Divergence
+from projectl.analysis.measures.measure import Measure
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.model.setup import set_up
@@ -43,8 +45,9 @@ class DesignLab(Stack):
         *,
         runner: Callable[[], JobView] = JobView,
         on_change: Callable[[], object] = lambda: None,
+        measures: Callable[[], Sequence[Measure]] = tuple,
     ) -> None:
-        self._runner, self._report = runner, on_change
+        self._runner, self._report, self._measures = runner, on_change, measures
         self._panels: dict[str, Experiment] = {}
         self.editor = DesignEditor(design, baseline, self._changed, lambda _: self._tell_panels())
         self._changes = widgets.HTML().add_class("pl-grow")
@@ -76,7 +79,13 @@ class DesignLab(Stack):
             self._panels[kind] = PANELS[index](self.editor, self._runner, *openers.get(kind, ()))
             self.tabs.children[index].children = [self._panels[kind]]
         self.tabs.selected_index = index
+        self.follow_measures()
         return self._panels[kind]
+
+    def follow_measures(self) -> None:
+        if isinstance(tuning := self._panels.get("tune"), TunePanel):
+            with suppress(ProjectLError):  # a damaged one is named by the next experiment
+                tuning.own.offer(self._measures())
 
     def open_deal(self, comparison: Comparison, divergence: Divergence) -> None:
         self.viewer.show(comparison, divergence)

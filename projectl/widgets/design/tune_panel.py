@@ -1,6 +1,6 @@
 """Setting targets, and reading what the tuner made of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -9,6 +9,7 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from projectl.analysis.experiments.tune_result import Tuning
+from projectl.analysis.measures.measure import Measure
 from projectl.model.designs import Design
 from projectl.model.errors import ProjectLError
 from projectl.text.markup import concat, tag
@@ -19,10 +20,20 @@ from projectl.widgets.design.experiment import Experiment, Order, choose, title_
 from projectl.widgets.design.merging import carry_over
 from projectl.widgets.design.verdict import notices_html
 from projectl.widgets.kit.job_view import JobView
-from projectl.widgets.kit.layout import button, field, number_box, text_box, toolbar, visible
+from projectl.widgets.kit.layout import (
+    button,
+    field,
+    number_box,
+    offer,
+    on_change,
+    text_box,
+    toolbar,
+    visible,
+)
 from projectl.widgets.kit.text import muted
 from projectl.workspace.contents import content_key
 
+_NO_MEASURE = "no target"  # a measure's name holds no space
 _TONES = {"met": "success", "unclear": "info", "missed": "error"}
 _OUTCOME_TONES = {"confirmed": "success", "searching": "info", "stopped": "info"}
 _STRONGER = {"search:16": "search:64", "search:16/adapted": "search:64", "search:64": "search:256"}
@@ -49,6 +60,45 @@ class _Range(widgets.HBox):
             box.value = end
 
 
+class _OwnRange(widgets.HBox):
+    """The same for one of the team's own measures. It is hidden while there are none."""
+
+    def __init__(self) -> None:
+        self._measures: dict[str, Measure] = {}
+        self.measure = on_change(widgets.Dropdown(description="Own measure"), self._suggest)
+        self.ends = [
+            number_box(end, whole=False, tooltip=f"Own measure: {which}")
+            for end, which in ((0, "least"), (1, "most"))
+        ]
+        self._unit = muted()
+        parts = [self.measure, self.ends[0], muted("to"), self.ends[1], self._unit]
+        super().__init__(parts, _dom_classes=("pl", "pl-toolbar", "pl-target"))
+        self.offer([])
+
+    def offer(self, measures: Sequence[Measure]) -> None:
+        self._measures = {one.name: one for one in measures}
+        offer(self.measure, [_NO_MEASURE, *self._measures])
+        visible(self, bool(measures))
+
+    def asked(self) -> dict[str, list[float]]:
+        chosen = self._measures.get(self.measure.value)
+        return {chosen.name: [end.value / _scale(chosen) for end in self.ends]} if chosen else {}
+
+    def restore(self, within: dict[str, list[float]]) -> None:
+        name = self.measure.value = next((n for n in within if n in self._measures), _NO_MEASURE)
+        self._suggest(name, within.get(name))
+
+    def _suggest(self, name: str | None, ends: Sequence[float] | None = None) -> None:
+        chosen = self._measures.get(name or "")
+        self._unit.text = "%" * chosen.share + f" ({chosen.label})" if chosen else ""
+        for box, end in zip(self.ends, ends or (chosen and chosen.within) or (0, 1), strict=True):
+            box.value, box.disabled = round(end * _scale(chosen), 9), chosen is None
+
+
+def _scale(measure: Measure | None) -> int:
+    return 100 if measure and measure.share else 1
+
+
 class TunePanel(Experiment):
     kind = "tune"
 
@@ -69,6 +119,7 @@ class TunePanel(Experiment):
             "margin": _Range("Games are won by", "points on average", 0, 3),
             "comebacks": _Range("Comebacks in", "% of games", 20, 100),
         }
+        self.own = _OwnRange()
         self.vary = field(
             "What may change, such as: cards; turn_order; W9.points=0..2; actions_per_turn=2..4",
             text_box(placeholder="Default: whatever bears on the targets"),
@@ -77,7 +128,7 @@ class TunePanel(Experiment):
         self.depends_on(self.want_cards, self.effect, self.printed_too, self.want_fair, self.fair)
         for line in self.ranges.values():
             self.depends_on(line.wanted, *line.ends)
-        self.depends_on(self.vary)
+        self.depends_on(self.own.measure, *self.own.ends, self.vary)
         self.adopt = visible(button("Use this change", self._adopt, kind="primary"), False)
         self._verdict, self._details, self.chart = widgets.HTML(), widgets.HTML(), Chart()
         verdict = toolbar(self._verdict.add_class("pl-grow"), self.adopt).add_class("pl-tuned")
@@ -89,6 +140,7 @@ class TunePanel(Experiment):
         self.children = [
             *(line.add_class("pl-target") for line in targets),
             *self.ranges.values(),
+            self.own,
             self.vary,
             self.controls(self.trials),
             self.runner,
@@ -100,6 +152,7 @@ class TunePanel(Experiment):
             "no_flagged": self.want_cards.value,
             "fair_within": self.fair.value if self.want_fair.value else None,
             **{name: line.asked() for name, line in self.ranges.items()},
+            "within": self.own.asked(),
         }
         if not any(targets.values()):
             raise ProjectLError("Tick at least one target.")
@@ -123,6 +176,7 @@ class TunePanel(Experiment):
         self.effect.value = targets.get("card_effect") or self.effect.value
         for name, line in self.ranges.items():
             line.restore(targets.get(name))
+        self.own.restore(targets.get("within") or {})
         self.vary.value = vary if isinstance(vary, str) else "; ".join(vary)
         choose(self.trials, order.get("trials"))
         super().restore(order)
