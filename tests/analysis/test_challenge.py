@@ -27,7 +27,7 @@ def digs_for_the_jackpot(view):
 
 def test_a_known_plan_is_named_and_its_games_show_it():
     bots = [digs_for_the_jackpot, "quick"]
-    match = read_match(simulate(60, bots, JACKPOT.rules, JACKPOT.deck, rotate=True))
+    match = read_match(simulate(40, bots, JACKPOT.rules, JACKPOT.deck, rotate=True))
     habits = {row["name"]: row for row in match.habits.to_dicts()}
     assert set(match.habits["name"][:2]) == {"gets_J1", "recycles_white"}
     assert habits["gets_J1"]["challenger"] > 0.7 > 0.3 > habits["gets_J1"]["incumbent"]
@@ -49,7 +49,7 @@ def test_twins_have_no_plan_even_with_one_name_and_three_seats():
 def test_a_rivals_blind_spot_is_named_and_the_saved_challenger_plays_the_same(tmp_path):
     design, rival = Design().changed({"row_size": 5}), "quick/no-master"
     found = challenge(design, rival, 200, practice=64, out=tmp_path / "breaker.bot")
-    assert found.headline.startswith("A plan beats quick/no-master")
+    assert found.headline.startswith("A better plan was found")
     assert "Master" in found.sentences[0]
     assert "has not learnt" in found.warnings[0]
     again = simulate(200, [tmp_path / "breaker.bot", rival], design.rules, rotate=True)

@@ -128,10 +128,10 @@ def test_a_workspace_of_the_first_release_opens_with_its_designs_runs_and_jobs(w
 def test_a_stored_journal_opens_whole_even_without_its_design_files(workspace):
     shutil.copy(SAMPLES / "comments-3.sqlite", workspace.database)
     journal = projectl.journal(workspace.root)
-    first, second = journal.table().filter(author="Ada").to_dicts()
+    [first] = journal.table().filter(author="Ada").to_dicts()
     assert (first["name"], first["decision"], first["reason"]) == ("wide:v1", "rejected", "Slow.")
-    assert (second["parent"], second["changes"]) == ("wide:v1", ["row_size: 5 → 6"])
-    assert journal.design("wide:v2").rules.row_size == 6
+    second = journal.design("wide:v2")
+    assert (second.parent, second.rules.row_size) == ("wide:v1", 6)
     challenge, comparison = map(journal.open, journal.results("wide:v1"))
     assert comparison.metrics.filter(name="rounds")["b"].item() == first["rounds"]
     assert (challenge.against, challenge.dominant) == ("casual", True)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import polars as pl
 
-from projectl.analysis.learning import DOMINANT, FIRST_BOT
+from projectl.analysis.learning import DOMINANT
 from projectl.game.game import Game
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
@@ -121,10 +121,9 @@ class Challenge(Match, Shown):
         if self.win is None:
             stopped = "It was stopped before the challenger had played."
             return "The challenger is practising." if self.state == "playing" else stopped
-        if self.dominant:
-            return f"A plan beats {self.against}: the challenger {self.score}."
-        found = "Only a small edge was found" if self.ahead else "No better plan was found"
-        return f"{found}: the challenger {self.score}."
+        found = "Only a small edge" if self.ahead else "No better plan"
+        found = "A better plan" if self.dominant else found
+        return f"{found} was found: the challenger {self.score}."
 
     @property
     def effort(self) -> str:
@@ -147,15 +146,16 @@ class Challenge(Match, Shown):
             return ""
         return (
             f"By learning this design, {self.against} has found a plan of its own: it "
-            f"{self.learnt.score}. The bot {FIRST_BOT} knows only the printed game."
+            f"{self.learnt.score}."
         )
 
     def to_dict(self) -> dict[str, Any]:
         """What `projectl challenge --json` prints. It leaves the bot out."""
+        known = self.learnt.sentences[:2] if self.learnt else []
         plain = ("practice", "state", "unofficial", "warnings", "dominant", "effort")
         return {
             "format": FORMAT,
-            "verdict": " ".join([self.headline, *self.sentences[:2], self.already]).strip(),
+            "verdict": " ".join([self.already, *known, self.headline, *self.sentences[:2]]).strip(),
             **super().to_dict(),
             **{name: getattr(self, name) for name in plain},
             "learnt": self.learnt and self.learnt.to_dict(),
@@ -173,9 +173,9 @@ class Challenge(Match, Shown):
         )
 
     def __repr__(self) -> str:
-        lines = [*self.warnings, self.headline, *(f"  {one}" for one in self.sentences)]
-        lines += [self.effort, self.already]
+        lines = [*self.warnings, self.already]
         lines += [f"  {one}" for one in self.learnt.sentences] if self.learnt else []
+        lines += [self.headline, *(f"  {one}" for one in self.sentences), self.effort]
         return "\n".join(filter(None, lines))
 
 

@@ -50,11 +50,11 @@ class ChallengePanel(Experiment):
     def draw(self, result: dict[str, Any]) -> None:
         self.challenge = found = Challenge.from_dict(result)
         self.area.html = concat(
+            found.learnt and [headline_html(found.already), _plan(found.learnt, "learnt")],
             headline_html(found.headline, state=found.state),
             notices_html(found.warnings),
             _plan(found, "challenger"),
             found.effort and tag("p.pl-muted", found.effort),
-            found.learnt and [headline_html(found.already), _plan(found.learnt, "learnt")],
         )
 
     def _clicked(self, data: dict[str, str]) -> None:

@@ -12,7 +12,7 @@ from projectl.analysis.learning import LEARNS_FIRST
 from projectl.text.markup import concat, tag
 from projectl.widgets.design.verdict_tables import metrics_html, table_html
 from projectl.widgets.kit.inputs import ClickArea
-from projectl.widgets.kit.layout import Stack
+from projectl.widgets.kit.layout import Stack, visible
 from projectl.widgets.kit.styles import STATIC, use_styles
 
 
@@ -68,7 +68,9 @@ class ExampleViewer(Stack):
     def show(self, example: Example) -> None:
         from projectl.widgets.replay.viewer import Viewer
 
-        self.children = self.children or [Viewer(None)]
+        if not self.children:
+            self.children = [viewer := Viewer(None)]
+            visible(viewer.tools, False)  # what was written here would be kept nowhere
         self.children[0].show(example.game, example.step)
 
 

@@ -40,13 +40,16 @@ def metrics_html(comparison: Comparison) -> Markup:
         # While games come in, rows keep their places, so that the eye can follow each one.
         section = sections["" if comparison.state == "playing" else status]
         section.append(_side_by_side(rows, several) if several else _with_bars(rows[0]))
+    same = sections.pop("same") if sections["changed"] else []
     body = [
         [status and tag("tr.pl-section", tag("th", STATUS_TITLES[status], colspan=7)), rows]
         for status, rows in sections.items()
         if rows
     ]
     key = tag("p.pl-muted", _KEY, _COUNTS_KEY if several else _BARS_KEY)
-    return concat(table_html("pl-metrics", [tag("td"), head], body), key)
+    title = tag("summary", f"{STATUS_TITLES['same']}: {count(len(same), 'measure')}")
+    folded = same and tag("details", title, table_html("pl-metrics", [tag("td"), head], same))
+    return concat(table_html("pl-metrics", [tag("td"), head], body), folded, key)
 
 
 def table_html(style: str, head: object, body: object) -> Markup:
