@@ -177,6 +177,17 @@ def test_the_page_files_a_job_reopens_it_and_takes_a_decision(workspace):
     assert not again.lab.panel("compare").pane.stale
 
 
+def test_a_result_from_python_reopens_under_its_own_settings_or_is_marked(journal, workspace):
+    for bots in ("quick", "quick/no-draw"):
+        sweep(CLASSIC, "final_rounds=0,1", games=12, bots=bots, players=[3])
+    other, usual = (
+        shown(DesignPage, workspace, result=one.id).lab.panel("sweep")
+        for one in journal.results("classic")
+    )
+    assert (usual.games.value, usual.players.value, usual.bot.value) == (12, 3, "quick")
+    assert (usual.pane.stale, other.pane.stale) == (False, True)
+
+
 def test_the_command_lists_revises_and_decides(cli, tmp_path):
     here = ("--workspace", tmp_path / "team")
     assert cli("journal", *here).code == 2

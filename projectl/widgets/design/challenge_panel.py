@@ -7,7 +7,7 @@ from projectl.analysis.challenges.result import Challenge, Example, Match
 from projectl.text.markup import Markup, concat, tag
 from projectl.text.words import seat_name
 from projectl.widgets.design.editor import DesignEditor
-from projectl.widgets.design.experiment import Experiment, Order, choose, title_of
+from projectl.widgets.design.experiment import Experiment, title_of
 from projectl.widgets.design.verdict import headline_html, notices_html
 from projectl.widgets.kit.inputs import ClickArea
 from projectl.widgets.kit.job_view import JobView
@@ -42,10 +42,6 @@ class ChallengePanel(Experiment):
 
     def begin(self) -> None:
         self.launch(f"Challenge {title_of(self.editor.design)}", against=self.bot.value)
-
-    def restore(self, order: Order) -> None:
-        choose(self.bot, order.get("against"))
-        super().restore(order)
 
     def draw(self, result: dict[str, Any]) -> None:
         self.challenge = found = Challenge.from_dict(result)

@@ -114,10 +114,21 @@ class Experiment(Stack):
     def restore(self, order: Order) -> None:
         """Set the controls as they were for an earlier `order`, so that it can be given again."""
         counts = order.get("players") or 0
-        choose(self.players, tuple(counts) if isinstance(counts, list) else counts)
-        choose(self.bot, order.get("bots") or order.get("bot"))
-        choose(self.games, order.get("games"))
+        counts = (
+            counts if isinstance(counts, int) else counts[0] if len(counts) == 1 else (*counts,)
+        )
+        if (games := order.get("games")) and games not in dict(self.games.options).values():
+            self.games.options = [*self.games.options, (f"{games:,}", games)]
+        against = order.get("against")  # a bot in a challenge, and a design in a comparison
+        bot = against if isinstance(against, str) else order.get("bots") or order.get("bot")
+        shown = [choose(self.players, counts), choose(self.bot, bot), choose(self.games, games)]
         self.expect(order)
+        if not all(shown):
+            self.mark_as_asked_otherwise()
+
+    def mark_as_asked_otherwise(self) -> None:
+        """For an order from a command or a notebook, which the controls cannot show."""
+        self._asked_with = []
 
     def show(self, result: dict[str, Any]) -> None:
         self.draw(result)
@@ -169,10 +180,12 @@ class Experiment(Stack):
             self.pane.computed_from((subject, self._asked_with), label)
 
 
-def choose(menu: widgets.Dropdown, value: object) -> None:
-    """Select a value if the menu offers it."""
+def choose(menu: widgets.Dropdown, value: object) -> bool:
+    """Select a value, and say whether the menu offers it. None leaves the menu as it is."""
     with suppress(TraitError):
         menu.value = menu.value if value is None else value
+        return True
+    return False
 
 
 def title_of(design: Design) -> str:

@@ -180,6 +180,8 @@ class TunePanel(Experiment):
         self.vary.value = vary if isinstance(vary, str) else "; ".join(vary)
         choose(self.trials, order.get("trials"))
         super().restore(order)
+        if self.own.asked().keys() != (targets.get("within") or {}).keys():
+            self.mark_as_asked_otherwise()
 
     def expect(self, order: Order) -> None:
         super().expect(order)
