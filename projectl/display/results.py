@@ -105,11 +105,10 @@ def calibration(result: Calibration) -> Markup:
 
 def challenge(result: Challenge) -> Markup:
     return concat(
+        result.learnt and [title(result.already), bullets(result.learnt.sentences)],
         title(result.headline),
         warnings(result.warnings),
         bullets(result.sentences),
-        sentences(result.already),
-        bullets(result.learnt.sentences if result.learnt else ()),
         aside(result.effort),
     )
 

@@ -152,10 +152,11 @@ class Challenge(Match, Shown):
     def to_dict(self) -> dict[str, Any]:
         """What `projectl challenge --json` prints. It leaves the bot out."""
         known = self.learnt.sentences[:2] if self.learnt else []
+        told = [self.already, *known, self.headline, *self.warnings, *self.sentences[:2]]
         plain = ("practice", "state", "unofficial", "warnings", "dominant", "effort")
         return {
             "format": FORMAT,
-            "verdict": " ".join([self.already, *known, self.headline, *self.sentences[:2]]).strip(),
+            "verdict": " ".join(filter(None, told)),
             **super().to_dict(),
             **{name: getattr(self, name) for name in plain},
             "learnt": self.learnt and self.learnt.to_dict(),

@@ -120,7 +120,7 @@ def _readings(comparison: Json, contents: list[str]) -> Iterator[Reading]:
                 figure = Figure(row["label"], row["share"], row[side])
                 by_count.setdefault(players, {})[row["name"]] = figure
         for players, figures in by_count.items():
-            yield Reading(content, Basis(players, who), games, figures)
+            yield Reading(content, Basis(players, who), games // len(by_count), figures)
 
 
 def _summary(kind: str, stored: Json) -> str:

@@ -97,10 +97,10 @@ def stored_result(database: Connection, record_id: str) -> Json:
 
 
 def bases(database: Connection) -> list[Basis]:
-    """Those that cover the most designs come first."""
+    """Those that cover the most designs come first, and among those the smaller table."""
     rows = database.execute(
         "SELECT players, bots FROM readings GROUP BY players, bots"
-        " ORDER BY count(DISTINCT content) DESC, max(rowid) DESC"
+        " ORDER BY count(DISTINCT content) DESC, players, max(rowid) DESC"
     )
     return [Basis(*row) for row in rows]
 
