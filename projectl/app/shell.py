@@ -15,6 +15,7 @@ from projectl.app.warmup import warm_kernel
 from projectl.jobs.job import Job
 from projectl.model.errors import ProjectLError, explain, hide_from_viewers, suggestion
 from projectl.text.words import count
+from projectl.widgets.kit.inputs import Ticker, tickers_in
 from projectl.widgets.kit.job_view import JobView
 from projectl.widgets.kit.layout import Stack, button, dispose
 from projectl.widgets.kit.styles import use_styles
@@ -31,6 +32,7 @@ class Shell(Stack):
         self.session = session
         self.pages: dict[str, Page] = {}
         self._shown: Page | None = None
+        self._resting: dict[Page, list[Ticker]] = {}
         self._awaits_run = False
         self._stand_in: widgets.Widget | None = None
         self._left_at: dict[str, tuple[object, Params]] = {}
@@ -50,6 +52,9 @@ class Shell(Stack):
         try:
             if self._shown and self._shown is not self.pages.get(session.page):
                 left, self._shown = self._shown, None
+                self._resting[left] = tickers_in(left)
+                for ticker in self._resting[left]:
+                    ticker.off_page = True
                 left.hide()
             self._select_a_run()
             page = self._page(session.page)
@@ -58,6 +63,8 @@ class Shell(Stack):
                 self._awaits_run = True
             else:
                 self._shown = page
+                for ticker in self._resting.pop(page, ()):
+                    ticker.off_page = False
                 link = session.link
                 page.show(Params(session.params))
                 if session.page == link["page"]:  # or the page sent the viewer elsewhere

@@ -4,6 +4,7 @@ from projectl.app import shell
 from projectl.app.pages import Page
 from projectl.app.session import Session
 from projectl.app.worker import drain
+from projectl.widgets.kit.inputs import Ticker
 from projectl.workspace import starter
 from projectl.workspace.folder import Workspace
 from projectl.workspace.pins import Pin, add_pin
@@ -131,3 +132,15 @@ def test_the_team_tab_waits_until_the_team_has_made_something(frame):
     add_pin(frame.session.workspace, Pin(title="Lengths", sql="SELECT 1"))
     frame._poll()
     assert frame._bar.team_has_pages
+
+
+def test_a_late_tick_of_a_page_that_was_left_changes_nothing(frame):
+    add_run(frame, "a")
+    session = frame.session
+    session.go("journal")
+    ticker = Ticker(1, lambda: session.remember(version="v2"))
+    content(frame).children = (ticker,)
+    for page, params in (("design", {}), ("journal", {"version": "v2"})):
+        session.go(page)
+        ticker._on_tick()
+        assert session.params == params

@@ -90,13 +90,19 @@ class Ticker(Component):
     def __init__(self, seconds: float, on_tick: Callable[[], object], running: bool = True) -> None:
         super().__init__(seconds=seconds, running=running, layout={"display": "none"})
         self._tick = on_tick
+        self.off_page = False  # a tick may still be on its way when its page is left
 
     def _on_tick(self) -> None:
         try:
-            if self.running:
+            if self.running and not self.off_page:
                 self._tick()
         except Exception:
             self.running = False  # or the same error would come back at every tick
             raise
         finally:
             self.send("ready")
+
+
+def tickers_in(widget: object) -> list[Ticker]:
+    within = [one for child in getattr(widget, "children", ()) for one in tickers_in(child)]
+    return [widget] if isinstance(widget, Ticker) else within
