@@ -9,7 +9,7 @@ from projectl.app.server.lab import FOLDER
 from projectl.cli.common import out
 from projectl.cli.dashboard import DEFAULT_WORKSPACE, WorkspaceOption
 from projectl.workspace.folder import Workspace
-from projectl.workspace.published import publish
+from projectl.workspace.published import page_name, publish
 
 
 def command(
@@ -26,7 +26,7 @@ def command(
     """
     opened = Workspace(workspace)
     if remove:
-        opened.pages.delete(remove)
+        opened.pages.delete(page_name(opened, remove))
         out.print(f"Took down {remove}.")
     if notebook:
         inside = opened.root / FOLDER / notebook

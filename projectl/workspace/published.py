@@ -42,12 +42,17 @@ class PublishedPage(Document):
 def publish(workspace: Workspace, notebook: Path, title: str = "") -> str:
     """Add a page, or replace the one of that title, and return its name."""
     page = PublishedPage(cells=_read_cells(notebook))
-    name = safe_name(title or notebook.stem.replace("_", " "))
-    name = next((old for old in workspace.pages.names() if old.casefold() == name.casefold()), name)
+    name = page_name(workspace, title or notebook.stem.replace("_", " "))
     with workspace.pages.editing(name) as path:
         path.parent.mkdir(exist_ok=True)
         write_whole(path, page.to_text())
     return name
+
+
+def page_name(workspace: Workspace, title: str) -> str:
+    """A title without what a file's name cannot hold, in the letter case of a page that has it."""
+    name = safe_name(title)
+    return next((old for old in workspace.pages.names() if old.casefold() == name.casefold()), name)
 
 
 def _read_cells(path: Path) -> list[Cell]:

@@ -301,5 +301,4 @@ def test_viewers_who_arrive_together_make_each_block_once(run, tmp_path, monkeyp
         assert all(
             viewers.map(GameIndex.build, [GameIndex(open_run(tmp_path / "run")) for _ in range(3)])
         )
-    *stored, last = sorted(set(made), key=min)
-    assert stored and sorted(made, key=min) == [*stored, last, last, last]
+    assert len(made) == len(set(made)) == 3

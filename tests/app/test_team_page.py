@@ -150,7 +150,7 @@ def test_a_page_gets_the_run_and_keeps_its_error_to_itself(workspace, cli, monke
     monkeypatch.setattr(published, "run_isolated", None)
     assert shown(visit(workspace, "b", notebook="game lengths")) == outputs
     assert cli("publish", "--workspace", workspace.root).out.split("\n")[0] == "game lengths"
-    cli("publish", "--remove", "game lengths", "--workspace", workspace.root)
+    cli("publish", "--remove", "Game lengths?", "--workspace", workspace.root)
     gone = visit(workspace, notebook="game lengths")._body.children[0]
     assert "no page 'game lengths'" in gone.children[1].text
 

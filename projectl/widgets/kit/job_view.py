@@ -97,6 +97,7 @@ class JobView(Stack):
 
     def _draw(self, job: Job) -> None:
         self.bar.value = job.done / max(job.total, 1)
-        self.caption.text = f"{job.title}: {job.status}"
+        uncounted = self._source is self._threads and job.state == "running" and not job.total
+        self.caption.text = f"{job.title}…" if uncounted else f"{job.title}: {job.status}"
         self.layout.display = self._line.layout.display = None
         self.notice.clear()
