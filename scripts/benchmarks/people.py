@@ -40,7 +40,8 @@ def scores_and_speed(games: int) -> None:
                 f"{games / seconds:,.0f} games a CPU-second"
             )
     for rival in ("random", "quick"):
-        print(timed(arena, bots=["casual", rival], games=games // 10, **options)[0])
+        contest = timed(arena, bots=["casual", rival], games=games // 10, **options)[0]
+        print(contest.standings.select("bot", "games", "win", "low", "high", "score"))
 
 
 def as_score_sheet(run: Run) -> Run:
