@@ -25,6 +25,7 @@ ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 SMALL = {"games": 20, "stronger_games": 2, "size": 0.0005, "effort": 0.05, "trials": 2, "deals": 2}
 SEARCHED_GAMES = 2
+LEAST = {"calibrate": {"games": 500}}
 NOT_RUN = re.compile(r"^projectl (dashboard|lab|bench)\b|--scheduler| ID\b")
 OWN_CARDS = """id,deck,points,reward,shape,ability,expansion
 X1,white,1,2,##/#.,on complete: +2 points,tides
@@ -80,7 +81,7 @@ def reader(readers_files, tmp_path, monkeypatch):
 
 
 def with_few_games(function):
-    signature = inspect.signature(function)
+    signature, small = inspect.signature(function), SMALL | LEAST.get(function.__name__, {})
 
     @wraps(function)
     def call(*args, **kwargs):
@@ -88,9 +89,9 @@ def with_few_games(function):
         for name in SMALL.keys() & signature.parameters.keys():
             asked = given.arguments.get(name)
             if isinstance(asked, int | float):
-                given.arguments[name] = min(asked, SMALL[name])
+                given.arguments[name] = min(asked, small[name])
             elif asked is None or isinstance(asked, str):
-                given.arguments[name] = SMALL[name]
+                given.arguments[name] = small[name]
         return function(*given.args, **given.kwargs)
 
     return call
@@ -103,7 +104,7 @@ def run_command(line, cli):
     if NOT_RUN.search(line):
         command.make_context(name, words)
         return
-    small = {**SMALL, "games": SEARCHED_GAMES} if "search" in line else SMALL
+    small = {**SMALL, "games": SEARCHED_GAMES} if "search" in line else SMALL | LEAST.get(name, {})
     on_runs = name == "compare" and "runs/" in line
     for option in command.params:
         if option.name in small and not on_runs:
@@ -132,7 +133,9 @@ def test_a_pages_examples_work(page, reader, cli):
             elif language == "sql":
                 analysis.query(projectl.open_run("sample"), example)
             elif language == "plg":
-                projectl.Game.from_text(example)
+                projectl.Game.from_text(example).write(
+                    "friday.plg" if "Friday" in example else "other.plg"
+                )
             else:
                 run_command(example, cli)
         except BaseException as error:
