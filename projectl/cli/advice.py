@@ -46,7 +46,7 @@ def command(
         (
             row["opening"],
             estimate(row["win"], row["low"], row["high"]),
-            estimate(row["change"], row["change_low"], row["change_high"], "+.1%"),
+            found.against_the_usual(row),
             number(row["casual_change"], "+.1%"),
             number(row["chosen"], ".0%"),
         )

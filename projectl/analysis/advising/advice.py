@@ -28,7 +28,7 @@ from projectl.text.words import count, listed, seat_name
 MAX_DEALS = 100_000
 CASUAL, STRONG = "casual", "search:16"
 MATCH_GAMES_PER_DEAL = 4
-HABITS_TOLD = 5
+HABITS_TOLD, CLOSE_NAMED = 5, 3
 STOPPED = "The advice was stopped before it was ready."
 
 
@@ -53,6 +53,8 @@ class Advice(Shown):
         close = [_quoted(row) for row in others if not row["behind"]]
         said = [f"The best opening found for the {seat_name(self.seat)} is {_quoted(best)}."]
         said[0] += f" It wins {wins}."
+        if len(close) > CLOSE_NAMED:
+            close = [f"{len(close)} of the others"]
         said += [f"These games cannot tell it from {listed(close, 'or')}."] * bool(close)
         usual = max([best, *others], key=lambda row: row["chosen"])
         if usual["behind"]:
@@ -65,11 +67,17 @@ class Advice(Shown):
             said.append(f"Among casual players, {_quoted(casual)} does better.")
         return said
 
+    def against_the_usual(self, row: dict[str, Any]) -> str:
+        """A row's `change` in points, with its interval."""
+        change = row["change"], row["change_low"], row["change_high"]
+        usual = row["chosen"] == self.openings["chosen"].max() and not any(change)
+        return "the usual opening" if usual else estimate(*change, "+.1%")
+
     @property
     def habit_sentences(self) -> list[str]:
         told = self.habits.filter("clear", pl.col("holds").fill_null(True)).head(HABITS_TOLD)
         none = f"No habit clearly separates {self.strong} from {self.weak} in these games."
-        return [f"Strong play {words}." for words in told["sentence"]] or [none]
+        return [f"Strong play {words} for weak play." for words in told["sentence"]] or [none]
 
     @property
     def sentences(self) -> list[str]:

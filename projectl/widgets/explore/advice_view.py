@@ -80,7 +80,7 @@ class AdviceView(Stack):
             {
                 **row,
                 "wins": estimate(row["win"], row["low"], row["high"]),
-                "gain": estimate(row["change"], row["change_low"], row["change_high"], "+.1%"),
+                "gain": found.against_the_usual(row),
             }
             for row in found.openings.to_dicts()
         ]
