@@ -127,6 +127,7 @@ class Viewer:
         """The game that holds this viewer's note, and then back again."""
         self.annotate()
         self.press("Save")
+        settle(self.tab)
         self.tab.get_by_role("button", name="Delete game").dblclick()
         self.press("Delete for everyone?")
         self.press("Undo", self.tab.locator(".pl-toast", has_text="game").last)
@@ -160,7 +161,8 @@ class Viewer:
     def pin(self):
         self.query()
         self.press("Pin for the team")
-        title = self.type_in(self.tab.locator("dialog input")).strip()
+        title = next(self.world.words)
+        self.tab.locator("dialog input").fill(title)
         self.world.pins[title] = QUERIES[link_of(self.tab)["sql"]]
         self.press("Pin", self.tab.locator("dialog"))
         self.check()
@@ -254,11 +256,10 @@ class Viewer:
                 assert int(cell) == QUERIES[link["sql"]] * len(run.games)
 
     def check_pins(self, run):
-        for title in self.tab.locator(".pl-heading").all_inner_texts():
-            if rows := self.world.pins.get(title):
-                pin = self.tab.locator(".pl-panel", has_text=title)
-                expect(pin).to_contain_text(f"{run.name}, {len(run.games)} games")
-                expect(pin.get_by_role("cell")).to_have_text(str(rows * len(run.games)))
+        for title, rows in self.world.pins.items():
+            pin = self.tab.locator(".pl-panel", has_text=title)
+            expect(pin).to_contain_text(f"{run.name}, {len(run.games)} games")
+            expect(pin.get_by_role("cell")).to_have_text(str(rows * len(run.games)))
 
     def check_that_nothing_is_lost(self):
         for about, run_id in [subject for subject, text in self.drafts.items() if text]:
