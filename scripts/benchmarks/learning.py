@@ -10,11 +10,10 @@ from functools import cache
 
 import polars as pl
 
-from projectl import Rules, simulate
+from projectl import Rules, challenge, simulate
 from projectl.bots import Bot, bot, train_challenger
 from projectl.bots.spec import spec_named
-from projectl.bots.training.adapting import Training
-from projectl.kernel.steps import Step
+from projectl.bots.training.adapting import Training, usual_budget
 from projectl.model.setup import Setup, set_up
 from scripts.benchmarks.designs import changed_rules, drawn_at_random, with_card
 from scripts.benchmarks.released import against_release, refit_against_release, refitted
@@ -64,16 +63,16 @@ def challengers() -> None:
 
 
 def exploits() -> None:
+    """The challengers have a quarter of their usual practice."""
     planted = {name: set_up(2, Rules(house_rules=rule)) for name, rule in PLANTED.items()}
     for name, setup in ({"J1": J1} | planted).items():
-        challenger = train_challenger(setup, "quick", workers=1, progress=False)
-        played, usual = match(setup, challenger, "quick"), match(setup, "quick")
-        print(f"{name}: a challenger wins {played.win:.1%} against quick")
-        for kind in (Step.RECYCLE, Step.GAIN, Step.TAKE):
-            now, before = played.per_game(kind), usual.per_game(kind)
-            print(f"  {kind.name}: {now:.1f} a game at the table, from {before:.1f}")
+        design = {"rules": setup.rules, "deck": setup.deck, "practice": usual_budget()}
+        found = challenge(against="quick", games=GAMES, **design, workers=1, progress=False)
+        print(f"{name}: {found!r}", flush=True)
         if setup is J1:
-            print("  against the released quick:", against_release(challenger, "quick", J1, GAMES))
+            print(
+                "Against the released quick:", against_release(found.challenger, "quick", J1, GAMES)
+            )
 
 
 def dud() -> None:
