@@ -69,7 +69,11 @@ def test_win_chances_match_outcomes_for_the_mover_and_the_waiting_seat():
     found = forecasts(Match(["quick"], 6000))
     assert len(found.tenths(0)) == len(found.tenths(1)) == 10
     assert max(found.largest_gap(0), found.largest_gap(1)) < 0.06
-    assert abs(found.changes.mean()) < 0.02
+
+
+def test_a_turn_of_good_play_leaves_the_movers_chance_as_it_was():
+    # The value network expects search's moves, so quick's own turns do lose a little.
+    assert abs(forecasts(Match(["search:2"], 400)).changes.mean()) < 0.02
 
 
 def test_a_rivals_pieces_count_in_what_a_card_on_offer_is_worth():
