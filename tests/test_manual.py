@@ -61,7 +61,7 @@ def readers_files(tmp_path_factory):
     (folder / "plays.csv").write_text(f"Ada,Ben\n{rows}")
     (folder / "own.csv").write_text(OWN_CARDS)
     own = projectl.Deck.base().add(*projectl.Deck.read(folder / "own.csv"))
-    for name in ("mine.csv", "my-cards.csv", "my-cards.xlsx"):
+    for name in ("mine.csv", "my-cards.csv"):
         own.write(folder / name)
     (folder / "mybot.py").write_text("def play(view):\n    return view.legal_moves()[-1]\n")
     write_notebook(folder / "masters.ipynb", "1 + 1")
