@@ -18,7 +18,8 @@ function initialize({ model }) {
       button.onclick = () => model.send({ undo });
     }
     const least = undo !== null ? 15000 : tone === "error" ? 6000 : 2500;
-    setTimeout(() => toast.remove(), least + 40 * message.length);
+    const leave = () => (toast.matches(":hover, :focus-within") ? setTimeout(leave, 1000) : toast.remove());
+    setTimeout(leave, least + 40 * message.length);
   });
 }
 
