@@ -23,7 +23,7 @@ GAMES = 2000
 J1, X9 = with_card("J1", 8, "1", "##"), with_card("X9", 2, "none", "####")
 PLANTED = {
     "hoarding": "at scoring: +2 points per level 1 piece",
-    "empty hands": "each turn if unfinished card = 0: +2 points",
+    "empty hands": "each turn if unfinished card = 0: +4 points",
 }
 
 
