@@ -12,24 +12,13 @@ REVISED = Design.preset("revised")
 JACKPOT = REVISED.replace(
     deck=REVISED.deck.add(Card(id="J1", deck="white", points=20, reward="1", shape="##"))
 )
-QUICK = projectl.bot("quick", seed=0)
 
 
-def digs_for_the_jackpot(view):
-    if view.round <= 4 and not any(str(move) == "take J1" for move in view.moves):
-        moves, can_follow = list(map(str, view.legal_moves())), view.snapshot().actions_left > 1
-        digging = [text for text in moves if text.startswith("recycle W") and can_follow]
-        for text in ("take J1", *digging):
-            if text in moves:
-                return text
-    return QUICK.choose(view)
-
-
-def test_a_known_plan_is_named_and_its_games_show_it():
-    bots = [digs_for_the_jackpot, "quick"]
-    match = read_match(simulate(40, bots, JACKPOT.rules, JACKPOT.deck, rotate=True))
+def test_a_planted_card_is_found_and_named_and_its_games_show_it():
+    match = challenge(JACKPOT, "quick", 400, practice=3_000)
+    assert match.dominant
     habits = {row["name"]: row for row in match.habits.to_dicts()}
-    assert set(match.habits["name"][:2]) == {"gets_J1", "recycles_white"}
+    assert {"gets_J1", "recycles_white"} <= set(match.habits["name"][:3])
     assert habits["gets_J1"]["challenger"] > 0.7 > 0.3 > habits["gets_J1"]["incumbent"]
     assert habits["recycles_white"]["sentence"].startswith("It recycles white ")
     shown = {one.habit: one for one in match.examples}
@@ -63,7 +52,8 @@ def test_finding_nothing_says_how_hard_it_looked_and_keeps_the_games(tmp_path):
     options = {"players": 3, "practice": 64, "run": tmp_path / "run"}
     found = challenge(games=100, **options, progress=lambda *now: readings.append(now))
     assert found.headline.startswith("No better plan was found")
-    assert "practised for 64 games against adapted" in found.effort
+    assert 32 < found.practice < 128  # a long game counts as more than one
+    assert f"practised for {found.practice} games against adapted" in found.effort
     assert projectl.open_run(tmp_path / "run").bots == ("challenger", "adapted", "adapted")
     assert readings == sorted(readings)
     assert readings[-1][0] == readings[-1][1]
@@ -83,7 +73,7 @@ def test_a_stopped_challenge_claims_and_writes_nothing(tmp_path):
     ("options", "cause"),
     [
         ({"design": Design().changed({"solo": "normal"})}, "needs a rival"),
-        ({"against": digs_for_the_jackpot}, "Python code"),
+        ({"against": lambda view: view.legal_moves()[0]}, "Python code"),
         ({"out": "plan.txt"}, "ends in .bot"),
         ({"out": "nowhere/plan.bot"}, "no folder"),
         ({"practice": 0}, "practice should be"),
