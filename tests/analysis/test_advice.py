@@ -24,10 +24,11 @@ def test_an_opening_is_played_with_just_its_actions():
 
 
 def test_the_best_opening_is_found_although_nobody_in_the_run_plays_it():
-    """In a one-round game only finishing two tiny cards wins, and this run never uses Master."""
+    """The rival always scores 3, so only finishing two tiny cards wins, and that needs Master."""
     tiny = [card(f"X{number}", "#", points=2) for number in range(12)]
     deck = Deck([*tiny, *(face for face in Deck.base().cards if face.deck == "black")])
-    rules = Rules(round_limit=1, touch_cost=9, start_pieces=["1", "1"])
+    rival = {"seat_bonus": [0, 3], "house_rules": "each turn if later seat: -2 actions"}
+    rules = Rules(round_limit=1, touch_cost=9, start_pieces=["1", "1"], **rival)
     run = simulate(50, "quick/no-master", rules, deck)
     found = advice(run, deals=4, workers=1)
     best = found.openings.row(0, named=True)

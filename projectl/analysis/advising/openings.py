@@ -18,7 +18,7 @@ from projectl.model.setup import Setup
 from projectl.runs.store.run import Run
 
 COMMONEST, TRIED = 6, 9  # the others are those that look best on a few deals
-SCREENING_DEALS, GAMES_PER_DEAL = 4, 40
+SCREENING_DEALS, SCREENING_GAMES, GAMES_PER_DEAL = 4, 8, 40
 LEAST_POSSIBLE = 0.5  # an opening that fewer deals allow is no advice
 
 
@@ -52,7 +52,7 @@ def play_openings(
 
     openings = [opening_of(text.split(", ")) for text in chosen[:COMMONEST]]
     screening = [first_turn(deals + deal) for deal in range(SCREENING_DEALS)]
-    others = _promising(screening, imaginable(setup.rules.actions_per_turn))
+    others = _promising(screening, imaginable(setup.rules.actions_per_turn), bots[0])
     openings = list(dict.fromkeys([*openings, *others]))[:TRIED]
 
     def play(deal: int) -> list[tuple[int, str, int, float]]:
@@ -102,10 +102,16 @@ def ranked(played: pl.DataFrame) -> pl.DataFrame:
     return table.join(behind, on="opening", how="left", maintain_order="left")
 
 
-def _promising(turns: Sequence[FirstTurn], openings: Sequence[Opening]) -> list[Opening]:
+def _promising(turns: Sequence[FirstTurn], openings: Sequence[Opening], bot: Bot) -> list[Opening]:
+    """The value network is steady, and a few games see what it has not learnt. Both count."""
+
+    def gain(turn: FirstTurn, game: Game) -> float:
+        won = play_on(game, [bot], SCREENING_GAMES).wins[:, turn.start.seat].mean()
+        return (turn.worth(game) + won) / 2 - turn.worth(turn.start)
+
     worth = {}
     for opening in openings:
         ends = [(turn, game) for turn in turns if (game := turn.after(opening))]
         if len(ends) >= LEAST_POSSIBLE * len(turns):
-            worth[opening] = fmean(turn.worth(game) - turn.worth(turn.start) for turn, game in ends)
+            worth[opening] = fmean(gain(*end) for end in ends)
     return sorted(worth, key=lambda opening: -worth[opening])
