@@ -80,7 +80,7 @@ def test_saved_queries_are_kept_with_the_report_and_a_broken_one_is_a_caveat(run
         with pytest.raises(ProjectLError, match="already a measure"):
             save_measure(workspace, sql_measure(name, "Again", LATE_SQL))
     (tmp_path / "measures" / "late.json").write_text("[")
-    with pytest.raises(ProjectLError, match=r"measures/late\.json is damaged"):
+    with pytest.raises(ProjectLError, match=r"measures/late\.json, line 1: .* damaged"):
         saved_measures(tmp_path)
 
 
