@@ -26,16 +26,16 @@ IDLE_SECONDS = 6  # a designer's pause, in which the server readies its next wor
 
 
 def edit_to_verdict(folder):
-    simulate(GAMES, out=folder / "runs" / "baseline", progress=False)
+    # Its seed decides the trainings, and a new one finds none of them in the cache.
+    seed = random.randrange(10**6)
+    simulate(GAMES, seed=seed, out=folder / "runs" / "baseline", progress=False)
     with serving(folder, "--preheat", "0") as server, chromium() as browser:
         tab = browser.new_page()
         tab.set_default_timeout(120_000)
         tab.goto(f"{server.url}?page=design&card=W9")
         settle(tab)
         tab.get_by_label("Games").select_option(f"{GAMES:,}")
-        for points, label in (("3", "with the baseline stored"), ("4", "playing both designs")):
-            if points == "4":
-                tab.get_by_label("against", exact=True).select_option("revised")
+        for points, label in (("3", "learning both designs"), ("4", "with the baseline learnt")):
             time.sleep(IDLE_SECONDS)
             began = time.perf_counter()
             tab.get_by_label("Points", exact=True).fill(points)
@@ -46,7 +46,7 @@ def edit_to_verdict(folder):
             tab.wait_for_selector(".pl-verdict[data-state=complete]")
             print(
                 f"Edit to verdict on {GAMES:,} paired games, {label}: "
-                f"{time.perf_counter() - began:.1f} s (first intervals after {first:.1f} s)"
+                f"{time.perf_counter() - began:.1f} s (provisional after {first:.1f} s)"
             )
 
 
