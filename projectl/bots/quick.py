@@ -2,7 +2,7 @@
 
 from projectl.bots.config import ActionClass, BotConfig
 from projectl.bots.feature_names import OTHER
-from projectl.bots.features.abilities import look_ahead
+from projectl.bots.features.abilities import look_ahead, urge_to_end
 from projectl.bots.features.context import describe_turn, next_rival
 from projectl.bots.features.options import add_option, allows
 from projectl.bots.features.placing import compose, list_placings, placeable_pieces, placing_step
@@ -144,6 +144,8 @@ def add_leanings(
     for index in range(scratch.n_options):
         option = scratch.options[index]
         option.score += config.leaning[option.action_class] + noise * jitter(scratch)
+        if scratch.sees_abilities and option.family == Family.TAKING:
+            option.score += urge_to_end(option)
         if option.action_class == ActionClass.PLACE:
             option.score += impatience
             option.score_in_master += noise * (jitter(scratch) - jitter(scratch)) / 2

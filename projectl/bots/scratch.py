@@ -101,7 +101,6 @@ DECK_FACTS = record(
 
 # What a seat's pile and the house rules have yet to give it, and would for one thing more.
 OUTLOOK = record(
-    lead=REAL,
     pile=REAL,
     per_card=(REAL, 2),
     per_piece=(REAL, N_SHAPES),

@@ -17,7 +17,7 @@ from projectl.analysis import report
 from projectl.bots.batch import play_batch
 from projectl.model.setup import set_up
 from scripts.benchmarks.released import SEED, release
-from tests.ability_designs import OUTCOMES, OVERPOWERED, TEN_CARDS_AND_TWO_RULES, on_some_cards
+from tests.ability_designs import OUTCOMES, OVERPOWERED, TEN_CARDS_AND_TWO_RULES
 
 TIMED_GAMES, TRIES = 5_000, 9
 
@@ -78,14 +78,16 @@ def speed() -> None:
 
 
 def outcomes() -> None:
-    plentiful = {
-        "a second Master": on_some_cards("each turn: +1 master"),
-        "a fifth slot": on_some_cards("on complete: +1 slot"),
-    }
-    for outcome, design in {"no ability": Design(), **OUTCOMES, **plentiful}.items():
+    for outcome, design in {**OUTCOMES, "no ability": Design()}.items():
         for name in ("quick", "adapted"):
             pair = [name, f"{name}/blind"]
-            contest = arena(pair, 4000, design=design, seed=SEED, progress=False)
+            contest = arena(
+                pair,
+                12_000 if outcome == "end" else 4_000,
+                design=design,
+                seed=SEED,
+                progress=False,
+            )
             row = contest.standings.filter(bot=name).row(0, named=True)
             print(
                 f"{outcome}: {name} wins {row['win']:.1%} ({row['low']:.1%}-{row['high']:.1%}) "
@@ -96,10 +98,9 @@ def outcomes() -> None:
 
 def overpowered() -> None:
     for title, design in (("with its ability", OVERPOWERED), ("without", Design())):
-        for name in ("quick", "adapted", "casual"):
-            run = simulate(20_000, name, design=design, seed=SEED, progress=False)
-            found = [one.text for one in report(run).findings() if one.key == "W12:strong"]
-            print(f"W12 {title}, {name}: {found[0] if found else 'not flagged as strong'}")
+        run = simulate(20_000, "adapted", design=design, seed=SEED, progress=False)
+        found = [one.text for one in report(run).findings() if one.key == "W12:strong"]
+        print(f"W12 {title}: {found[0] if found else 'not flagged as strong'}", flush=True)
 
 
 SECTIONS = {section.__name__: section for section in (kernel, speed, outcomes, overpowered)}

@@ -20,6 +20,7 @@ def test_write_an_ability_compare_it_and_watch_it_fire(visit, workspace):
     expect(tab.locator(".pl-changes")).to_contain_text(f"W9: ability none → {written}")
     expect(tab.locator(".pl-face svg")).to_contain_text("action")
 
+    tab.get_by_label("Bots").select_option("quick")
     tab.get_by_label("Games").select_option("500")
     tab.get_by_role("button", name="Compare", exact=True).click()
     expect(tab.locator("[data-state=complete]")).to_be_visible()

@@ -5,9 +5,10 @@ Call `look_ahead` for a position first, and the rest only if `scratch.sees_abili
 
 from typing import Any
 
+from projectl.bots.feature_names import ABILITY, TAKING
 from projectl.bots.features.forecast import forecast
-from projectl.bots.scratch import AT_ONCE, Scratch
-from projectl.bots.simd import count_bits
+from projectl.bots.scratch import AT_ONCE, Option, Scratch
+from projectl.bots.simd import count_bits, named
 from projectl.kernel.geometry import N_SHAPES
 from projectl.kernel.jit import compiled
 from projectl.kernel.puzzles import LASTING
@@ -27,6 +28,8 @@ from projectl.model.abilities.terms import Effect, Moment
 OPENING_ROUNDS, ROUNDS_PER_DRAW = 4, 0.6
 CELLS_PER_PIECE, ROUNDS_PER_PIECE = 3.4, 0.4
 ANY_MOMENT = 1 << Moment.TAKE | 1 << Moment.COMPLETE | LASTING
+CLEAR_GAIN, LOG_ODDS_A_POINT = 2.0, 80.0
+AT_ONCE_SIZE = (ABILITY.metadata or {})["at_once"]
 
 
 @compiled
@@ -36,10 +39,7 @@ def look_ahead(scratch: Scratch, table: State, rules: CompiledRules) -> None:
         return
     scratch.rounds_to_come = _rounds_to_come(table, rules)
     for seat in range(rules.players):
-        outlook, best = scratch.outlooks[seat], table.opponent_points if rules.solo else -(1 << 30)
-        for rival in range(rules.players):
-            best = max(best, table.players[rival].points) if rival != seat else best
-        outlook.lead = table.players[seat].points - best
+        outlook = scratch.outlooks[seat]
         outlook.pile = outlook.per_card[WHITE] = outlook.per_card[BLACK] = 0
         for shape in range(N_SHAPES):
             outlook.per_piece[shape] = outlook.per_shape[shape] = 0
@@ -118,3 +118,14 @@ def describe_abilities(
     out.piece_levels = gives[Effect.GAIN.value]
     out.ends_game = gives[Effect.END.value]
     return (rules.cards[card].points + worth) * per_point
+
+
+@compiled
+def urge_to_end(taking: Option) -> float:
+    """What to add to the score of a Take that ends the game, once its features are scaled.
+
+    Learning does not find this by itself: such a card is worth taking only at rare moments.
+    """
+    ability = named(taking.features, TAKING).ability
+    gain = ability.at_once * AT_ONCE_SIZE - CLEAR_GAIN
+    return LOG_ODDS_A_POINT * gain if ability.ends_game > 0 and gain > 0 else 0.0

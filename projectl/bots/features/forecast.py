@@ -15,6 +15,7 @@ from projectl.kernel.geometry import GHOST_LEVEL, LEVEL, N_BASE_SHAPES, N_SHAPES
 from projectl.kernel.jit import compiled
 from projectl.kernel.reserve import in_stock
 from projectl.kernel.state import BLACK, NONE, TEST, WHITE, CompiledRules, State
+from projectl.kernel.turns import place_in_round
 from projectl.model.abilities.terms import Count, Effect, Moment
 
 # The least and the most that each count is likely to grow in a round. Pieces are of all shapes.
@@ -37,7 +38,9 @@ FIRST_MASTER, FURTHER_MASTER = 0.8, 0.08
 # These are for each round that is left. Slots are worth less and less, and little from the fifth.
 PIECE_LEVEL, FOURTH_SLOT, FIFTH_SLOT = 0.05, 0.17, 0.01
 MOST_USED = 8  # more actions, Masters or slots at once are of no further use
-DECIDED = 6.0  # a lead at which ending the game is as good as it gets
+DECIDED = 6.0  # the most that ending the game can be worth
+POINTS_A_TURN = 2.0
+PENDING = (0.2, 0.5)  # of unfinished puzzles' points will be scored, without a final round or with
 
 
 @compiled
@@ -79,7 +82,8 @@ def forecast(
                 given = min(times, 1.0) * each if effect == Effect.END else times * each
                 scratch.gives[effect] += given
                 scratch.gives[AT_ONCE] += given * price * (moment == lowest_bit(moments))
-                worth += given * price
+                # Told as points, an ending makes `quick` play worse: see `urge_to_end`.
+                worth += given * price * (effect != Effect.END)
                 if card == NONE:
                     _note_margin(scratch.outlooks[seat], phrase, times * amount * price)
         if number + 1 == phrase.next_clause:
@@ -138,10 +142,31 @@ def _priced(
             amount = max(amount, LEVEL[shape] * (offer >> shape & 1))
     elif effect == Effect.END:
         # An end that is on its way whatever the seat does is no gain or loss to it.
-        lead = scratch.outlooks[seat].lead * scratch.deck.per_point
         amount = 0.0 if card == NONE or table.triggered else 1.0
-        price = max(-DECIDED, min(lead, DECIDED)) * min(left, 3.0) / 15
+        price = _worth_of_ending(scratch, table, rules, seat, left) if amount else 0.0
     return amount, price / scratch.deck.per_point
+
+
+@compiled
+def _worth_of_ending(
+    scratch: Scratch, table: State, rules: CompiledRules, seat: int, left: float
+) -> float:
+    """A lead counts for more, for better or worse, the less time there is to overturn it."""
+    own, best = 0.0, table.opponent_points * scratch.deck.per_point if rules.solo else -1e9
+    mover, pending = place_in_round(table, rules, table.seat), PENDING[int(rules.final_rounds > 0)]
+    for other in range(rules.players):
+        player, place = table.players[other], place_in_round(table, rules, other)
+        points = float(player.points)
+        for slot in range(rules.puzzle_slots):
+            card = player.puzzles[slot].card
+            points += pending * rules.cards[card].points if card != NONE else 0.0
+        # As things will stand when everyone has played this round.
+        turn = (table.actions_left - 1) / rules.actions_per_turn if place == mover else 1.0
+        pace = min(table.round_number / 3, POINTS_A_TURN) * (place >= mover)
+        points = points * scratch.deck.per_point + pace * turn
+        own, best = (points, best) if other == seat else (own, max(best, points))
+    haste = np.sqrt((max(left, rules.final_rounds) + 0.5) / (rules.final_rounds + 0.5)) - 1
+    return max(-DECIDED, min((own - best) * haste, DECIDED))
 
 
 @compiled
