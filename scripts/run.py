@@ -44,7 +44,12 @@ NEEDS = (
 )
 # A build from source would need compilers, and fail only after minutes.
 PINNED_WHEELS = ("-c", "constraints.txt", "--only-binary", ":all:")
-IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup")
+IN_PARALLEL = (
+    "--numprocesses=auto",
+    "--maxprocesses=4",
+    "--dist=loadgroup",
+    "--no-loadscope-reorder",
+)
 # uv does not read pip's settings, so a company's package index would otherwise be passed over.
 PIP_SETTINGS = {"index-url": "UV_DEFAULT_INDEX", "cert": "SSL_CERT_FILE"}
 

@@ -11,13 +11,20 @@ os.environ["PROJECTL_JOURNAL"] = "off"  # or tests would fill a workspace that l
 # Enough to run every part of learning. A test that needs a good bot asks for `adapted/games=N`.
 os.environ["PROJECTL_LEARNING_GAMES"] = "64"
 
+# These start first, so that no core is left idle at the end while another works through one.
+LONGEST_GROUPS = ("dashboard", "test_manual", "test_notebooks")
+
+
+def group_of(item):
+    """Keep tests that share a costly fixture in one process: each file, and the dashboard's."""
+    return "dashboard" if "dashboard" in item.fixturenames else item.path.stem
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep tests that share a costly fixture in one process: each file, and the dashboard's."""
     for item in items:
-        group = "dashboard" if "dashboard" in item.fixturenames else item.path.stem
-        item.add_marker(pytest.mark.xdist_group(group))
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+    items.sort(key=lambda item: group_of(item) not in LONGEST_GROUPS)
 
 
 @dataclass

@@ -1,8 +1,10 @@
 """Speaking to a real server over loopback, as a browser would."""
 
+import asyncio
 import json
 import re
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -37,3 +39,9 @@ def message(channel, kind, **content):
     header = {"msg_id": uuid.uuid4().hex, "msg_type": kind, "session": "s", "version": "5.3"}
     parts = {"parent_header": {}, "metadata": {}, "content": content}
     return json.dumps({"channel": channel, "header": header, **parts})
+
+
+def outcome_of(coroutine):
+    """In a thread of its own: after a browser test, Playwright's event loop holds this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()

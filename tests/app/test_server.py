@@ -12,7 +12,7 @@ from tornado.websocket import websocket_connect
 from projectl.app.server import viewers
 from projectl.app.server.options import Options
 from projectl.workspace.folder import Workspace
-from tests.app.talking import ask, channels, message, open_page
+from tests.app.talking import ask, channels, message, open_page, outcome_of
 from tests.serving import serving, wait_until
 
 PLAIN = ("--no-starter", "--preheat", "0")
@@ -56,7 +56,7 @@ def test_a_kernels_socket_needs_the_token(team, kernel_id):
         await websocket_connect(channels(team, kernel_id))
 
     with pytest.raises(HTTPClientError, match="403"):
-        asyncio.run(connect())
+        outcome_of(connect())
 
 
 def test_the_link_or_the_password_signs_a_browser_in(team):
@@ -91,7 +91,7 @@ def test_viewers_cannot_run_code(team, kernel_id):
         socket.close()
         return kinds
 
-    assert "execute_reply" not in asyncio.run(asyncio.wait_for(converse(), 120))
+    assert "execute_reply" not in outcome_of(asyncio.wait_for(converse(), 120))
     assert not proof.exists()
     for route in ("api/kernels", "api/terminals", "api/sessions", "voila/render/other.ipynb"):
         assert ask(team, route, "POST", "{}", token=team.token).status == 404
@@ -143,10 +143,10 @@ def test_the_kernel_of_a_tab_that_vanished_is_reclaimed(monkeypatch):
     audience = viewers.Audience(kernels, limit=2)
     audience.admit("open")
     audience.admit("gone")
-    asyncio.run(audience.reclaim())
+    outcome_of(audience.reclaim())
     assert audience.full
     monkeypatch.setattr(viewers, "ABSENT_SECONDS", -1)
-    asyncio.run(audience.reclaim())
+    outcome_of(audience.reclaim())
     assert (set(kernels), audience.full) == ({"open", "spare"}, False)
 
 

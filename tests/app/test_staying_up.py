@@ -14,7 +14,7 @@ import pytest
 from tornado.websocket import websocket_connect
 
 from projectl.app.server import system
-from tests.app.talking import ask, channels, message, open_page
+from tests.app.talking import ask, channels, message, open_page, outcome_of
 from tests.serving import serving, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads another process's limits")
@@ -134,7 +134,7 @@ def test_a_fault_in_the_kernel_reaches_the_terminal_and_not_the_viewer(server):
         socket.close()
         return heard
 
-    heard = asyncio.run(asyncio.wait_for(converse(), 120))
+    heard = outcome_of(asyncio.wait_for(converse(), 120))
     assert {reply["msg_type"] for reply in heard} <= {"status", "comm_msg", "iopub_welcome"}
     assert "Traceback" not in json.dumps(heard)
     log = server.log.read_text(encoding="utf-8")
