@@ -35,9 +35,8 @@ def test_a_bot_ends_the_game_when_it_is_ahead(name, lead, ends):
 
 
 def test_a_planted_overpowered_ability_is_flagged():
-    run = simulate(20_000, "quick", design=OVERPOWERED, seed=1, workers=1)
-    assert report(run).findings()[0].cards == ("W12",)
-    assert report(run).cards().row(0, named=True)["verdict"] == "strong"
+    found = report(simulate(20_000, "quick", design=OVERPOWERED, seed=1, workers=1))
+    assert found.cards()["card", "verdict"].row(0) == ("W12", "strong")
 
 
 def test_an_ability_that_no_game_meets_changes_no_move():
