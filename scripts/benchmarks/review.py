@@ -1,6 +1,6 @@
 """How long a review takes, whether it adds up, and how far its labels can be trusted.
 
-python scripts/benchmarks/review.py [--games 24] [--moves 100] [--finisher search:64]
+python scripts/benchmarks/review.py [--games 24] [--moves 100] [--finisher search:16]
 """
 
 import argparse
@@ -127,7 +127,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=24)
     parser.add_argument("--moves", type=int, default=100)
-    parser.add_argument("--finisher", default="search:64")
+    parser.add_argument("--finisher", default="search:16")
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
     reviews = timed_reviews(options.games, options.workers)
