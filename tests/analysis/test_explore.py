@@ -166,9 +166,11 @@ def test_intervals_are_those_of_the_measures(run, index):
 def test_the_list_is_the_head_of_the_whole_order(run, index, notable, sort, order):
     filters = Filters(notable=notable)
     games = filters.select(run).table("games").collect()
-    expected = games.sort(*order, c("game").alias("last"), nulls_last=True).head(12)
-    listed = list_games(index, filters, sort, most=12)
-    assert listed["game"].to_list() == expected["game"].to_list()
+    expected = games.sort(*order, c("game").alias("last"), nulls_last=True)["game"]
+    # With the second, the list fills up in the middle of a block.
+    for most in (12, (games["game"] < indexing.BLOCK_GAMES).sum() + 1):
+        listed = list_games(index, filters, sort, most=most)
+        assert listed["game"].to_list() == expected.head(most).to_list()
     scores = run.seats.filter(game=listed["game"][0]).collect()["score"]
     assert listed["scores"][0].to_list() == scores.to_list()
 

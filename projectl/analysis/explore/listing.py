@@ -37,14 +37,15 @@ def list_games(
         block, passing = match.block, match.players()
         places = np.flatnonzero(passing.any(axis=0))
         first = _ranks(block, order[0], places)
-        bar = best[-1][0][0] if len(best) == most else np.inf
+        worst = best[-1][0] if len(best) == most else None  # of the blocks before this one
+        bar = worst[0] if worst else np.inf
         if np.count_nonzero(first <= bar) > most:
             bar = np.partition(first, most)[most]
         places = np.extract(first <= bar, places)
         ranks = np.array([_ranks(block, key, places) for key in (*order, "game")])
         for row in np.lexsort(ranks[::-1])[:most]:
             rank = ranks[:, row].tolist()
-            if len(best) >= most and rank > best[most - 1][0]:
+            if worst and rank > worst:
                 break
             best.append((rank, _row(block, places[row], passing[:, places[row]])))
         best = sorted(best, key=lambda entry: entry[0])[:most]
