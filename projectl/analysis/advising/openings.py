@@ -1,8 +1,9 @@
 """Which first turn is really best: each is played from the same deals, and bots finish the game."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from statistics import fmean
 
 import polars as pl
@@ -51,8 +52,11 @@ def play_openings(
         return FirstTurn(game, bots[0])
 
     openings = [opening_of(text.split(", ")) for text in chosen[:COMMONEST]]
-    screening = [first_turn(deals + deal) for deal in range(SCREENING_DEALS)]
-    others = _promising(screening, imaginable(setup.rules.actions_per_turn), bots[0])
+    screening = [first_turn(deals + deal) for deal in range(min(SCREENING_DEALS, deals // 2))]
+    imagined = takewhile(
+        lambda _: not (stop and stop.is_set()), imaginable(setup.rules.actions_per_turn)
+    )
+    others = _promising(screening, imagined, bots[0])
     openings = list(dict.fromkeys([*openings, *others]))[:TRIED]
 
     def play(deal: int) -> list[tuple[int, str, int, float]]:
@@ -102,7 +106,7 @@ def ranked(played: pl.DataFrame) -> pl.DataFrame:
     return table.join(behind, on="opening", how="left", maintain_order="left")
 
 
-def _promising(turns: Sequence[FirstTurn], openings: Sequence[Opening], bot: Bot) -> list[Opening]:
+def _promising(turns: Sequence[FirstTurn], openings: Iterable[Opening], bot: Bot) -> list[Opening]:
     """The value network is steady, and a few games see what it has not learnt. Both count."""
 
     def gain(turn: FirstTurn, game: Game) -> float:
