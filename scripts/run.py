@@ -127,8 +127,9 @@ def install(*, development):
             python,
             advice=advice * (python == USUAL_PYTHON),
         )
-    tools = ["--group", "dev"] if development else []
-    options = ["--quiet", "--compile-bytecode", "--python", PYTHON, *PINNED_WHEELS]
+    # Bytecode made ahead speeds up a designer's first page. Tests import too little of it to gain.
+    tools = ["--group", "dev"] if development else ["--compile-bytecode"]
+    options = ["--quiet", "--python", PYTHON, *PINNED_WHEELS]
     advice = f"If a wheel is missing, delete .venv and run this again. {NEEDS}"
     uv("pip", "install", *options, "-e", ".", *tools, advice=advice)
     for done in {stamp, VENV / "installed"}:
