@@ -137,6 +137,6 @@ def test_a_review_counts_and_names_an_ability_that_was_missed():
 
 def test_a_game_with_random_sentences_can_be_reviewed():
     rng = random.Random(3)
-    game = play_randomly(rng, random_game_with_abilities(rng)).at(25)
+    game = play_randomly(rng, random_game_with_abilities(rng), moves=25)
     assert any(event.kind == "fired" for played in game.history for event in played.events)
     assert review(game, effort=0.02, judge="quick", workers=1).complete
