@@ -34,7 +34,7 @@ MISFIT = "#d62718"
 HIGHLIGHT = "#c4209a"
 CAUTION = "#7d5200"
 CAUTION_SOFT = "#fdeab8"
-LABEL_COLOURS = {"inaccuracy": "#64748b", "mistake": "#b86200", "blunder": "#a3122a"}
+LABEL_COLOURS = {"inaccuracy": "#64748b", "mistake": "#a85800", "blunder": "#a3122a"}
 
 
 def seat_colour(seat: int) -> str:
