@@ -60,10 +60,18 @@ def command(
 def _print(prices: Prices) -> None:
     if len(prices.cards) > 1:
         rows = [
-            (card, points, number(fair, ".1f"), interval(low, high, ".1f"), number(effect, "+.1%"))
-            for card, points, fair, low, high, effect in prices.cards.rows()
+            (
+                card,
+                points,
+                number(fair, ".1f"),
+                interval(low, high, ".1f"),
+                number(whole, ".0f"),
+                number(effect, "+.1%"),
+            )
+            for card, points, fair, low, high, effect, whole in prices.cards.rows()
         ]
-        common.print_table(("Card", "Points", "Fair", "95% interval", "Effect now"), rows)
+        header = ["Card", "Points", "Fair", "95% interval", "To print", "Effect now"]
+        common.print_table(header, rows)
         common.out.print()
     if len(prices.worth):
         worth: dict[str, list[str]] = {}

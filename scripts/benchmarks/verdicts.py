@@ -119,10 +119,10 @@ def planted_points(card="B13"):
     for seed, design in enumerate((CLASSIC, raised)):
         clock, prices = Clock(), price(design, card, seed=100 * seed, progress=False)
         print(f"{prices.headline} Found in {clock}")
-    fair = CLASSIC.changed({f"{card}.points": round(prices.cards["fair"][0])})
+    fair = CLASSIC.changed({f"{card}.points": prices.cards["whole"][0]})
     cards = report(simulate(20_000, "adapted", deck=fair.deck, seed=7, progress=False)).cards()
     row = cards.filter(card=card).row(0, named=True)
-    print(f"At that price, rounded: effect {row['effect']:+.1%}, {row['verdict'] or 'not flagged'}")
+    print(f"At its whole points: effect {row['effect']:+.1%}, {row['verdict'] or 'not flagged'}")
 
 
 def planted_pair():

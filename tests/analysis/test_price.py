@@ -19,7 +19,7 @@ def test_a_card_with_planted_points_gets_its_old_price_and_is_then_not_flagged()
     )
     assert planted["fair"] == pytest.approx(plain["fair"], abs=0.75)
     assert planted["high"] < planted["points"] == 6
-    fixed = CLASSIC.changed({"B13.points": round(planted["fair"])})
+    fixed = CLASSIC.changed({"B13.points": planted["whole"]})
     cards = report(simulate(3000, deck=fixed.deck, seed=5)).cards()
     assert cards.filter(card="B13")["verdict"].item() not in ("strong", "weak")
 

@@ -375,5 +375,5 @@ def test_the_card_editor_prices_its_card(workspace):
     panel.runner.refresh()
     assert page.lab.tabs.titles[page.lab.tabs.selected_index] == "Price"
     panel.adopt.click()
-    assert page.lab.design.deck["W9"].points == round(panel.prices.cards["fair"].item()) < 4
+    assert page.lab.design.deck["W9"].points == panel.prices.cards["whole"].item() < 4
     assert not panel.pane.stale

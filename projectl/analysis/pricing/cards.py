@@ -10,6 +10,7 @@ import polars as pl
 from projectl.analysis.experiments.lineup import Lineup
 from projectl.analysis.experiments.playing import Workbench
 from projectl.analysis.measures.card_effects import card_effects
+from projectl.analysis.pricing.prices import SCHEMAS
 from projectl.analysis.stats.hinge import hinge_zero
 from projectl.analysis.stats.intervals import Z
 from projectl.analysis.stats.trainings import spread_between
@@ -70,9 +71,9 @@ class CardPricer:
             curve = self._curve(card, spread)
             fair, low, high = self._zero(curve) if _rises(curve) else (None, None, None)
             effect = curve.get(self._points[card], (None,))[0]
-            rows.append((card, self._points[card], fair, low, high, effect))
-        floats = dict.fromkeys(("fair", "low", "high", "effect"), pl.Float64)
-        return pl.DataFrame(rows, {"card": pl.String, "points": pl.Int64, **floats}, orient="row")
+            whole = None if fair is None else _whole_points(curve, fair)
+            rows.append((card, self._points[card], fair, low, high, effect, whole))
+        return pl.DataFrame(rows, SCHEMAS["cards"], orient="row")
 
     def _effect(self, card: str, run: int) -> tuple[float, float]:
         """With what the other changed cards did to the deck's standard put back."""
@@ -144,6 +145,14 @@ def _surely_above(curve: dict[int, tuple[float, float]]) -> list[int]:
             break
         above.append(points)
     return above
+
+
+def _whole_points(curve: dict[int, tuple[float, float]], fair: float) -> int:
+    """Rounding will not do: the effect climbs steeply above its zero, and is flat below."""
+    either = (math.floor(fair), math.ceil(fair))
+    if not all(points in curve for points in either):
+        return round(fair)
+    return min(either, key=lambda points: abs(curve[points][0]))
 
 
 def _rises(curve: dict[int, tuple[float, float]]) -> bool:

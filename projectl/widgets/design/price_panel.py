@@ -79,10 +79,10 @@ class PricePanel(Experiment):
             self.adopt.description = f"Make {card} pay {points}"
 
     def _fair_points(self) -> dict[str, int]:
-        rows = self.prices.cards["card", "points", "fair"].rows() if self.prices else []
-        if len(rows) != 1 or rows[0][2] is None or round(rows[0][2]) == rows[0][1]:
+        rows = self.prices.cards["card", "points", "whole"].rows() if self.prices else []
+        if len(rows) != 1 or rows[0][2] in (None, rows[0][1]):
             return {}
-        return {rows[0][0]: round(rows[0][2])}
+        return {rows[0][0]: rows[0][2]}
 
     def _adopt(self) -> None:
         changes = {f"{card}.points": points for card, points in self._fair_points().items()}
