@@ -39,7 +39,11 @@ def test_a_log_is_corrected_imported_and_seen_beside_the_bots(visit, workspace):
 
     panel.get_by_label("Its games").first.select_option("version 2")
     expect(panel.locator("tr", has_text="Mean score")).to_contain_text("27.25")
-    panel.locator(".bars .point path").first.click(force=True)
+    expect(panel.locator(".legendtext").first).to_have_text("version 2 of club log")
+    bar = panel.locator(".bars .point path").first
+    expect(bar).to_be_visible()
+    settle(tab)
+    bar.click(force=True)
     expect(tab).to_have_url(re.compile(r"page=explore.*logged=version%3D2.*score=24"))
     tab.go_back()
 
@@ -47,6 +51,7 @@ def test_a_log_is_corrected_imported_and_seen_beside_the_bots(visit, workspace):
     expect(panel).to_contain_text("too few games")
     tab.reload()
     expect(panel.locator(".legendtext").first).to_have_text("People")
+    expect(panel.locator(".legendtext").first).to_be_visible()
     settle(tab)
     assert not violations(tab)
     with tab.expect_download() as download:
