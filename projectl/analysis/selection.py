@@ -11,12 +11,13 @@ import polars as pl
 
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run, open_run
+from projectl.runs.store.tables import Tables
 
 BATCH_GAMES = 40_000
 
 
 @dataclass(frozen=True)
-class Selection:
+class Selection(Tables):
     run: Run
     chosen: pl.LazyFrame | None = None  # a `game` column; None stands for every game
     span: range | None = None
@@ -26,30 +27,6 @@ class Selection:
         if self.chosen is None:
             return rows
         return rows.join(self.chosen, on="game", how="semi", maintain_order="left")
-
-    @property
-    def games(self) -> pl.LazyFrame:
-        return self.table("games")
-
-    @property
-    def seats(self) -> pl.LazyFrame:
-        return self.table("seats")
-
-    @property
-    def puzzles(self) -> pl.LazyFrame:
-        return self.table("puzzles")
-
-    @property
-    def actions(self) -> pl.LazyFrame:
-        return self.table("actions")
-
-    @property
-    def rounds(self) -> pl.LazyFrame:
-        return self.table("rounds")
-
-    @property
-    def pieces(self) -> pl.LazyFrame:
-        return self.table("pieces")
 
     def count(self) -> int:
         return self.table("games").select(pl.len()).collect().item()

@@ -173,5 +173,5 @@ def _not_on_offer(table: State, setup: Setup, kind: int, first: int) -> str:
         missing = setup.cards[table.rewarding].reward
         return f"that cannot replace the missing {missing}. On offer: {offer}."
     ceiling = GHOST_LEVEL if kind == Step.LEVEL_UP else TOP_LEVEL
-    offer = shapes_in(reserve.exchange_offer(table, compiled_rules, first, ceiling))
-    return f"with these rules and this reserve, a {SHAPES[first]} can become: {or_none(offer)}."
+    shapes = shapes_in(reserve.exchange_offer(table, compiled_rules, first, ceiling))
+    return f"with these rules and this reserve, a {SHAPES[first]} can become: {or_none(shapes)}."

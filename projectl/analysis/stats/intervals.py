@@ -86,7 +86,7 @@ def _t_quantile(freedom: np.ndarray) -> np.ndarray:
         (Z**2 + 1) / 4,
         1,
     ]
-    quantile = Z * np.polyval(series, 1 / freedom.clip(1))
+    quantile = Z * np.polyval(np.array(series, float), 1 / freedom.clip(1))
     if (few := (freedom > 0) & (freedom < MANY_DEALS)).any():
         from scipy.special import stdtrit
 

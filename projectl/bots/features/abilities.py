@@ -29,7 +29,7 @@ OPENING_ROUNDS, ROUNDS_PER_DRAW = 4, 0.6
 CELLS_PER_PIECE, ROUNDS_PER_PIECE = 3.4, 0.4
 ANY_MOMENT = 1 << Moment.TAKE | 1 << Moment.COMPLETE | LASTING
 CLEAR_GAIN, LOG_ODDS_A_POINT = 2.0, 80.0
-AT_ONCE_SIZE = (ABILITY.metadata or {})["at_once"]
+AT_ONCE_SIZE = ABILITY.metadata["at_once"]  # type: ignore[index]
 
 
 @compiled

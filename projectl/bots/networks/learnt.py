@@ -16,7 +16,8 @@ from projectl.model.setup import Setup
 
 FLOAT = np.dtype("<f4")
 FIRST_VALUE, FIRST_CARD, PLAN = (
-    (WEIGHTS.fields or {})[name][1] // 4 for name in ("seat_layer", "cards", "plan")
+    WEIGHTS.fields[name][1] // 4  # type: ignore[index]
+    for name in ("seat_layer", "cards", "plan")
 )
 CARD_TERMS = N_ROLES * WIDTH
 LARGEST_WEIGHT = 1000.0  # far above any that learning gives; no sum of such can overflow

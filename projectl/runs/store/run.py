@@ -22,13 +22,14 @@ from projectl.runs.store.manifest import (
     read_manifest,
 )
 from projectl.runs.store.schema import COLUMNS, RECORDS, TABLES, schema_of
+from projectl.runs.store.tables import Tables
 from projectl.text.shown import Shown
 from projectl.text.words import seat_name
 
 FAULTS_NAMED = 6
 
 
-class Run(Shown):
+class Run(Tables, Shown):
     """Some games as lazy tables. Get one from `simulate` or `open_run`."""
 
     def __init__(self, manifest: Manifest, store: Path | Mapping[str, pl.DataFrame]) -> None:
@@ -42,41 +43,6 @@ class Run(Shown):
         self.repeats, self.rotate = manifest.repeats, manifest.rotate
         self.notes = manifest.notes
         self.setup = set_up(self.players[0], self.rules, self.deck)
-
-    @property
-    def games(self) -> pl.LazyFrame:
-        """One row per game."""
-        return self.table("games")
-
-    @property
-    def seats(self) -> pl.LazyFrame:
-        """One row per seat in a game."""
-        return self.table("seats")
-
-    @property
-    def puzzles(self) -> pl.LazyFrame:
-        """One row each time that a card turns up."""
-        return self.table("puzzles")
-
-    @property
-    def actions(self) -> pl.LazyFrame:
-        """One row per action."""
-        return self.table("actions")
-
-    @property
-    def rounds(self) -> pl.LazyFrame:
-        """One row per seat at the end of each round."""
-        return self.table("rounds")
-
-    @property
-    def pieces(self) -> pl.LazyFrame:
-        """One row per shape in a game."""
-        return self.table("pieces")
-
-    @property
-    def abilities(self) -> pl.LazyFrame:
-        """One row each time that an ability or house rule gives or takes something."""
-        return self.table("abilities")
 
     @property
     def design(self) -> Design:

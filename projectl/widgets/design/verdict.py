@@ -68,7 +68,7 @@ class ExampleViewer(Stack):
     def show(self, example: Example) -> None:
         from projectl.widgets.replay.viewer import Viewer
 
-        if not self.children:
+        if not self.children:  # type: ignore[has-type]
             self.children = [viewer := Viewer(None)]
             visible(viewer.tools, False)  # what was written here would be kept nowhere
         self.children[0].show(example.game, example.step)
