@@ -12,7 +12,7 @@ os.environ["PROJECTL_JOURNAL"] = "off"  # or tests would fill a workspace that l
 os.environ["PROJECTL_LEARNING_GAMES"] = "64"
 
 # These start first, so that no core is left idle at the end while another works through one.
-LONGEST_GROUPS = ("dashboard", "test_manual", "test_notebooks")
+LONGEST_GROUPS = ("dashboard", "test_manual", "test_shipped_notebooks")
 
 
 def group_of(item):

@@ -24,7 +24,9 @@ from tests.notebook_files import write_notebook
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 SMALL = {"games": 20, "stronger_games": 2, "size": 0.0005, "effort": 0.05, "trials": 2, "deals": 2}
+SMALL |= {"trainings": 2}
 SEARCHED_GAMES = 2
+EXAMPLE = "an example in"
 LEAST = {"calibrate": {"games": 500}}
 NOT_RUN = re.compile(r"^projectl (dashboard|lab|bench)\b|--scheduler| ID\b")
 OWN_CARDS = """id,deck,points,reward,shape,ability,expansion
@@ -85,6 +87,8 @@ def with_few_games(function):
 
     @wraps(function)
     def call(*args, **kwargs):
+        if not inspect.currentframe().f_back.f_code.co_filename.startswith(EXAMPLE):
+            return function(*args, **kwargs)
         given = signature.bind(*args, **kwargs)
         for name in SMALL.keys() & signature.parameters.keys():
             asked = given.arguments.get(name)
@@ -129,7 +133,7 @@ def test_a_pages_examples_work(page, reader, cli):
         try:
             lend_missing_run(example)
             if language == "python":
-                exec(compile(example, f"an example in {page.name}", "exec"), names)
+                exec(compile(example, f"{EXAMPLE} {page.name}", "exec"), names)
             elif language == "sql":
                 analysis.query(projectl.open_run("sample"), example)
             elif language == "plg":
