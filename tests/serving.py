@@ -188,3 +188,17 @@ def leave(tab):
     if not tab.is_closed():
         tab.goto("about:blank")
     tab.context.close()
+
+
+def run_all_cells(tab):
+    """In JupyterLab, which ignores the command until it is ready for it."""
+    tab.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+    prompt = tab.locator(".jp-CodeCell .jp-InputPrompt").first
+
+    def has_begun():
+        tab.get_by_role("menuitem", name="Run", exact=True).click()
+        tab.click("[data-command='runmenu:run-all']")
+        tab.wait_for_timeout(2000)
+        return prompt.inner_text().strip("[]: ")
+
+    wait_until(has_begun)

@@ -81,7 +81,8 @@ def test_every_point_that_shows_a_hand_leads_somewhere(open_page):
         for chart in page.questions._grid.children:
             for keys in [trace.customdata for trace in chart.figure.data if trace.customdata]:
                 session.go("overview")
-                chart._on_click({"customdata": list(keys[0])})
+                # The 1st seat wins none of these games, so its point has none to show.
+                chart._on_click({"customdata": list(keys[-1 if topic == "seats" else 0])})
                 if session.page == "cards":
                     assert session.params["card"] in session.open_run().deck
                 else:

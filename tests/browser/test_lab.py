@@ -3,7 +3,7 @@
 import nbformat
 from playwright.sync_api import expect
 
-from tests.serving import be_busy, serving, settle
+from tests.serving import be_busy, run_all_cells, serving, settle
 
 CELL = """
 from projectl.plots.theme import new_figure
@@ -33,9 +33,7 @@ def test_lab_opens_a_notebook_whose_widgets_draw_and_answer_on_a_busy_computer(t
         tab = new_tab(may_log=[""])  # JupyterLab's own complaints are not ours to judge
         be_busy(tab)
         tab.goto(server.link)
-        tab.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
-        tab.click(".jp-Cell .cm-content")
-        tab.keyboard.press("Control+Enter")
+        run_all_cells(tab)
         expect(tab.locator(".pl-chart .bars .point")).to_have_count(2)
         expect(tab.locator(".pl-panel")).to_have_css("border-top-left-radius", "10px")
         tab.click("[data-word]")

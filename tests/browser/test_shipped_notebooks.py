@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.notebook_files import SHIPPED, small_copy
-from tests.serving import be_busy, serving
+from tests.serving import be_busy, run_all_cells, serving
 
 LAST_WORDS = "The notebook has run"
 RUNNING_MS = 600_000
@@ -51,9 +51,7 @@ def test_a_notebook_runs_and_its_widgets_draw(path, lab, new_tab):
     be_busy(tab)
     address = lab.url.partition("/lab/")[0]
     tab.goto(f"{address}/doc/workspaces/{path.stem}/tree/notebooks/{path.name}?token={lab.token}")
-    tab.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
-    tab.get_by_role("menuitem", name="Run", exact=True).click()
-    tab.click("[data-command='runmenu:run-all']")
+    run_all_cells(tab)
 
     outputs = tab.locator(".jp-OutputArea-output")
     faults = tab.locator("[data-mime-type$='.error'], [data-mime-type$='.stderr']")

@@ -43,7 +43,7 @@ def test_the_stored_sample_opens_and_is_written_back_the_same(tmp_path):
     [
         ({"format": 99}, "newer projectl"),
         ({"rules": {"row_size": 99}}, "row_size cannot be 99"),
-        ({"deck": {"cards": [{"id": "W1"}]}}, "card is damaged: W1: deck is missing"),
+        ({"deck": {"cards": [{"id": "W1"}]}}, "card is damaged: W1: it needs deck, points"),
         ({"deck": None}, "is damaged"),
     ],
 )
