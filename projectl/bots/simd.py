@@ -220,7 +220,7 @@ def _each_bit(builder: Any, bits: Any, offset: int) -> Iterator[Any]:
 
 def _add_products(builder: Any, start: list[Any], inputs: _Floats, weights: _Floats) -> list[Any]:
     """A few lines at a time, so that the sums stay in registers."""
-    passes, found = -(-len(start) // LINES_IN_REGISTERS), list[Any]()
+    passes, found = -(-len(start) // LINES_IN_REGISTERS), []  # type: ignore[var-annotated]
     for lines in np.array_split(range(len(start)), passes):
         sums = [cgutils.alloca_once_value(builder, start[line]) for line in lines]
         for loop in _nonzero_rows(builder, inputs, weights.shape[0]):
