@@ -62,7 +62,7 @@ def command(
         if starter and not read_only and queue_starter_run(Workspace(workspace)):
             err.print(
                 "The workspace has no runs, so a starter run is being simulated. The first time,\n"
-                "the engine is compiled too, which takes about a minute. The page shows progress."
+                "the engine is compiled too, which takes a minute or two. The page shows progress."
             )
         # A password that the user chose is theirs to pass on, and stays out of the terminal.
         query = f"?{urlencode({'token': secret})}" if secret and not token else ""

@@ -52,7 +52,7 @@ def watching(label: str) -> Iterator[tuple[Callable[[int, int], None], threading
 
                 started = True
                 if not is_ready():
-                    err.print("Compiling the engine. This takes about a minute, and only once.")
+                    err.print("Compiling the engine. This takes a minute or two, once.")
             bar(done, total)
 
         yield progress, stop

@@ -1,6 +1,6 @@
 """What a viewer costs, and whether ten at once get any error while a job runs.
 
-    python scripts/benchmarks/viewers.py RUN [--viewers 10] [--rounds 3]
+    python scripts/benchmarks/viewers.py RUN [--viewers 10] [--rounds 3] [--crowd-only]
 
 RUN is a run folder, such as one of a million games. It is left unchanged.
 """
@@ -191,6 +191,7 @@ def main():
     parser.add_argument("run", type=Path)
     parser.add_argument("--viewers", type=int, default=10)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--crowd-only", action="store_true", help="skip the single viewer")
     options = parser.parse_args()
     games = read_manifest(options.run).games
     print(f"A run of {games:,} games, on {os.cpu_count()} cores shared with the browsers")
@@ -200,7 +201,8 @@ def main():
         shutil.copytree(options.run, workspace.runs.path(RUN), copy_function=link_or_copy)
         with serving(workspace.root, "--preheat", "2") as server, chromium() as browser:
             bench = Bench(server, browser, games)
-            bench.one_viewer()
+            if not options.crowd_only:
+                bench.one_viewer()
             if options.viewers:
                 bench.crowd(options.viewers, options.rounds)
         log = server.log.read_text(encoding="utf-8")

@@ -10,7 +10,7 @@ from projectl.widgets.kit.text import Text, muted
 
 WAIT = (
     "Bots are playing games for you to look at, and this page opens them by itself. The very "
-    "first time, the engine is also compiled for this computer, which takes up to a minute."
+    "first time, the engine is also compiled for this computer, which takes a minute or two."
 )
 STEPS = {
     "See what is out of line": "Overview ranks the cards, seats and strategies that win too often "
