@@ -52,6 +52,7 @@ def test_try_to_break_it_and_see_a_game_of_the_plan(visit):
     tab.get_by_role("button", name="Try to break it").dblclick()
     expect(tab.locator("[data-state=complete]")).to_contain_text("A better plan was found")
     assert not violations(tab)
+    tab.reload()
     tab.get_by_role("link", name="See a game").first.press("Enter")
     expect(tab.get_by_text("The challenger has the")).to_be_visible()
     expect(tab.locator(".pl-board")).to_be_visible()
