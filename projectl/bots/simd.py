@@ -243,7 +243,7 @@ def _as_record(_: Any, vector: Any, layout: Any) -> Any:
 
 @overload(named, strict=False, jit_options={"forceinline": True})
 def _named(vector: Any, layout: Any) -> Any:
-    return lambda vector, layout: _as_record(vector, layout)  # type: ignore[call-arg]
+    return lambda vector, layout: _as_record(vector, layout)
 
 
 @_lowering(count_bits, types.int64)
