@@ -13,18 +13,19 @@ from projectl.bots.saved import Saved, read_bot, shipped, write_bot
 from projectl.bots.spec import Spec, config_of, spec_named
 from projectl.bots.training.trainer import Course, Trainer
 from projectl.bots.training.trajectories import Seating
+from projectl.model.cards import COLOURS
 from projectl.model.rules import SOLO_LOCKS
 from projectl.model.setup import Setup, set_up
 from tests.random_designs import random_abilities, random_deck, random_setup
 
-SETUPS, ROUND_LIMIT = 400, 30
-KINDS = {"printed": 80, "expansions": 5, "switches": 5, "deck": 5, "abilities": 5}
+SETUPS, ROUND_LIMIT = 1000, 30
+KINDS = {"printed": 64, "expansions": 5, "switches": 13, "deck": 12, "abilities": 6}
 EXPANSIONS = {"ghost": 0.5, "ambassador": 0.4, "phoenix": 0.2, "finesse": 0.5}
 GAMES_PER_REPORT = 50_000
 
 
 def decks(rng: random.Random) -> list[Deck]:
-    """Random decks, and printed ones with some bargains and duds added."""
+    """Random decks, and printed ones with some bargains and duds added or a colour repriced."""
     printed = list(Deck.base())
 
     def bargain(number: int) -> Card:
@@ -32,8 +33,15 @@ def decks(rng: random.Random) -> list[Deck]:
         reward = rng.choice([card.reward, "none"])
         return card.replace(id=f"X{number}", points=card.points + rng.randint(0, 8), reward=reward)
 
+    def repriced(colour: str, more: int) -> Deck:
+        return Deck(
+            card.replace(points=max(0, card.points + more * (card.deck == colour)))
+            for card in printed
+        )
+
+    shifted = [repriced(colour, more) for colour in COLOURS for more in (-1, 1, 2, 4)]
     with_bargains = [Deck.base().add(*map(bargain, range(rng.randint(2, 6)))) for _ in range(12)]
-    return [random_deck(rng) for _ in range(6)] * 2 + with_bargains
+    return [random_deck(rng) for _ in range(6)] * 2 + with_bargains + shifted
 
 
 def draw_setup(rng: random.Random, solo: bool, some_decks: list[Deck]) -> Setup:
@@ -45,7 +53,7 @@ def draw_setup(rng: random.Random, solo: bool, some_decks: list[Deck]) -> Setup:
     if solo:
         players, switches["solo"] = 1, rng.choices(list(SOLO_LOCKS), [1, 1, 2])[0]
     if kind == "switches":
-        return random_setup(rng, None, 2, players, **switches)
+        return random_setup(rng, None, rng.randint(2, 6), players, **switches)
     if kind == "expansions":
         switches |= {name: rng.random() < chance for name, chance in EXPANSIONS.items()}
         switches["finesse_pack"] = switches["finesse"] and rng.random() < 0.5

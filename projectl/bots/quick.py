@@ -6,7 +6,7 @@ from projectl.bots.features.abilities import look_ahead, urge_to_end
 from projectl.bots.features.context import describe_turn, next_rival
 from projectl.bots.features.options import add_option, allows
 from projectl.bots.features.placing import compose, list_placings, placeable_pieces, placing_step
-from projectl.bots.features.plans import expect_offers, pieces_of, take_stock
+from projectl.bots.features.plans import expect_offers, expect_supply, pieces_of, take_stock
 from projectl.bots.features.standing import lead_of, turns_left
 from projectl.bots.features.taking import list_recycles, list_takes, opponent_threat
 from projectl.bots.features.trading import list_splits, list_trades, note_wishes
@@ -73,6 +73,7 @@ def list_options(scratch: Scratch, table: State, rules: CompiledRules, config: B
     scratch.turns_left = turns_left(table, rules, table.seat)
     look_ahead(scratch, table, rules)
     take_stock(scratch, player)
+    expect_supply(scratch, table, rules)
     rival = next_rival(table, rules)
     scratch.rival_owned = pieces_of(table.players[rival])[1]
     if player.n_puzzles < player.slots:

@@ -220,7 +220,7 @@ def _each_bit(builder: Any, bits: Any, offset: int) -> Iterator[Any]:
 
 def _add_products(builder: Any, start: list[Any], inputs: _Floats, weights: _Floats) -> list[Any]:
     """A few lines at a time, so that the sums stay in registers."""
-    passes, found = -(-len(start) // LINES_IN_REGISTERS), []
+    passes, found = -(-len(start) // LINES_IN_REGISTERS), list[Any]()
     for lines in np.array_split(range(len(start)), passes):
         sums = [cgutils.alloca_once_value(builder, start[line]) for line in lines]
         for loop in _nonzero_rows(builder, inputs, weights.shape[0]):
@@ -263,7 +263,7 @@ def _copy_table(builder: Any, target: Any, source: Any, players: Any, cards: Any
             builder.gep(builder.bitcast(table, cgutils.voidptr_t), [_WORD(offset)])
             for table in (target, source)
         ]
-        cgutils.raw_memcpy(builder, *ends, count, size)
+        cgutils.raw_memcpy(builder, ends[0], ends[1], count, size)
 
     copied = 0
     for name, (kind, offset) in (STATE.fields or {}).items():  # type: ignore[misc]

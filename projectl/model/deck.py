@@ -1,10 +1,11 @@
 """A deck: the cards and Finesse tiles that a game may draw on."""
 
 import csv
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from os import PathLike
 from typing import Any
@@ -76,7 +77,7 @@ class Deck(Shown):
     def from_dict(cls, stored: dict[str, Any]) -> "Deck":
         try:
             return cls(
-                [Card.model_validate(card) for card in stored["cards"]],
+                [_stored_card(json.dumps(card)) for card in stored["cards"]],
                 [Tile.model_validate(tile) for tile in stored.get("tiles", ())],
             )
         except ValidationError as error:
@@ -124,6 +125,12 @@ class Deck(Shown):
         return (
             f"<Deck of {len(self.of_colour('white'))} white, {len(self.of_colour('black'))} black>"
         )
+
+
+@lru_cache(maxsize=2 * MAX_CARDS)
+def _stored_card(text: str) -> Card:
+    """The versions of a design share most of their cards, so each card is checked once."""
+    return Card.model_validate(json.loads(text))
 
 
 def _all_of(kind: type, given: Any) -> tuple[Any, ...]:

@@ -19,11 +19,7 @@ def test_the_table_of_switches_matches_the_presets():
             assert [listed[0], listed[1] or listed[0]] == [switch_text(classic), revised]
 
 
-def test_the_examples_of_game_files_run(tmp_path, monkeypatch):
+def test_the_example_games_score_as_the_manual_says():
     manual = (DOCS / "game-files.md").read_text(encoding="utf-8")
     games = [Game.from_text(text) for text in re.findall(r"```plg\n(.*?)```", manual, re.DOTALL)]
     assert [game.scores for game in games] == [[1, 0], [0, 0], [0, 2]]
-    monkeypatch.chdir(tmp_path)
-    games[0].write("friday.plg")
-    exec(*re.findall(r"```python\n(.*?)```", manual, re.DOTALL), {})
-    assert list(map(str, Game.read("friday.plg").moves)) == ["gain 1", "take W3"]

@@ -1,5 +1,7 @@
 """The features that all of the mover's options share."""
 
+from typing import Any
+
 from projectl.bots.feature_names import CONTEXT
 from projectl.bots.features.plans import is_open
 from projectl.bots.features.standing import (
@@ -27,7 +29,7 @@ def describe_turn(scratch: Scratch, table: State, rules: CompiledRules) -> None:
     _describe_plans(scratch, table, rules)
     _describe_pieces(scratch, table)
     _describe_rivals(scratch, table, rules)
-    _describe_rules(scratch, table, rules)
+    describe_rules(scratch, named(scratch.context.inputs, CONTEXT), rules)
 
 
 @compiled
@@ -138,14 +140,13 @@ def next_rival(table: State, rules: CompiledRules) -> int:
 
 
 @compiled
-def _describe_rules(scratch: Scratch, table: State, rules: CompiledRules) -> None:
-    """Each is zero in the first edition for two players."""
-    context = named(scratch.context.inputs, CONTEXT)
-    context.unfinished_penalty = rules.unfinished_penalty
-    context.extra_touch_cost = min(rules.touch_cost * scratch.deck.per_point, 4) - 1
-    context.touch_reuse = rules.touch_reuse
-    context.extra_players = rules.players - 2
-    context.extra_actions = min(rules.actions_per_turn, 6) - 3
-    context.extra_masters = min(rules.masters_per_turn, 2) - 1
-    context.extra_final_rounds = min(rules.final_rounds, 3) - 1
-    context.finesse = rules.finesse
+def describe_rules(scratch: Scratch, inputs: Any, rules: CompiledRules) -> None:
+    """For either network. Each is zero in the first edition for two players."""
+    inputs.unfinished_penalty = rules.unfinished_penalty
+    inputs.extra_touch_cost = min(rules.touch_cost * scratch.deck.per_point, 4) - 1
+    inputs.touch_reuse = rules.touch_reuse
+    inputs.extra_players = rules.players - 2
+    inputs.extra_actions = min(rules.actions_per_turn, 6) - 3
+    inputs.extra_masters = min(rules.masters_per_turn, 2) - 1
+    inputs.extra_final_rounds = min(rules.final_rounds, 3) - 1
+    inputs.finesse = rules.finesse

@@ -12,6 +12,7 @@ from projectl.bots.tiling.recipes import (
     NO_RECIPE,
     cheapest_recipe,
     effort,
+    expect_area,
     expect_question,
     recipes_for,
 )
@@ -108,6 +109,18 @@ def expect_offers(
         for row in range(rules.n_rows):
             for position in range(row * MAX_ROW, row * MAX_ROW + rules.row_size):
                 expect_question(scratch.recipe_cache, rules.cards[table.rows[position]].area, bag)
+
+
+@compiled
+def expect_supply(scratch: Scratch, table: State, rules: CompiledRules) -> None:
+    """Only for speed: the mover is about to ask what its supply does for puzzles and cards."""
+    player, cache = table.players[table.seat], scratch.recipe_cache
+    for slot in range(rules.puzzle_slots):
+        expect_area(cache, player.puzzles[slot].open, scratch.owned)
+    if player.n_puzzles < player.slots and scratch.free != scratch.owned:
+        for row in range(rules.n_rows):
+            for position in range(row * MAX_ROW, row * MAX_ROW + rules.row_size):
+                expect_question(cache, rules.cards[table.rows[position]].area, scratch.free)
 
 
 @compiled

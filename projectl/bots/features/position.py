@@ -3,6 +3,7 @@
 from typing import Any
 
 from projectl.bots.feature_names import OFFERS_DESCRIBED, POSITION, PUZZLES_DESCRIBED
+from projectl.bots.features.context import describe_rules
 from projectl.bots.features.plans import (
     expect_offers,
     is_open,
@@ -51,7 +52,7 @@ def describe_seat(scratch: Scratch, table: State, rules: CompiledRules, seat: in
     _describe_puzzles(scratch, table, rules, seat)
     _describe_time(inputs, table, rules, seat)
     _describe_race(scratch, table, rules, seat)
-    _describe_rules(scratch, inputs, rules)
+    describe_rules(scratch, inputs, rules)
     _describe_pieces(scratch, inputs)
     _describe_offers(scratch, table, rules, seat)
     if rules.solo:
@@ -74,6 +75,7 @@ def _describe_time(inputs: Any, table: State, rules: CompiledRules, seat: int) -
     inputs.turns_until_moving = waiting / rules.players
     inputs.seats_after = seats_after(table, rules, seat) / rules.players
     inputs.yet_to_move = is_yet_to_move(table, rules, seat)
+    inputs.line_clear = rules.line_clear
     inputs.triggered = table.triggered
     inputs.last_turn = turns == 0
     inputs.one_turn_left = turns == 1
@@ -106,19 +108,6 @@ def _describe_race(scratch: Scratch, table: State, rules: CompiledRules, seat: i
     if rules.recycle:
         prize, inputs.prize_expected, _ = hidden_prizes(scratch, table, WHITE, rules.row_size)
         inputs.prize_in_deck = prizes_seen(scratch).surplus[prize]
-
-
-@compiled
-def _describe_rules(scratch: Scratch, inputs: Any, rules: CompiledRules) -> None:
-    inputs.unfinished_penalty = rules.unfinished_penalty
-    inputs.extra_touch_cost = min(rules.touch_cost * scratch.deck.per_point, 4) - 1
-    inputs.touch_reuse = rules.touch_reuse
-    inputs.extra_players = rules.players - 2
-    inputs.extra_actions = min(rules.actions_per_turn, 6) - 3
-    inputs.extra_masters = min(rules.masters_per_turn, 2) - 1
-    inputs.extra_final_rounds = min(rules.final_rounds, 3) - 1
-    inputs.line_clear = rules.line_clear
-    inputs.finesse = rules.finesse
 
 
 @compiled

@@ -101,6 +101,12 @@ def recipes_for(cache: RecipeCache, area: int, held: int) -> tuple[int, int]:
 
 
 @compiled
+def expect_area(cache: RecipeCache, area: int, held: int) -> None:
+    """Say what `recipes_for` will soon be asked, so that its wait for memory starts early."""
+    prefetch(cache.areas, _hash(_without_unheld(area, held) | USED) % AREA_SLOTS)
+
+
+@compiled
 def _without_unheld(area: int, held: int) -> int:
     return area | (~int(held) >> FIRST_GHOST_BIT & GHOST_SHAPES) << BARRED_SHIFT + N_BASE_SHAPES
 
