@@ -8,6 +8,7 @@ from projectl.analysis.arena import SPRT_BOUNDS, Contest, arena
 from projectl.cli import common, playing
 from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import out, print_table
+from projectl.model.caveats import UNOFFICIAL
 from projectl.model.designs import Design
 from projectl.model.setup import set_up
 from projectl.text.numbers import estimate
@@ -94,4 +95,4 @@ def _print(contest: Contest) -> None:
             f"{standings['bot'][0]} is {verdict}. The intervals do not allow for the early stop."
         )
     if contest.unofficial:
-        out.print(playing.UNOFFICIAL)
+        out.print(UNOFFICIAL)

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from projectl.cli import common
-from projectl.cli.playing import UNOFFICIAL
 from projectl.jobs.cores import usable_cores
+from projectl.model.caveats import UNOFFICIAL
 from projectl.model.errors import ProjectLError
 from projectl.model.rules import MAX_PLAYERS, Rules
 from projectl.model.setup import usual_players

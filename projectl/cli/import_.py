@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from projectl.cli import common
-from projectl.cli.playing import UNOFFICIAL
 from projectl.formats.play_logs.reading import row_numbers_in
 from projectl.formats.play_logs.roles import ROLES
+from projectl.model.caveats import UNOFFICIAL
 from projectl.runs import preview_import
 from projectl.text.words import count
 

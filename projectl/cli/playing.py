@@ -12,7 +12,6 @@ from projectl.model.designs import Design
 from projectl.model.setup import Setup
 
 INTERRUPTED = 130  # the exit code of a command that Ctrl-C ended
-UNOFFICIAL = "Unofficial: stand-in cards or tiles took part."
 
 SchedulerOption = Annotated[
     str | None,

@@ -50,7 +50,7 @@ def _write_page(annotated: AnnotatedGame, page: Path) -> None:
 
 def _print_game(annotated: AnnotatedGame, game: Game, title: str) -> None:
     preset, settings = game.rules.as_settings()
-    unofficial = ["with unofficial stand-ins"] if game.setup.unofficial else []
+    unofficial = ["with unofficial cards or tiles"] if game.setup.unofficial else []
     out.print(Text(printable(title), style="bold"))
     out.print(", ".join([f"Rules: {preset}", *settings, *unofficial]))
     for caveat in game.setup.caveats:

@@ -93,7 +93,7 @@ def _print_review(found: "GameReview", title: str) -> None:
 
     game = found.annotated
     names = [printable(name) for name in game.names]
-    unofficial = " (with unofficial stand-ins)" if game.setup.unofficial else ""
+    unofficial = " (with unofficial cards or tiles)" if game.setup.unofficial else ""
     out.print(Text(printable(title) + unofficial, style="bold"))
     for caveat in game.setup.caveats:
         out.print(f"Note: {printable(caveat)}")

@@ -10,6 +10,7 @@ import typer
 from projectl.cli import common, playing
 from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import out as console
+from projectl.model.caveats import UNOFFICIAL
 from projectl.model.designs import Design
 from projectl.runs import simulate
 from projectl.text.words import count
@@ -91,7 +92,7 @@ def _print(summary: dict[str, Any]) -> None:
         f"{summary['cut_short']:,} cut short. That took {summary['seconds']:.1f} s."
     )
     if summary["unofficial"]:
-        console.print(playing.UNOFFICIAL)
+        console.print(UNOFFICIAL)
     if summary["finished"]:
         console.print(f"Next: projectl report {out}")
     else:

@@ -8,6 +8,7 @@ from projectl.analysis.arena import solo
 from projectl.cli import common, playing
 from projectl.cli.chosen_design import takes_design
 from projectl.cli.common import out
+from projectl.model.caveats import UNOFFICIAL
 from projectl.model.designs import Design
 from projectl.model.setup import set_up
 from projectl.text.numbers import estimate
@@ -41,5 +42,5 @@ def command(
             f"{found['cut_short']:,} cut short."
         )
         if found["unofficial"]:
-            out.print(playing.UNOFFICIAL)
+            out.print(UNOFFICIAL)
     playing.exit_if_stopped(stop)

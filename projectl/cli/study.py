@@ -10,6 +10,7 @@ from projectl.analysis.studies.plan import SIZES, STRONGER_BOT
 from projectl.analysis.studies.study import prepare_study
 from projectl.cli import common, playing
 from projectl.cli.chosen_design import takes_design
+from projectl.model.caveats import UNOFFICIAL
 from projectl.model.designs import Design
 
 
@@ -57,7 +58,7 @@ def command(
     else:
         common.out.print(f"{out} holds {played:,} of the study's {plan.games:,} games.")
         if unofficial:
-            common.out.print(playing.UNOFFICIAL)
+            common.out.print(UNOFFICIAL)
         carry_on = f"Carry on: projectl study --resume --out {out}"
         common.out.print(f"Next: projectl report {out}" if finished else carry_on)
     if not finished:

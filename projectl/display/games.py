@@ -7,13 +7,12 @@ from projectl.analysis.studies.study import Study
 from projectl.display.designs import against_printed
 from projectl.display.parts import aside, bullets, facts, sentences, table, title, warnings
 from projectl.game.tree import LABELS
+from projectl.model.caveats import UNOFFICIAL
 from projectl.runs import Run
 from projectl.runs.store.schema import TABLES
 from projectl.text.markup import Markup, concat, tag
 from projectl.text.numbers import estimate, number
 from projectl.text.words import count, listed
-
-UNOFFICIAL = "Unofficial stand-ins take part."
 
 
 def run(run: Run) -> Markup:

@@ -12,6 +12,7 @@ from projectl.model.shapes import GHOST_SHAPES, cell_names
 from projectl.model.tilings import tilings_within
 from projectl.text.words import count, listed, plural, seat_name
 
+UNOFFICIAL = "Unofficial cards or tiles take part."
 MOST_EXPLAINED = 5  # further cards are only named
 MOST_QUOTED = 80
 

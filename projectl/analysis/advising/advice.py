@@ -17,6 +17,7 @@ from projectl.analysis.stats.intervals import mean_by
 from projectl.analysis.studies.study import Study
 from projectl.bots.player import Bot, bot
 from projectl.jobs.progress import ProgressOption, reporting
+from projectl.model.caveats import UNOFFICIAL
 from projectl.model.errors import ProjectLError
 from projectl.model.setup import Setup, set_up
 from projectl.runs.simulation.entry import simulate
@@ -161,7 +162,7 @@ def advice(
         openings = openings.join(more, on="opening", how="left", maintain_order="left")
 
     strong, weak, found, games = _habits(run, setup, judge, deals, seed, workers, progress, stop)
-    caveats = (*setup.caveats, *["The cards include unofficial stand-ins."] * setup.unofficial)
+    caveats = (*setup.caveats, *[UNOFFICIAL] * setup.unofficial)
     openings = openings.with_columns(pl.col("chosen").fill_null(0))
     return Advice(setup.players, seat, judge.name, openings, strong, weak, found, games, caveats)
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from projectl.analysis.learning import DOMINANT
 from projectl.game.game import Game
+from projectl.model.caveats import UNOFFICIAL
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
 from projectl.text.numbers import estimate
@@ -136,7 +137,7 @@ class Challenge(Match, Shown):
             f"{self.against}, trying actions and cards that it would not have chosen. It then "
             f"played {count(self.games, 'game')} on fresh deals, taking each seat in turn."
             + " A longer search, or a person, may still find more." * (not self.dominant)
-            + " Unofficial stand-ins take part." * self.unofficial
+            + f" {UNOFFICIAL}" * self.unofficial
         )
 
     @property

@@ -11,6 +11,7 @@ from projectl.analysis.findings.wording import Row
 from projectl.analysis.learning import PROVISIONAL
 from projectl.analysis.measures.measure import style_of
 from projectl.game.game import Game
+from projectl.model.caveats import UNOFFICIAL
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
 from projectl.text.numbers import estimate, number
@@ -108,7 +109,7 @@ class Comparison(Shown):
         games = f"{count(a, 'game')} of each" if a == b else f"{a:,} and {b:,} games"
         pairing = "paired on the same deals" if self.paired else "unpaired, as their deals differ"
         bots = bots_a if bots_a == bots_b else f"{bots_a} and by {bots_b}"
-        unofficial = " Unofficial stand-ins take part." * self.unofficial
+        unofficial = f" {UNOFFICIAL}" * self.unofficial
         if self.counts[1:]:
             games += f", over {listed(map(str, self.counts))} players,"
         learnt = f" {self.trainings} bots learnt each design separately." * bool(self.trainings)

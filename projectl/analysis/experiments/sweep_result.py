@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from projectl.analysis.learning import PROVISIONAL
+from projectl.model.caveats import UNOFFICIAL
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
 from projectl.text.shown import Shown
@@ -57,7 +58,7 @@ class Sweep(Shown):
         games = count(max(self.points["games"], default=0), "game")
         counts = f", with {listed(map(str, self.players))} players" * bool(self.players[1:])
         learnt = f" {self.trainings} bots learnt each value separately." * bool(self.trainings)
-        unofficial = " Unofficial stand-ins take part." * self.unofficial
+        unofficial = f" {UNOFFICIAL}" * self.unofficial
         told = f"{games} by {self.bots} at each value{counts}.{learnt}{unofficial}"
         return PROVISIONAL * self.provisional + told
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from projectl.model.caveats import UNOFFICIAL
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
 from projectl.text.shown import Shown
@@ -117,7 +118,7 @@ class Tuning(Shown):
     @property
     def summary(self) -> str:
         nearest = f" The nearest: {self.fix}."
-        unofficial = " Unofficial stand-ins take part." * self.unofficial
+        unofficial = f" {UNOFFICIAL}" * self.unofficial
         named = not self.changes or self.on_target or self.outcome == "unclear"
         told = [self.headline + nearest * (not named), self.one_rule, self.skill]
         return " ".join(filter(None, told)) + unofficial

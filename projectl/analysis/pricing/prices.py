@@ -7,6 +7,7 @@ import polars as pl
 
 from projectl.analysis.findings.wording import Row
 from projectl.analysis.learning import PROVISIONAL
+from projectl.model.caveats import UNOFFICIAL
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
 from projectl.text.numbers import estimate
@@ -89,7 +90,7 @@ class Prices(Shown):
         """Which games the figures rest on."""
         games = f"{count(self.games, 'game')} by {self.bots} at each number of points tried"
         stopped = " It was stopped before the end." * (self.state == "stopped")
-        unofficial = " Unofficial stand-ins take part." * self.unofficial
+        unofficial = f" {UNOFFICIAL}" * self.unofficial
         players = with_players(self.players).lower()
         return f"{PROVISIONAL * self.provisional}{games}, {players}.{stopped}{unofficial}"
 

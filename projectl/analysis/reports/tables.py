@@ -19,6 +19,7 @@ from projectl.analysis.studies.study import Study
 from projectl.analysis.topics.catalogue import TABLES
 from projectl.analysis.topics.topic import Table
 from projectl.jobs.progress import Progress
+from projectl.model.caveats import UNOFFICIAL
 from projectl.model.deck import Deck
 from projectl.model.errors import ProjectLError
 from projectl.runs import Run
@@ -139,7 +140,7 @@ def about(source: Run | Study, runs: Runs) -> About:
     elif not main.finished:
         caveats.append(f"This run is unfinished: {len(main):,} of {main.planned:,} games so far.")
     if main.unofficial:
-        caveats.append("Unofficial: these games use stand-in cards or tiles, not printed ones.")
+        caveats.append(UNOFFICIAL)
     if mixed:
         caveats.append(
             "Different bots sat in fixed seats, so a seat's wins say nothing about turn order. "

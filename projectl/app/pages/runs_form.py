@@ -140,7 +140,7 @@ class RunForm(Stack):
             self.problem.error(str(error))
             self.estimate.text = ""
         else:
-            self.problem.show("Stand-in cards make this run unofficial." * unofficial, "warning")
+            self.problem.show("This run has unofficial cards or tiles." * unofficial, "warning")
             self.estimate.text = f"{games:,} games, roughly {duration(seconds)}"
         self.start.disabled = not self.estimate.text
 

@@ -78,7 +78,7 @@ def header_lines(game: Game, heading: Heading) -> Iterator[str]:
     yield f"rules: {preset}"
     yield from (f"set: {setting}" for setting in settings)
     if game.setup.unofficial:
-        yield "# Played with unofficial stand-ins for cards or tiles whose faces are not public."
+        yield "# Played with unofficial cards or tiles."
     yield from deck_lines(game.deck)
     yield f"players: {_players_text(game)}"
     if game.position:
