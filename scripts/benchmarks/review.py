@@ -18,9 +18,13 @@ import polars as pl
 
 from projectl import Game, Rules
 from projectl.analysis import GameReview, review
+from projectl.analysis.reviewing.hints import judge_for
+from projectl.analysis.reviewing.judging import Judge
+from projectl.analysis.reviewing.main_line import study_game
 from projectl.analysis.reviewing.plans import Planner, shows_a_card
 from projectl.analysis.stats.intervals import Z, mean_by, wilson
 from projectl.bots.judge import play_on
+from projectl.game import AnnotatedGame
 from projectl.game.tree import Node
 from projectl.text.numbers import estimate
 
@@ -85,6 +89,19 @@ def sums(reviews: Sequence[GameReview]) -> None:
     share("Moves of search called blunders", (labels == "blunder").sum(), len(labels), "< 2%")
 
 
+def unaided_drift(games: int, workers: int) -> None:
+    """The same step before the review passes what the next turn finds back to earlier turns."""
+    rows = []
+    for number in range(games):
+        game = AnnotatedGame(game_number(number))
+        studied = study_game(game, Judge(judge_for(game.setup)), workers)
+        for turn, following in pairwise(studied):
+            if (last := turn[-1].assessment) and last.played[0].kind not in ("touch", "done"):
+                rows.append((number, following[0].wins[last.seat] - turn[-1].reached[last.seat]))
+    drifts = pl.DataFrame(rows, ["game", "drift"], orient="row")
+    mean("Drift at a handover, with each turn judged alone", drifts, pl.col("drift"))
+
+
 def labelled(reviews: Sequence[GameReview]) -> Iterator[tuple[Game, Node]]:
     """Mistakes and blunders, from each game in turn so that the weakest do not give them all."""
     rng, by_game = random.Random(0), []
@@ -132,6 +149,7 @@ def main() -> None:
     options = parser.parse_args()
     reviews = timed_reviews(options.games, options.workers)
     sums(reviews)
+    unaided_drift(options.games, options.workers)
     planted = list(islice(wasted_turns(), options.games))
     found = sum("blunder" in labels_from(game, step) for game, step in planted)
     share(f"Wasted turns that cost {TRUE_LOSS:.0%}, called blunders", found, len(planted), "≥ 90%")

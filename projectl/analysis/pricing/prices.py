@@ -88,7 +88,7 @@ class Prices(Shown):
     @property
     def basis(self) -> str:
         """Which games the figures rest on."""
-        games = f"{count(self.games, 'game')} by {self.bots} at each number of points tried"
+        games = f"From {count(self.games, 'game')} by {self.bots} at each number of points tried"
         stopped = " It was stopped before the end." * (self.state == "stopped")
         unofficial = f" {UNOFFICIAL}" * self.unofficial
         players = with_players(self.players).lower()

@@ -179,10 +179,8 @@ class NewGameForm(Stack):
         rules, problem = (game or self._design).rules, "" if game else self._problem()
         setup = None if problem else game.setup if game else self._setup()
         preset, settings = rules.as_settings()
-        settings = [
-            *settings,
-            *["with unofficial cards or tiles"] * bool(setup and setup.unofficial),
-        ]
+        if setup and setup.unofficial:
+            settings = [*settings, "with unofficial cards or tiles"]
         self._changes.text = f"Rules: {', '.join([preset, *settings])}"
         visible(self._changes, bool(settings))
         self.variants.html = _variants_html(rules)
