@@ -19,13 +19,13 @@ from projectl.model.setup import Setup, set_up
 from tests.random_designs import random_abilities, random_deck, random_setup
 
 SETUPS, ROUND_LIMIT = 1000, 30
-KINDS = {"printed": 58, "expansions": 5, "switches": 11, "endings": 10, "deck": 10, "abilities": 6}
-# Together these change play far more than each does alone, so they are also drawn together.
-ENDINGS = {
-    "touch_cost": [0, 0, 1, 2],
-    "touch_reuse": [False, True],
-    "final_rounds": [0, 1, 1, 1, 2],
-}
+KINDS = {"printed": 38, "near": 38, "switches": 7, "deck": 8, "abilities": 5, "expansions": 4}
+# What designers try first. The switches of one group act together, so they are drawn together.
+NEAR = [
+    {"touch_cost": [0, 0, 0, 1, 2], "touch_reuse": [False, True, True]},
+    {"puzzle_slots": [3, 5, 6, 6], "masters_per_turn": [1, 2, 3]},
+    {"actions_per_turn": [1, 2, 3, 4], "final_rounds": [0, 1, 1, 2, 4]},
+]
 EXPANSIONS = {"ghost": 0.5, "ambassador": 0.4, "phoenix": 0.2, "finesse": 0.5}
 GAMES_PER_REPORT = 50_000
 
@@ -60,8 +60,9 @@ def draw_setup(rng: random.Random, solo: bool, some_decks: list[Deck]) -> Setup:
         players, switches["solo"] = 1, rng.choices(list(SOLO_LOCKS), [1, 1, 2])[0]
     if kind == "switches":
         return random_setup(rng, None, rng.randint(2, 6), players, **switches)
-    if kind == "endings":
-        switches |= {name: rng.choice(values) for name, values in ENDINGS.items()}
+    if kind == "near":
+        group = rng.choices(NEAR, [3, 2, 1])[0]
+        switches |= {name: rng.choice(values) for name, values in group.items()}
     if kind == "expansions":
         switches |= {name: rng.random() < chance for name, chance in EXPANSIONS.items()}
         switches["finesse_pack"] = switches["finesse"] and rng.random() < 0.5

@@ -131,7 +131,9 @@ def wait_until(condition, seconds=120):
 
 
 def find_chromium():
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome", "chrome"]
+    """The headless shell comes first, as it spends nothing on a window."""
+    names = [os.environ.get("CHROMIUM", "chromium-headless-shell"), "chromium", "chromium-browser"]
+    names += ["google-chrome", "chrome"]
     return next(filter(None, map(shutil.which, names)), None)
 
 

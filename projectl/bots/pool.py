@@ -20,7 +20,7 @@ from projectl.model.setup import Setup
 
 PRINTED_BLACK_POINTS = 4  # the median
 # Raise this with any change to the code that changes a bot's moves, or what it learns.
-PLAY_VERSION = 3
+PLAY_VERSION = 4
 # Git may change the ends of lines.
 _SHIPPED = b"".join(shipped_file(solo).read_bytes().replace(b"\r", b"") for solo in (False, True))
 FINGERPRINT = f"{PLAY_VERSION}-{hashlib.sha256(_SHIPPED).hexdigest()[:12]}"

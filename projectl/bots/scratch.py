@@ -207,7 +207,7 @@ CASUAL_VIEW = record(
 SCRATCH = record(
     # Whole cache lines come first, so that each vector starts on one.
     zeros=(REAL, (N_FAMILIES + 1) * WIDTH),
-    units=(REAL, WIDTH),
+    units=(REAL, (3, WIDTH)),  # of the options that are being scored
     context=CONTEXT_PASS,
     seats=(SEAT_PASS, MAX_SEATS),
     options=(OPTION, MAX_OPTIONS),

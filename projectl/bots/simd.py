@@ -8,6 +8,7 @@ its rows are whole cache lines.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,13 +58,18 @@ def weigh(out: Any, start: Any, inputs: Any, weights: Any) -> None:
     out.ravel()[:] = total
 
 
-def weigh_both(out: Any, start: Any, extra: Any, inputs: Any, weights: Any) -> None:
-    """`out = start + extra + inputs @ weights`."""
-    weigh(out, start + extra, inputs, weights)
+def weigh_three(sums: Any, first: Any, second: Any, third: Any, weights: Any) -> None:
+    """`sums += [first, second, third] @ weights`, in little more time than one takes alone."""
+    for row, inputs in zip(sums, (first, second, third), strict=True):
+        weigh(row, row, inputs, weights)
 
 
 def prefetch(records: Any, index: int) -> None:
     """Start to fetch a record from memory, so that several such waits overlap."""
+
+
+def sum_terms(units: Any, terms: Any, others: Any) -> None:
+    units[:TERMS] = terms[:TERMS] + others[:TERMS]
 
 
 def add_terms(units: Any, terms: Any) -> None:
@@ -77,7 +83,7 @@ def rectify(units: Any) -> None:
 
 
 def read_out(units: Any, weights: Any) -> float:
-    """The weighted sum of the units that are positive."""
+    """The weighted sum of the positive ones among a field's units, or a row of TERMS units."""
     return _dot(np.maximum(units, 0), weights)
 
 
@@ -190,15 +196,16 @@ def _sum_of_products(builder: Any, first: list[Any], second: list[Any]) -> Any:
     return builder.extract_element(terms, _INDEX(0))
 
 
-def _nonzero_rows(builder: Any, inputs: _Floats, rows: int) -> Iterator[Any]:
-    """Yields one loop for each 64 rows, as a context that gives the row."""
-    lines = inputs.load(rows)
-    for first in range(0, len(lines), 4):
+def _nonzero_rows(builder: Any, rows: int, *inputs: _Floats) -> Iterator[Any]:
+    """Yields one loop for each 64 rows, as a context that gives a row that any input uses."""
+    used = [
+        reduce(builder.or_, [builder.fcmp_ordered("!=", line, _LINE(None)) for line in lines])
+        for lines in zip(*(each.load(rows) for each in inputs), strict=True)
+    ]
+    for first in range(0, len(used), 4):
         bits = _WORD(0)
-        for number, line in enumerate(lines[first : first + 4]):
-            lanes = builder.bitcast(
-                builder.fcmp_ordered("!=", line, _LINE(None)), ir.IntType(LANES)
-            )
+        for number, line in enumerate(used[first : first + 4]):
+            lanes = builder.bitcast(line, ir.IntType(LANES))
             bits = builder.or_(bits, builder.shl(builder.zext(lanes, _WORD), _WORD(LANES * number)))
         yield _each_bit(builder, bits, first * LANES)
 
@@ -223,7 +230,7 @@ def _add_products(builder: Any, start: list[Any], inputs: _Floats, weights: _Flo
     passes, found = -(-len(start) // LINES_IN_REGISTERS), list[Any]()
     for lines in np.array_split(range(len(start)), passes):
         sums = [cgutils.alloca_once_value(builder, start[line]) for line in lines]
-        for loop in _nonzero_rows(builder, inputs, weights.shape[0]):
+        for loop in _nonzero_rows(builder, weights.shape[0], inputs):
             with loop as row:
                 value, terms = inputs.spread(row), weights.row(row).load()
                 for total, line in zip(sums, lines, strict=True):
@@ -289,10 +296,20 @@ def _weigh(builder: Any, out: _Floats, start: _Floats, inputs: _Floats, weights:
     out.store(_add_products(builder, start.load(weights.shape[1]), inputs, weights))
 
 
-@_lowering(weigh_both)
-def _weigh_both(builder: Any, out: Any, start: Any, extra: Any, inputs: Any, weights: Any) -> None:
-    both = map(builder.fadd, start.load(weights.shape[1]), extra.load(weights.shape[1]))
-    out.store(_add_products(builder, list(both), inputs, weights))
+@_lowering(weigh_three)
+def _weigh_three(builder: Any, sums: _Floats, *others: _Floats) -> None:
+    *inputs, weights = others
+    rows = [sums.row(_WORD(number)) for number in range(len(inputs))]
+    totals = [[cgutils.alloca_once_value(builder, line) for line in row.load()] for row in rows]
+    for loop in _nonzero_rows(builder, weights.shape[0], *inputs):
+        with loop as row:
+            terms = weights.row(row).load()
+            for each, lines in zip(inputs, totals, strict=True):
+                value = each.spread(row)
+                for total, term in zip(lines, terms, strict=True):
+                    builder.store(_fma(builder, value, term, builder.load(total)), total)
+    for row, lines in zip(rows, totals, strict=True):
+        row.store(list(map(builder.load, lines)))
 
 
 @_lowering(prefetch)
@@ -301,6 +318,11 @@ def _prefetch(builder: Any, records: _Floats, index: Any) -> None:
     hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     address = builder.bitcast(builder.gep(records.data, [index]), cgutils.voidptr_t)
     builder.call(hint, [address, _INDEX(0), _INDEX(3), _INDEX(1)])  # data, to be read and kept
+
+
+@_lowering(sum_terms)
+def _sum_terms(builder: Any, units: _Floats, terms: _Floats, others: _Floats) -> None:
+    units.store(list(map(builder.fadd, terms.load(TERMS), others.load(TERMS))))
 
 
 @_lowering(add_terms)
@@ -315,15 +337,16 @@ def _rectify(builder: Any, units: _Floats) -> None:
 
 @_lowering(read_out, types.float32)
 def _read_out(builder: Any, units: _Floats, weights: _Floats) -> Any:
-    positive = [_bounded(builder, line, ">", 0.0) for line in units.load()]
-    return _sum_of_products(builder, positive, weights.load(units.shape[0]))
+    length = units.shape[0] if units.shape else TERMS
+    positive = [_bounded(builder, line, ">", 0.0) for line in units.load(length)]
+    return _sum_of_products(builder, positive, weights.load(length))
 
 
 @_lowering(add_outer)
 def _add_outer(builder: Any, weights: _Floats, inputs: _Floats, slopes: _Floats) -> None:
     rows, width = weights.shape
     lines = slopes.load(width)
-    for loop in _nonzero_rows(builder, inputs, rows):
+    for loop in _nonzero_rows(builder, rows, inputs):
         with loop as row:
             value, sums = inputs.spread(row), weights.row(row)
             sums.store(
@@ -336,7 +359,7 @@ def _weigh_back(builder: Any, out: Any, slopes: Any, inputs: _Floats, weights: _
     rows, width = weights.shape
     lines = slopes.load(width)
     out.store([_LINE(None)] * (rows // LANES))
-    for loop in _nonzero_rows(builder, inputs, rows):
+    for loop in _nonzero_rows(builder, rows, inputs):
         with loop as row:
             total = _sum_of_products(builder, lines, weights.row(row).load())
             builder.store(total, builder.gep(out.data, [row]))

@@ -19,7 +19,7 @@ from scripts.benchmarks.designs import changed_rules, drawn_at_random, with_card
 from scripts.benchmarks.released import against_release, refit_against_release, refitted
 from tests.bots.matches import Match
 
-GAMES = 2000
+GAMES = 4000
 J1, X9 = with_card("J1", 8, "1", "##"), with_card("X9", 2, "none", "####")
 PLANTED = {
     "hoarding": "at scoring: +2 points per level 1 piece",

@@ -30,7 +30,8 @@ def played():
     player = weights[0], bot("quick")._config
     with scratch_for(setup) as scratch:
         rules = compile_rules(setup)
-        practise(scratch, notes, rules, lesson, *player, *player, aligned(WEIGHTS)[0], None)
+        records = scratch.base, notes.base, rules, lesson
+        practise(*records, *player, *player, aligned(WEIGHTS)[0], None)
         yield scratch, notes, rules, weights, size
 
 

@@ -2,11 +2,15 @@
 
 import threading
 
+import numpy as np
 import pytest
 
 from projectl import Card, Deck, Game, ProjectLError, Rules, bot
 from projectl.bots import LearningStopped, adapt, learning_games
+from projectl.bots.saved import shipped
 from projectl.bots.training import adapting
+from projectl.bots.training.caution import follow_with_care
+from projectl.bots.training.trainer import Course, Trainer
 from projectl.kernel.steps import Step
 from projectl.model.setup import set_up
 from tests.bots.matches import Match
@@ -30,6 +34,23 @@ def forget(cache):
 
 def test_it_learns_a_changed_game():
     assert Match(["adapted/games=2500", "quick"], 400, **FREE_TOUCHES).win > 0.65
+
+
+def test_learning_stays_steady_where_scores_are_high():
+    richer = [card.replace(points=card.points + 3 * (card.deck == "white")) for card in Deck.base()]
+    setup, lessons = set_up(2, deck=Deck(richer)), []
+    trainer = Trainer(shipped(False), [setup], on_update=lambda some: lessons.append(some.copy()))
+    trainer.follow(Course(3000))
+    errors = [some["error"].sum() / some["decisions"].sum() for some in lessons]
+    assert np.median(errors) < 3  # points; a value network that swings is out by 5 and more
+
+
+@pytest.mark.parametrize(("rate", "kept"), [(0.001, True), (1.0, False)])
+def test_learning_that_runs_away_is_taken_back(rate, kept):
+    trainer = Trainer(shipped(False), [CHANGED])
+    start = trainer.result().fingerprint
+    follow_with_care(trainer, Course(600, policy_rate=rate), lambda done, total: None)
+    assert (trainer.result().fingerprint != start) == kept
 
 
 def test_the_seed_alone_decides_what_is_learnt(cache):

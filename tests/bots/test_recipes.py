@@ -112,17 +112,19 @@ def test_emptying_a_full_cookbook_changes_no_answer(book):
 def test_vector_code_gives_the_same_bits_as_its_python_body():
     vectors = dict.fromkeys(["start", "out", "dense"], (np.float32, 32))
     rows = dict.fromkeys(["inputs", "scales", "back"], (np.float32, 80))
-    layout = record(weights=(np.float32, (80, 32)), **vectors, **rows)
+    layout = record(weights=(np.float32, (80, 32)), three=(np.float32, (3, 32)), **vectors, **rows)
 
     def layer(work):
         simd.normalise(work.inputs, work.scales)
         simd.weigh(work.out, work.start, work.inputs, work.weights)
-        simd.weigh_both(work.dense, work.start, work.out, work.inputs, work.weights)
+        simd.weigh_three(work.three, work.inputs, work.back, work.scales, work.weights)
+        simd.sum_terms(work.dense, work.start, work.three[1])
         simd.rectify(work.dense)
         simd.weigh_back(work.back, work.out, work.inputs, work.weights)
         simd.add_outer(work.weights, work.inputs, work.dense)
         simd.add_terms(work.dense, work.start)
-        return simd.read_out(work.out, work.start), simd.count_bits(81), simd.highest_bit(81)
+        sums = simd.read_out(work.out, work.start), simd.read_out(work.three[2], work.start)
+        return sums, simd.count_bits(81), simd.highest_bit(81)
 
     numbers = np.random.default_rng(1).normal(0, 2, layout.itemsize // 4).astype(np.float32)
     numbers[::3] = 0

@@ -24,10 +24,9 @@ from projectl.model.errors import ProjectLError
 from projectl.model.setup import Setup
 from projectl.model.sources import source_hash
 
-LEARNING_GAMES = 8_000
+LEARNING_GAMES = 16_000
 BUDGET_VARIABLE = "PROJECTL_LEARNING_GAMES"
 WATCHED_SHARE = 12  # one game in this many fits the value network to the finished policy
-WATCHING_RATE = 0.0007
 KEPT_IN_MEMORY, KEPT_ON_DISK = 64, 600  # a bot takes about 0.4 MB
 
 _recent: dict[str, Networks] = {}
@@ -125,7 +124,7 @@ class Training:
             start, watched = shipped(bool(self.setup.rules.solo)), self.games // WATCHED_SHARE
             trainer = Trainer(start, [self.setup], self.seed, config, config, None, workers, stop)
             follow_and_scout(trainer, Course(self.games - watched), leaving(watched))
-            trainer.follow(Course(watched, Seating.WATCH, value_rate=WATCHING_RATE), leaving(0))
+            trainer.follow(Course(watched, Seating.WATCH), leaving(0))
             networks = trainer.result()
         return replace(
             networks,

@@ -116,13 +116,13 @@ def add_policy_gradient(
         option = notes.options[index]
         alone = np.float32(factor * notes.slopes[index, 0])
         in_master = np.float32(factor * notes.slopes[index, 1])
-        find_units(scratch, weights, context, option)
+        units = find_units(scratch, weights, context, option)
         own_head, master_head = context.heads[option.family], context.heads[IN_MASTER]
-        _add_active(heads[option.family], alone, scratch.units, WIDTH)
-        _add_active(heads[IN_MASTER], in_master, scratch.units, WIDTH)
+        _add_active(heads[option.family], alone, units, WIDTH)
+        _add_active(heads[IN_MASTER], in_master, units, WIDTH)
         for unit in range(WIDTH):
             slope = alone * own_head[unit] + in_master * master_head[unit]
-            notes.unit_slopes[unit] = slope if scratch.units[unit] > 0 else np.float32(0)
+            notes.unit_slopes[unit] = slope if units[unit] > 0 else np.float32(0)
         add_terms(shared[option.family], notes.unit_slopes)
         add_outer(gradient.families[option.family].features, option.features, notes.unit_slopes)
         if option.card != UNKNOWN:

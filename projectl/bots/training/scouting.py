@@ -5,21 +5,19 @@ the same deals, and the bot keeps one that clearly beats its usual play.
 """
 
 from dataclasses import replace
+from functools import partial
 from itertools import chain
-from math import ceil, fsum, sqrt
+from math import ceil
 from typing import Any
 
 import numpy as np
 
-from projectl.bots.config import BOT_CONFIG
-from projectl.bots.driver import GAME, TASK, extras_if_needed, play_games
 from projectl.bots.game_plans import GamePlan
-from projectl.bots.networks.learnt import weights_for
-from projectl.bots.pool import prepared, scratch_for
+from projectl.bots.pool import prepared
+from projectl.bots.training.caution import follow_with_care
 from projectl.bots.training.trainer import Course, Trainer
+from projectl.bots.training.trials import SURE, lead, trial
 from projectl.jobs.progress import Progress
-from projectl.kernel.chance import key_of
-from projectl.kernel.state import new
 from projectl.model.setup import Setup
 
 SCOUTING_SHARE = 5  # of a course, one part in this many
@@ -27,8 +25,6 @@ STEPS_PER_GAME = 240  # of trials, that cost as much as a game of learning
 HEATS, SURVIVORS = 3, 1 / 4
 FIRST_GAMES = 40  # for each plan; with fewer, a heat is a lottery
 TELLING = 0.25  # a plan that changes a smaller share of games is no plan
-SURE = 2.5  # standard errors
-GAMES_AT_ONCE = 32  # between looks at `stop`
 
 HABITS = [
     *(
@@ -51,7 +47,8 @@ def follow_and_scout(trainer: Trainer, course: Course, progress: Progress) -> No
     """Follow most of a course, and spend the rest of its games on looking for a plan."""
     kept = course.games // SCOUTING_SHARE
     taught = course.games - kept
-    trainer.follow(replace(course, games=taught), lambda done, _: progress(done, course.games))
+    practice = replace(course, games=taught)
+    follow_with_care(trainer, practice, lambda done, _: progress(done, course.games))
     _scout(trainer, kept, course.win_worth, lambda done, _: progress(taught + done, course.games))
     progress(course.games, course.games)
 
@@ -76,9 +73,13 @@ def plans_for(setup: Setup, blind: bool) -> list[GamePlan]:
 def _scout(trainer: Trainer, budget: int, win_worth: float, progress: Progress) -> None:
     if budget < HEATS * FIRST_GAMES:
         return
-    usual = trainer.plan
-    pilot = _trial(trainer, usual, HEATS, 8, win_worth)
-    games = budget * STEPS_PER_GAME * len(pilot[0]) // pilot[1] // HEATS
+    usual = trainer.result()
+
+    def worth(heat: int, games: int, plan: GamePlan | None) -> Any:
+        return trial(trainer, replace(usual, plan=plan), usual, heat, games, win_worth).worth
+
+    pilot = trial(trainer, usual, usual, HEATS, 8, win_worth)
+    games = budget * STEPS_PER_GAME * len(pilot.worth) // pilot.steps // HEATS
     plans = plans_for(trainer.setups[0], bool(trainer.config.blind))[: games // FIRST_GAMES]
     gains = np.empty((len(plans), 0))
     for heat in range(HEATS):
@@ -86,9 +87,8 @@ def _scout(trainer: Trainer, budget: int, win_worth: float, progress: Progress) 
             return
         each = games // (len(plans) + 1)
         with trainer.threads() as spread:
-            tried = [usual, *plans]
-            trials = spread(lambda plan: _trial(trainer, plan, heat, each, win_worth)[0], tried)  # noqa: B023
-            plain, *results = trials
+            tried = [usual.plan, *plans]
+            plain, *results = spread(partial(worth, heat, each), tried)
         trainer.played += each * len(tried)
         gains = np.hstack([gains, np.array(results) - plain])
         leads = [_lead(row) for row in gains]
@@ -101,38 +101,4 @@ def _scout(trainer: Trainer, budget: int, win_worth: float, progress: Progress) 
 
 
 def _lead(gains: Any) -> float:
-    """The mean gain in standard errors. Exact sums make it the same on any machine."""
-    if np.count_nonzero(gains) <= TELLING * len(gains):
-        return -np.inf
-    return fsum(gains) / sqrt(fsum(gains * gains))
-
-
-def _trial(
-    trainer: Trainer, plan: GamePlan | None, heat: int, games: int, win_worth: float
-) -> tuple[Any, int]:
-    """What each game brings the seat that has the plan, in points; and the steps that all took."""
-    setup, learner = trainer.setups[0], trainer.result()
-    rules, facts = prepared(setup)
-    networks = replace(learner, plan=plan), trainer.rival_networks or learner
-    weights = weights_for.__wrapped__(networks, setup)  # used once, so not for the cache
-    configs = np.array([trainer.config, trainer.rival], BOT_CONFIG)
-    configs["networks"] = 0, 1
-    task, schedule, numbers = new(TASK), np.zeros(games, GAME), np.arange(games)
-    task.from_start = True
-    task.seed_key = task.bot_key = key_of(("trial", trainer.seed, heat))
-    chairs = numbers % setup.players
-    schedule["number"] = schedule["deal"] = numbers
-    schedule["lineup"] = 1
-    schedule["lineup"][numbers, chairs] = 0
-    steps, extras, done, work = np.empty(1 << 15, np.int32), extras_if_needed(configs), 0, 0
-    with scratch_for(setup) as scratch:
-        while done < games:
-            trainer.heed_stop()
-            part = schedule[done : done + GAMES_AT_ONCE]
-            if played := play_games(scratch, rules, weights, configs, task, part, steps, extras):
-                done, work = done + played, work + int(part["end"][played - 1])
-            else:
-                steps = np.empty(2 * len(steps), np.int32)
-    own = schedule["scores"][numbers, chairs]
-    rivals = (schedule["scores"].sum(axis=1) - own) / max(1, setup.players - 1)
-    return (own - rivals) * facts["per_point"] + win_worth * schedule["wins"][numbers, chairs], work
+    return lead(gains) if np.count_nonzero(gains) > TELLING * len(gains) else -np.inf

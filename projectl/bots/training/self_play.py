@@ -30,8 +30,8 @@ STRAYING, STRAY_NOISE = 0.15, 3.0  # what a whim comes to in a game that is only
 
 @compiled
 def practise(
-    scratch: Scratch,
-    notes: Trajectories,
+    one_scratch: Any,
+    one_set_of_notes: Any,
     rules: CompiledRules,
     lesson: Lesson,
     weights: Weights,
@@ -41,7 +41,8 @@ def practise(
     gradient: Weights,
     extras: Any,
 ) -> None:
-    """`extras` is as for `choose_steps`."""
+    """`extras` is as for `choose_steps`. Large records come in arrays, which pass sooner."""
+    scratch, notes = one_scratch[0], one_set_of_notes[0]
     table = notes.table
     while lesson.played < lesson.games and lesson.work < lesson.most_work:
         shuffle(table, rules, lesson.key, lesson.played)

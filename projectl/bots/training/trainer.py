@@ -46,7 +46,7 @@ class Course:
     seating: Seating = Seating.SELF_PLAY
     games_per_lesson: int = 3  # many small updates teach far more than a few large ones
     policy_rate: float = 0.002
-    value_rate: float = 0.002
+    value_rate: float = 0.0003  # any faster, and it swings where scores are high
     card_rate: float = 0.004
     temperature: float = 0.06
     whims: float = 0.4
@@ -85,6 +85,7 @@ class Trainer:
             self._rival_weights = self._loaded(self.rival_networks)
         self._by_card = len(self.setups) == 1 and not self.config.blind
         self._size = floats_for(self.setups[0]) if self._by_card else FIRST_CARD
+        self._extras = extras_if_needed([self.rival])
         self._gradients = aligned(WEIGHTS, LESSONS_PER_UPDATE)
         self._lessons = aligned(LESSON, LESSONS_PER_UPDATE)
         self._spare_notes: SimpleQueue[Any] = SimpleQueue()
@@ -92,6 +93,11 @@ class Trainer:
     def result(self) -> Networks:
         learnt = Networks.of(self._weights, self.setups[0] if self._by_card else None)
         return replace(learnt, plan=self.plan)
+
+    def go_back_to(self, networks: Networks) -> None:
+        floats = flat(self._weights)[0]
+        floats[:] = 0
+        networks.fill(floats, self.setups[0])
 
     def follow(self, course: Course, progress: Progress | None = None) -> None:
         adam, done = Adam(flat(self._weights)[0, : self._size], self._rates(course)), 0
@@ -121,7 +127,7 @@ class Trainer:
         """Gives a `map` that uses the workers."""
         workers = min(self.workers or usable_cores(), LESSONS_PER_UPDATE)
         for _ in range(workers - self._spare_notes.qsize()):
-            self._spare_notes.put(aligned(TRAJECTORIES)[0])
+            self._spare_notes.put(aligned(TRAJECTORIES))
         with ThreadPoolExecutor(workers, "projectl-trainer") as pool:
             yield map if workers == 1 else pool.map
 
@@ -147,7 +153,7 @@ class Trainer:
 
     def _take_lesson(self, number: int) -> Any:
         lesson, gradient = self._lessons[number], flat(self._gradients)[number, : self._size]
-        setup = self.setups[lesson.key % len(self.setups)]
+        setup = self.setups[lesson["key"] % len(self.setups)]
         rules, _ = prepared(setup)
         gradient[:] = 0
         notes = self._spare_notes.get()
@@ -155,8 +161,8 @@ class Trainer:
             with scratch_for(setup) as scratch:
                 learner = self._weights[0], self.config
                 rival = self._rival_weights[0], self.rival
-                sums, extras = self._gradients[number], extras_if_needed([self.rival])
-                practise(scratch, notes, rules, lesson, *learner, *rival, sums, extras)
+                sums = self._gradients[number]
+                practise(scratch.base, notes, rules, lesson, *learner, *rival, sums, self._extras)
         finally:
             self._spare_notes.put(notes)
         return gradient
