@@ -14,10 +14,10 @@ MAX_LEARNING = 10_000_000
 
 # What each one adds to the score of an option, in log-odds.
 LEANINGS: dict[str, dict[str, float]] = {
-    "engine": {"gain": 10.0, "exchange": 9.0, "white": 2.0, "black": -4.0},
-    "rusher": {"black": 12.0, "white": -3.0},
-    "master": {"master": 5.0, "ambassador": 5.0, "place": -15.0},
-    "farmer": {"white": 6.5, "black": -8.5},
+    "engine": {"gain": 12.0, "exchange": 12.5, "white": 2.5, "black": -5.0},
+    "rusher": {"black": 16.0, "white": -4.0},
+    "master": {"master": 6.0, "ambassador": 6.0, "place": -18.0},
+    "farmer": {"white": 9.0, "black": -11.5},
     "sprinter": {"black": 100.0},
     "staller": {},
 }

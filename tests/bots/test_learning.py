@@ -13,9 +13,8 @@ from projectl.bots.training.caution import follow_with_care
 from projectl.bots.training.trainer import Course, Trainer
 from projectl.kernel.steps import Step
 from projectl.model.setup import set_up
-from tests.bots.matches import Match
+from tests.bots.matches import UNFAMILIAR, Match
 
-FREE_TOUCHES = {"touch_cost": 0, "touch_reuse": True}
 CHANGED = set_up(2, Rules(actions_per_turn=4))
 
 
@@ -33,7 +32,7 @@ def forget(cache):
 
 
 def test_it_learns_a_changed_game():
-    assert Match(["adapted/games=2500", "quick"], 400, **FREE_TOUCHES).win > 0.65
+    assert Match(["adapted/games=2500", "quick"], 400, **UNFAMILIAR).win > 0.65
 
 
 def test_learning_stays_steady_where_scores_are_high():
@@ -45,9 +44,9 @@ def test_learning_stays_steady_where_scores_are_high():
     assert np.median(errors) < 3  # points; a value network that swings is out by 5 and more
 
 
-@pytest.mark.parametrize(("rate", "kept"), [(0.001, True), (1.0, False)])
-def test_learning_that_runs_away_is_taken_back(rate, kept):
-    trainer = Trainer(shipped(False), [CHANGED])
+@pytest.mark.parametrize(("rules", "rate", "kept"), [(UNFAMILIAR, 0.001, True), ({}, 1.0, False)])
+def test_learning_that_runs_away_is_taken_back(rules, rate, kept):
+    trainer = Trainer(shipped(False), [set_up(2, Rules(**rules))])
     start = trainer.result().fingerprint
     follow_with_care(trainer, Course(600, policy_rate=rate), lambda done, total: None)
     assert (trainer.result().fingerprint != start) == kept

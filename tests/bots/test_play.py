@@ -106,7 +106,7 @@ def test_play_changes_only_with_the_fingerprint():
     matches = [Match(["search:64/error=0.1", "quick"], 4), Match(["quick"], 20, **solo)]
     steps = np.concatenate([game for match in matches for game in match.games])
     signature = hashlib.sha256(steps.tobytes()).hexdigest()[:12]
-    assert (FINGERPRINT, signature) == ("3-328d42f43936", "b12c83ec05f1")
+    assert (FINGERPRINT, signature) == ("4-c482a2115fa7", "b8f5d4932b71")
 
 
 def test_card_ids_play_no_part():

@@ -52,7 +52,7 @@ class Course:
     whims: float = 0.4
     whim_weight: float = 0.3
     win_worth: float = 6.0
-    policy_fade: float = 0.4
+    policy_fade: float = 0.25
     value_fade: float = 0.25
 
 
