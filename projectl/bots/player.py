@@ -17,7 +17,7 @@ from projectl.bots.config import BotConfig
 from projectl.bots.driver import choose_steps, extras_if_needed
 from projectl.bots.networks.learnt import Networks, weights_for
 from projectl.bots.pool import FINGERPRINT, scratch_for
-from projectl.bots.saved import SUFFIX, Saved, read_bot, shipped, write_bot
+from projectl.bots.saved import SUFFIX, Saved, read_bot, unlearnt, write_bot
 from projectl.bots.spec import Spec, config_of, is_built_in, spec_named
 from projectl.bots.training.adapting import Training, design_key
 from projectl.game.action import Action
@@ -132,7 +132,7 @@ class Bot:
 
     def _networks_for(self, setup: Setup) -> Networks:
         learnt = adapt(self, setup, self._learning_seed, progress=False)._networks
-        return learnt or shipped(bool(setup.rules.solo))
+        return learnt or unlearnt(bool(setup.rules.solo))
 
     def _weights(self, setup: Setup) -> Any:
         return weights_for((self._networks_for(setup),), setup)[0]

@@ -83,7 +83,18 @@ def shipped_file(solo: bool) -> Path:
 
 @cache
 def shipped(solo: bool) -> Networks:
-    """The networks that every built-in bot starts from."""
+    """The networks that learning starts from."""
     networks = read_bot(shipped_file(solo)).networks
     assert networks
     return networks
+
+
+@cache
+def unlearnt(solo: bool) -> Networks:
+    """For bots that have not learnt a design. They never Recycle in the hope of a prize.
+
+    No printed card is worth that, and a plan only shows against play that lacks it.
+    """
+    stored = shipped(solo).to_dict()
+    rows = {name: row for name, row in stored["weights"].items() if "other.prize_" not in name}
+    return Networks.from_dict(stored | {"weights": rows})

@@ -17,7 +17,7 @@ from projectl.bots.training.adapting import Training, usual_budget
 from projectl.model.setup import Setup, set_up
 from scripts.benchmarks.designs import changed_rules, drawn_at_random, with_card
 from scripts.benchmarks.released import against_release, refit_against_release, refitted
-from tests.bots.matches import Match, quick_that_never_digs
+from tests.bots.matches import Match
 
 GAMES = 4000
 J1, X9 = with_card("J1", 8, "1", "##"), with_card("X9", 2, "none", "####")
@@ -64,12 +64,11 @@ def challengers() -> None:
 
 
 def exploits() -> None:
-    """The challengers have a quarter of their usual practice. `quick` itself digs for J1."""
+    """The challengers have a quarter of their usual practice."""
     planted = {name: set_up(2, Rules(house_rules=rule)) for name, rule in PLANTED.items()}
     for name, setup in ({"J1": J1} | planted).items():
         design = {"rules": setup.rules, "deck": setup.deck, "practice": usual_budget()}
-        rival = quick_that_never_digs() if setup is J1 else "quick"
-        found = challenge(against=rival, games=GAMES, **design, workers=1, progress=False)
+        found = challenge(against="quick", games=GAMES, **design, workers=1, progress=False)
         print(f"{name}: {found!r}", flush=True)
         if setup is J1:
             print(

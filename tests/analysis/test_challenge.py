@@ -7,7 +7,6 @@ import projectl
 from projectl import Card, Design, Game, ProjectLError, challenge, simulate
 from projectl.analysis import Challenge
 from projectl.analysis.challenges.plans import read_match
-from tests.bots.matches import quick_that_never_digs
 
 REVISED = Design.preset("revised")
 JACKPOT = REVISED.replace(
@@ -16,7 +15,7 @@ JACKPOT = REVISED.replace(
 
 
 def test_a_planted_card_is_found_and_named_and_its_games_show_it():
-    match = challenge(JACKPOT, quick_that_never_digs(), 400, practice=3_000)
+    match = challenge(JACKPOT, "quick", 400, practice=3_000)
     assert match.dominant
     habits = {row["name"]: row for row in match.habits.to_dicts()}
     assert {"gets_J1", "recycles_white"} <= set(match.habits["name"][:3])

@@ -1,24 +1,12 @@
 import numpy as np
 
 from projectl import Rules, bot
-from projectl.bots import Bot
 from projectl.bots.batch import play_compiled, schedule_of
-from projectl.bots.networks.learnt import Networks
-from projectl.bots.saved import shipped
-from projectl.bots.spec import Spec
 from projectl.kernel.steps import Step
 from projectl.model.setup import set_up
 
 SEED = 1
 UNFAMILIAR = {"house_rules": "each turn if unfinished card = 0: +4 points"}  # to `quick`
-
-
-def quick_that_never_digs():
-    """Without its inputs for prizes, it sees no reason to Recycle in the hope of a card."""
-    stored = shipped(False).to_dict()
-    for name in [name for name in stored["weights"] if "prize" in name]:
-        del stored["weights"][name]
-    return Bot("quick", Spec("quick"), 0, Networks.from_dict(stored))
 
 
 class Match:

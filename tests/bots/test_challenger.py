@@ -11,7 +11,7 @@ from projectl.bots.saved import shipped
 from projectl.bots.spec import Spec
 from projectl.kernel.steps import Step
 from projectl.model.setup import set_up
-from tests.bots.matches import UNFAMILIAR, Match, quick_that_never_digs
+from tests.bots.matches import UNFAMILIAR, Match
 
 
 def test_it_beats_a_bot_that_does_not_know_the_design_and_can_be_saved(tmp_path):
@@ -35,12 +35,11 @@ def test_what_cannot_be_challenged_is_explained():
 def test_it_finds_a_plan_whose_every_step_alone_is_a_loss(tmp_path):
     jackpot = Card(id="J", deck="white", points=14, reward="1", shape="##")
     setup = set_up(2, Rules.preset("revised"), Deck.base().add(jackpot))
-    rival = quick_that_never_digs()
-    challenger = train_challenger(setup, rival, games=2500, progress=False)
+    challenger = train_challenger(setup, "quick", games=2500, progress=False)
     challenger.save(tmp_path / "digger.bot")
     saved = bot(tmp_path / "digger.bot")
     assert saved._networks.plan[:2] == ("dig", "J")
-    played = Match([saved, rival], 400, setup=setup)
+    played = Match([saved, "quick"], 400, setup=setup)
     assert played.win > 0.56 and played.per_game(Step.RECYCLE) > 1
     assert Match([saved], 50, preset="revised").per_game(Step.RECYCLE) < 0.2  # with no such card
 

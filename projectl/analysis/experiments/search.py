@@ -150,21 +150,26 @@ class Search:
         if any(change.settings and not change.wording for _, change in parts):
             mixed.wording = []
         to_beat = min(change.latest.miss for change in self.changes)
-        self._screen_in_full(mixed)
+        self._note(mixed, SEARCH, self.trials.measure(mixed.settings, self.budget.games))
         self.changes.append(mixed)
-        return mixed if mixed.latest.miss <= to_beat else None
+        # The others' figures flatter them if their bots had not learnt them.
+        return mixed if self.trials.lineups[0].learns or mixed.latest.miss <= to_beat else None
 
     def _finalists(self, players: int) -> dict[Change, float]:
-        """The likeliest changes at one count, each with its distance after all the games."""
+        """The likeliest changes at one count, each with its distance once bots have learnt it."""
         seen: dict[float, Change] = {}  # changes that are alike at this count play the same games
         for change in sorted(self.changes, key=lambda one: len(one.settings)):
             if not any(name.split(".")[0] in self.trials.design.deck for name in change.settings):
                 seen.setdefault(_distance(change.latest, players), change)
-        play = partial(self.trials.measure, games=self.budget.games, screening=True)
-        return {
-            seen[first]: _distance(play(seen[first].settings, counts=[players]), players)
-            for first in sorted(seen)[:_FINALISTS]
-        }
+        ranked = [seen[distance] for distance in sorted(seen)]
+        # Practice may undo any part of the favourite, so the best without each part runs too.
+        others = [
+            next((one for one in ranked if name not in one.settings), ranked[0])
+            for name in ranked[0].settings
+        ]
+        finalists = list(dict.fromkeys([ranked[0], *others, *ranked]))[:_FINALISTS]
+        play = partial(self.trials.measure, games=self.budget.games, counts=[players])
+        return {one: _distance(play(one.settings), players) for one in finalists}
 
     def _confirm(self, change: Change, deal: int) -> bool:
         trials, games = self.trials, 2 * self.budget.games
