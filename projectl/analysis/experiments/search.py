@@ -1,7 +1,7 @@
 """The tuner's course: screen changes, confirm the best, and say no more than the games showed."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -96,15 +96,18 @@ class Search:
         self._note(self.changes[0], SEARCH, self.before)
 
     def _screen(self, candidate: Candidate) -> None:
-        change = Change(self.space.settings(candidate), self.space.wording(candidate), candidate)
+        self.changes.append(change := self._screened(candidate))
+        self._note(change, SEARCH, change.latest)
+
+    def _screened(self, candidate: Candidate, counts: Collection[int] = ()) -> Change:
+        settings = self.space.settings(candidate)
         looks = [] if self.trials.targets.no_flagged else _EARLY_LOOKS
         few = [self.budget.games // part for part in looks]
         for games in [*(n for n in few if n >= _FEWEST_AT_A_LOOK), self.budget.games]:
-            trial = self.trials.measure(change.settings, games, screening=True)
+            trial = self.trials.measure(settings, games, screening=True, counts=counts)
             if trial.has("missed"):
                 break
-        self.changes.append(change)
-        self._note(change, SEARCH, trial)
+        return Change(settings, self.space.wording(candidate), candidate, {SEARCH: trial})
 
     def _next_to_confirm(self) -> Change | None:
         """One rule for all counts; else one that differs by count; else, once, the nearest."""
@@ -158,18 +161,26 @@ class Search:
     def _finalists(self, players: int) -> dict[Change, float]:
         """The likeliest changes at one count, each with its distance once bots have learnt it."""
         seen: dict[float, Change] = {}  # changes that are alike at this count play the same games
-        for change in sorted(self.changes, key=lambda one: len(one.settings)):
+        for change in sorted(self._tried_at(players), key=lambda one: len(one.settings)):
             if not any(name.split(".")[0] in self.trials.design.deck for name in change.settings):
                 seen.setdefault(_distance(change.latest, players), change)
-        ranked = [seen[distance] for distance in sorted(seen)]
-        # Practice may undo any part of the favourite, so the best without each part runs too.
-        others = [
-            next((one for one in ranked if name not in one.settings), ranked[0])
-            for name in ranked[0].settings
-        ]
-        finalists = list(dict.fromkeys([ranked[0], *others, *ranked]))[:_FINALISTS]
         play = partial(self.trials.measure, games=self.budget.games, counts=[players])
-        return {one: _distance(play(one.settings), players) for one in finalists}
+        return {
+            seen[first]: _distance(play(seen[first].settings), players)
+            for first in sorted(seen)[:_FINALISTS]
+        }
+
+    def _tried_at(self, players: int) -> list[Change]:
+        """The search so far served every count, so half as many changes again serve this one."""
+        space, changes = Space(self.space.dials, self.trials.lineups[0].seed), list(self.changes)
+        for change in changes:
+            _record(space, change.candidate, change.latest.at(players))
+        for _ in range(self.budget.trials // 2):
+            if (candidate := space.propose()) is None:
+                break
+            changes.append(self._screened(candidate, [players]))
+            _record(space, candidate, changes[-1].latest)
+        return changes
 
     def _confirm(self, change: Change, deal: int) -> bool:
         trials, games = self.trials, 2 * self.budget.games
@@ -196,13 +207,7 @@ class Search:
 
     def _note(self, change: Change, stage: str, trial: Trial) -> None:
         change.stages[stage] = trial
-        checks = [c for c in trial.checks if stage != STRONGER or c.status == "missed"]
-        miss = sum(check.miss for check in checks)
-        miss += _UNCLEAR_MISS * (stage == FRESH and trial.has("unclear"))
-        if change.candidate is not None:
-            flagged = {card: how for check in checks for card, how in check.cards.items()}
-            offsets = [_offset(figure) for check in trial.checks for figure in check.figures]
-            self.space.record(change.candidate, miss, flagged, offsets)
+        _record(self.space, change.candidate, trial, stage)
         self._publish(self.result("searching"))
 
     def _finish(self, outcome: Outcome, change: Change) -> Tuning:
@@ -272,9 +277,19 @@ class Search:
         }
 
 
+def _record(space: Space, candidate: Candidate | None, trial: Trial, stage: str = SEARCH) -> None:
+    checks = [c for c in trial.checks if stage != STRONGER or c.status == "missed"]
+    miss = sum(check.miss for check in checks)
+    miss += _UNCLEAR_MISS * (stage == FRESH and trial.has("unclear"))
+    if candidate is not None:
+        flagged = {card: how for check in checks for card, how in check.cards.items()}
+        offsets = [_offset(figure) for check in trial.checks for figure in check.figures]
+        space.record(candidate, miss, flagged, offsets)
+
+
 def _distance(trial: Trial, players: int) -> float:
     """Of the figure that is furthest from the middle of its target. Up to 1 is on target."""
-    checks = [check for check in trial.checks if check.players in (players, None)]
+    checks = trial.at(players).checks
     others = [1 + check.miss for check in checks if check.miss and not check.figures]
     return max([0, *others, *(abs(_offset(one)) for check in checks for one in check.figures)])
 

@@ -86,20 +86,20 @@ class Space:
         import optuna  # slow to load
 
         optuna.logging.set_verbosity(optuna.logging.WARNING)
-        self._dials, self.names = dials, [dial.name for dial in dials]
-        self.home: Candidate = tuple(dial.home for dial in self._dials)
+        self.dials, self.names = dials, [dial.name for dial in dials]
+        self.home: Candidate = tuple(dial.home for dial in self.dials)
         self._misses: dict[Candidate, float] = {}
         self._flagged: dict[Candidate, Mapping[str, str]] = {}
         self._offsets: dict[Candidate, np.ndarray] = {}
         self._ranges = {
             dial.name: optuna.distributions.IntDistribution(0, len(dial.options) - 1)
-            for dial in self._dials
+            for dial in self.dials
         }
         sampler = optuna.samplers.TPESampler(seed=seed % 2**32, n_startup_trials=6)
         self._study = optuna.create_study(sampler=sampler)
 
     def _options(self, candidate: Candidate) -> list[PrintableRule]:
-        moved = zip(self._dials, candidate, strict=True)
+        moved = zip(self.dials, candidate, strict=True)
         return [dial.options[place] for dial, place in moved if place != dial.home]
 
     def settings(self, candidate: Candidate) -> dict[str, str]:
@@ -118,7 +118,7 @@ class Space:
         return lines if all(lines) else []
 
     def size(self, candidate: Candidate) -> float:
-        return round(sum(map(Dial.size, self._dials, candidate)), 6)
+        return round(sum(map(Dial.size, self.dials, candidate)), 6)
 
     @property
     def best(self) -> Candidate | None:
@@ -173,17 +173,17 @@ class Space:
         """Take back part of a change that works; with none, push flagged cards, or go small."""
         if best is None:
             for start in (next(reversed(self._misses)), self.nearest):
-                yield tuple(map(_pushed, self._dials, start, [self._flagged[start]] * len(start)))
+                yield tuple(map(_pushed, self.dials, start, [self._flagged[start]] * len(start)))
             yield from self._promising_sums()
             yield from islice(self._by_size(math.inf), _FIRST_STEPS)
             return
-        for number, (dial, place) in enumerate(zip(self._dials, best, strict=True)):
+        for number, (dial, place) in enumerate(zip(self.dials, best, strict=True)):
             for nearer in (dial.home, place + (place < dial.home) - (place > dial.home)):
                 yield _moved(best, number, nearer)
 
     def _singles(self) -> Iterator[Candidate]:
         """Each printable rule by itself, the likeliest of every subject first."""
-        dials = [(number, dial) for number, dial in enumerate(self._dials) if dial.printable]
+        dials = [(number, dial) for number, dial in enumerate(self.dials) if dial.printable]
         for place in range(1, max((len(dial.options) for _, dial in dials), default=0)):
             yield from (
                 _moved(self.home, n, place) for n, dial in dials if place < len(dial.options)
@@ -206,7 +206,7 @@ class Space:
         }
         worst = {candidate: offsets.max(initial=0) for candidate, offsets in expected.items()}
         to_beat = self._worst(self.nearest) + _LEEWAY
-        if all(dial.printable for dial in self._dials):
+        if all(dial.printable for dial in self.dials):
             to_beat = math.inf  # such rules have no order, so Optuna could only guess
         return sorted((one for one in worst if worst[one] < to_beat), key=worst.__getitem__)
 
@@ -224,7 +224,7 @@ class Space:
         while queue and queue[0][0] < limit:
             _, candidate = heapq.heappop(queue)
             yield candidate
-            for number, dial in enumerate(self._dials):
+            for number, dial in enumerate(self.dials):
                 for place in (candidate[number] - 1, candidate[number] + 1):
                     other = _moved(candidate, number, place)
                     if 0 <= place < len(dial.options) and other not in seen:

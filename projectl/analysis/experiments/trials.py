@@ -21,6 +21,8 @@ from projectl.model.errors import ProjectLError
 from projectl.runs.simulation.plan import OneBot
 
 _UNPLAYABLE = 1e6
+# Practice shifts the seats' wins under this switch by more than any target allows.
+_ALWAYS_LEARNT = ("rotate_first_player",)
 
 Settings = dict[str, str]
 
@@ -37,6 +39,9 @@ class Trial(NamedTuple):
 
     def has(self, status: str) -> bool:
         return any(check.status == status for check in self.checks)
+
+    def at(self, players: int) -> "Trial":
+        return self._replace(checks=[one for one in self.checks if one.players in (players, None)])
 
     def amended(self, later: "Trial") -> "Trial":
         """With `later` in its place at the player counts which that one played."""
@@ -105,12 +110,14 @@ class Trials:
         except ProjectLError as error:
             return [TargetCheck("A playable game", str(error), "missed", _UNPLAYABLE)]
         found: dict[int, list[Measured]] = {}
+        weighty = {name: value for name, value in settings.items() if name in _ALWAYS_LEARNT}
+        learnt = self.design.changed(weighty) if screening else design
         for lineup in lineups:
             measures = self.targets.measures(lineup.players, self.measures, design)
             tables = [*tables_for(measures), *["puzzles"] * self.targets.no_flagged]
             found[lineup.players] = parts = []
             for part in lineup.split(trainings):
-                part = self.bench.trained(part if screening else replace(part, design=design))
+                part = self.bench.trained(replace(part, design=learnt))
                 run = self.bench.play(replace(part, design=design), list(dict.fromkeys(tables)))
                 parts.append(tables_of(run, measures, self.targets))
         return checks_of(found, self.targets, design, self.watched)
