@@ -45,8 +45,7 @@ NEEDS = (
 # A build from source would need compilers, and fail only after minutes.
 PINNED_WHEELS = ("-c", "constraints.txt", "--only-binary", ":all:")
 IN_PARALLEL = (
-    "--numprocesses=auto",
-    "--maxprocesses=4",
+    f"--numprocesses={min((os.cpu_count() or 1) + 1, 4)}",  # one more, as browser tests often wait
     "--dist=loadgroup",
     "--no-loadscope-reorder",
 )

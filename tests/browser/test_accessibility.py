@@ -8,6 +8,7 @@ VIEWS = [
     {"page": "cards", "card": "B3"},
     {"page": "explore", "more": 1, "view": "cards", "winner": 0},
     {"page": "explore", "view": "sql"},
+    {"page": "explore", "view": "advice"},
     {"page": "replay", "game": 1, "step": 20, "tool": "annotate"},
     {"page": "replay", "view": "library"},
     {"page": "play"},

@@ -69,9 +69,10 @@ class Tuning(Shown):
             return self._failure(tried)
         if unclear := [c for c in self.stage(FRESH) if c["status"] == "unclear"]:
             side = "on target" if self.on_target else "just off target"
+            furthest = max(unclear, key=lambda check: check["miss"])
             return (
                 f"Too close to call. {fix} is {side} by its estimates on fresh deals, but an "
-                f"interval reaches across a target: {self.reading_of(unclear[0])}."
+                f"interval reaches across a target: {self.reading_of(furthest)}."
             )
         agrees = all(check["status"] == "met" for check in self.stage(STRONGER))
         stronger = "agrees" if agrees else "does not contradict it"

@@ -120,12 +120,17 @@ def _of_tuning(result: Tuning) -> dict[str, Any]:
         * bool(result.trainings)
         for check in result.stage(FRESH)[:1]
     ]
+    targets = dict.fromkeys(check["target"] for check in result.checks)
+    aims = f"The targets were: {'; '.join(targets)}."
+    preset = (start or result.design).rules.as_settings()[0]
+    name = (start and start.name) or f"a design under the {preset} rules"
+    bots = _about_bots(*(check["bots"] for check in result.checks))
     return {
-        "title": f"Tuning {start.name}" if start and start.name else "Tuning a design",
+        "title": f"Tuning {name}",
         **parts,
         "changes": result.wording or parts["changes"],
         "grids": tuning_grids(result),
-        "sure": [result.summary, *basis, _about_bots(*(check["bots"] for check in result.checks))],
+        "sure": [aims, result.summary, *basis, bots],
         "example": _stored_example(result.example),
     }
 

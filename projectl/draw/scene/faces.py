@@ -127,7 +127,7 @@ def draw_card(scene: Scene, box: Box, card: Card, pieces: Iterable[tuple[str, in
 
     middle = box.y + HEADER * cell * 0.52
     points = number(card.points, "d")
-    scene.text(x, middle, points, cell * (1.3, 0.95, 0.7)[len(points) - 1], strong, bold=True)
+    scene.text(x, middle, points, cell * (1.3, 0.85, 0.62)[len(points) - 1], strong, bold=True)
     _draw_reward(scene, card, box.right - MARGIN * cell, middle, cell)
     size = min(cell * 0.78, 3 + cell * 0.5) * min(1, 3.3 / min(len(card.id), 7))
     name_x = x + cell * 2.2
