@@ -27,8 +27,9 @@ OUTCOMES = {
     "master": on_some_cards("each turn: +1 master", masters_per_turn=0),
     "slot": on_some_cards("on complete: +2 slots", puzzle_slots=1),
     "gain": on_some_cards("on complete: gain 4L or 4T"),
-    "end": Design(Rules(final_rounds=0), Deck.base().add(STOP)),
+    "end": on_some_cards("on complete: end the game", final_rounds=0),
 }
+SUDDEN_END = Design(Rules(final_rounds=0), Deck.base().add(STOP))
 
 # Without its ability, W12 is a modest card.
 OVERPOWERED = Design().changed({"W12.ability": "each turn: +1 action"})

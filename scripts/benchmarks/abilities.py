@@ -17,7 +17,7 @@ from projectl.analysis import report
 from projectl.bots.batch import play_batch
 from projectl.model.setup import set_up
 from scripts.benchmarks.released import SEED, release
-from tests.ability_designs import OUTCOMES, OVERPOWERED, TEN_CARDS_AND_TWO_RULES
+from tests.ability_designs import OUTCOMES, OVERPOWERED, TEN_CARDS_AND_TWO_RULES, on_some_cards
 
 TIMED_GAMES, TRIES = 5_000, 9
 
@@ -78,12 +78,13 @@ def speed() -> None:
 
 
 def outcomes() -> None:
-    for outcome, design in {**OUTCOMES, "no ability": Design()}.items():
+    others = {"end, on take": on_some_cards("on take: end the game"), "no ability": Design()}
+    for outcome, design in (OUTCOMES | others).items():
         for name in ("quick", "adapted"):
             pair = [name, f"{name}/blind"]
             contest = arena(
                 pair,
-                12_000 if outcome == "end" else 4_000,
+                12_000 if outcome.startswith("end") else 4_000,
                 design=design,
                 seed=SEED,
                 progress=False,

@@ -6,6 +6,7 @@ from scipy.stats import binom
 
 from projectl import Design, ProjectLError, price, simulate
 from projectl.analysis import Prices, card_pairs, report
+from projectl.analysis.pricing.cards import _whole_points
 from projectl.analysis.stats.hinge import hinge_zero
 from tests.analysis.made_up import MadeUpRun, game_rows, plain_deck, reveal_rows, shuffled
 
@@ -32,6 +33,11 @@ def test_the_zero_is_read_from_above_and_its_interval_covers(zero):
         _, low, high = hinge_zero(points, effects, np.full(3, 0.008), np.geomspace(0.01, 0.2, 40))
         covered += (low or -np.inf) <= zero <= high
     assert covered >= binom.ppf(0.002, 100, 0.95)
+
+
+@pytest.mark.parametrize(("effect_at_two", "whole"), [(0.015, 2), (0.05, 1)])
+def test_whole_points_avoid_the_flat_unless_the_card_would_be_strong(effect_at_two, whole):
+    assert _whole_points({1: (-0.01, 0.005), 2: (effect_at_two, 0.005)}, 1.6) == whole
 
 
 def test_pieces_and_actions_are_worth_points_and_the_result_is_kept():

@@ -9,17 +9,17 @@ from projectl.analysis import report
 from projectl.bots.pool import prepared
 from projectl.game import Position, SeatPosition
 from projectl.model.setup import set_up
-from tests.ability_designs import OUTCOMES, OVERPOWERED
+from tests.ability_designs import OUTCOMES, OVERPOWERED, SUDDEN_END
 from tests.bots.matches import Match
 from tests.positions import play
 from tests.random_sentences import random_game_with_abilities
 
 
-# Ending the game is worth too little for so few games to show: see the test after this one.
-@pytest.mark.parametrize("outcome", [outcome for outcome in OUTCOMES if outcome != "end"])
+@pytest.mark.parametrize("outcome", OUTCOMES)
 def test_a_bot_that_has_learnt_the_design_beats_one_that_cannot_see_abilities(outcome):
     learners = ["adapted/games=300", "adapted/games=300/blind"]
-    contest = arena(learners, 500, design=OUTCOMES[outcome], workers=1, progress=False)
+    games = 3000 if outcome == "end" else 500  # an ending is worth much less than the others
+    contest = arena(learners, games, design=OUTCOMES[outcome], workers=1, progress=False)
     assert contest.standings.filter(bot=learners[0])["low"].item() > 0.5
 
 
@@ -27,7 +27,7 @@ def test_a_bot_that_has_learnt_the_design_beats_one_that_cannot_see_abilities(ou
     ("name", "lead", "ends"), [("quick", 3, True), ("quick", -3, False), ("quick/blind", 3, False)]
 )
 def test_a_bot_ends_the_game_when_it_is_ahead(name, lead, ends):
-    design, seats = OUTCOMES["end"], [SeatPosition(), SeatPosition(extra_points=lead)]
+    design, seats = SUDDEN_END, [SeatPosition(), SeatPosition(extra_points=lead)]
     start = Position(seats=seats, round=3, seat=1, actions_left=1)
     game = Game(2, design.rules, design.deck, white=["STOP.1"], seed=1, position=start)
     game.play(bot(name).choose(game))

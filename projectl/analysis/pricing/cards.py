@@ -14,6 +14,7 @@ from projectl.analysis.pricing.prices import SCHEMAS
 from projectl.analysis.stats.hinge import hinge_zero
 from projectl.analysis.stats.intervals import Z
 from projectl.analysis.stats.trainings import spread_between
+from projectl.analysis.topics.catalogue import Thresholds
 from projectl.model.cards import MAX_POINTS
 from projectl.runs import Run
 
@@ -148,11 +149,14 @@ def _surely_above(curve: dict[int, tuple[float, float]]) -> list[int]:
 
 
 def _whole_points(curve: dict[int, tuple[float, float]], fair: float) -> int:
-    """Rounding will not do: the effect climbs steeply above its zero, and is flat below."""
-    either = (math.floor(fair), math.ceil(fair))
-    if not all(points in curve for points in either):
+    """Rounding will not do: the effect climbs steeply above its zero, and is flat below.
+
+    On the flat nobody takes the card, so the higher is better unless it would be flagged as strong.
+    """
+    lower, higher = math.floor(fair), math.ceil(fair)
+    if higher not in curve:
         return round(fair)
-    return min(either, key=lambda points: abs(curve[points][0]))
+    return lower if curve[higher][0] >= Thresholds().win else higher
 
 
 def _rises(curve: dict[int, tuple[float, float]]) -> bool:

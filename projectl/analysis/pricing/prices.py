@@ -52,7 +52,7 @@ class Prices(Shown):
     """Three tables, each with 95% intervals in `low` and `high`.
 
     `cards` has each card's `points`, and the `fair` points at which its effect would be zero.
-    Its `whole` points are the ones to print: of the two beside that, those of the smaller effect.
+    Its `whole` points are the ones to print: the next above that, unless they make it strong.
     `worth` has the `points` of each piece and of an action (`item`), early and late (`when`).
     `pairs` has the cards that are surely stronger together, and the `points` that they add.
     """
@@ -132,7 +132,7 @@ def price_text(row: Row) -> str:
         return f"No fair points were found for {row['card']}: it never clearly helped its taker."
     fair = estimate(row["fair"], row["low"], row["high"], ".1f", "points")
     rough = "about " * (row["low"] is None or row["high"] is None)
-    advice = f" In whole points, {row['whole']} is nearest to fair in play."
+    advice = f" In whole points, {row['whole']} suits it best."
     advice *= row["whole"] not in (None, row["points"])
     return f"{row['card']} is fair at {rough}{fair}, and pays {row['points']}.{advice}"
 
