@@ -6,7 +6,8 @@ from scipy.stats import binom
 
 from projectl import Design, ProjectLError, price, simulate
 from projectl.analysis import Prices, card_pairs, report
-from projectl.analysis.pricing.cards import _whole_points
+from projectl.analysis.experiments.lineup import Lineup
+from projectl.analysis.pricing.cards import CardPricer, _whole_points
 from projectl.analysis.stats.hinge import hinge_zero
 from tests.analysis.made_up import MadeUpRun, game_rows, plain_deck, reveal_rows, shuffled
 
@@ -38,6 +39,15 @@ def test_the_zero_is_read_from_above_and_its_interval_covers(zero):
 @pytest.mark.parametrize(("effect_at_two", "whole"), [(0.015, 2), (0.05, 1)])
 def test_whole_points_avoid_the_flat_unless_the_card_would_be_strong(effect_at_two, whole):
     assert _whole_points({1: (-0.01, 0.005), 2: (effect_at_two, 0.005)}, 1.6) == whole
+
+
+def test_cards_that_are_in_every_game_are_tried_one_at_a_time():
+    cards = ["B1", "B2", "B3"]
+    for always, at_once in ((False, 3), (True, 1)):
+        design = CLASSIC.changed({f"{card}.every_game": always for card in cards})
+        base = simulate(200, design=design, seed=1)
+        pricer = CardPricer(Lineup.of(design, "quick", 200, 2), cards, base, None)
+        assert len(pricer._next_changes()) == at_once
 
 
 def test_pieces_and_actions_are_worth_points_and_the_result_is_kept():

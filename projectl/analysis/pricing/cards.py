@@ -1,6 +1,7 @@
 """A card's fair points: those at which its effect is zero among its deck."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -22,7 +23,7 @@ TABLES = ("games", "seats", "puzzles")
 USUAL_TRIES = 3
 MOST_TRIES = 8
 # Cards are tried several at a time, but so few that the deck stays the deck.
-AT_ONCE = 8  # one in so many of a colour
+AT_ONCE = 8  # one point for so many cards of a colour
 _USUAL_SLOPE = 0.12  # of win share, for a point, times the number of players
 _SLOPES = np.geomspace(0.15, 3, 60)  # as multiples of that
 _NEAR = 1.5  # points this far below the zero, and one more above, are on the straight part
@@ -45,13 +46,7 @@ class CardPricer:
 
     def try_more(self) -> bool:
         """Play one more version of the deck, unless every card is priced."""
-        changes: dict[str, int] = {}
-        spread = self._spread()
-        for card in self.cards:
-            alike = [one for one in self._colours if self._colours[one] == self._colours[card]]
-            if len(changes.keys() & alike) < math.ceil(len(alike) / AT_ONCE):
-                points = self._next_points(self._curve(card, spread))
-                changes |= {} if points is None else {card: points}
+        changes = self._next_changes()
         if not changes:
             return False
         design = self.lineup.design.changed({f"{c}.points": p for c, p in changes.items()})
@@ -65,6 +60,20 @@ class CardPricer:
         )
         self._runs.append((changes, _effects(self.bench.play(self.bench.trained(lineup), TABLES))))
         return True
+
+    def _next_changes(self) -> dict[str, int]:
+        """Bargains that meet in a game hide each other's worth, so few points are added at once."""
+        changes, spread, loads = dict[str, int](), self._spread(), Counter[str]()
+        sizes, deck = Counter(self._colours.values()), self.lineup.design.deck
+        for card in self.cards:
+            if (points := self._next_points(self._curve(card, spread))) is None:
+                continue
+            colour, always = self._colours[card], card in deck and deck[card].every_game
+            load = max(points - self._points[card], 1) * (2 if always else 1)
+            if not loads[colour] or loads[colour] + load <= math.ceil(sizes[colour] / AT_ONCE):
+                changes[card] = points
+                loads[colour] += load
+        return changes
 
     def table(self) -> pl.DataFrame:
         spread, rows = self._spread(), []
