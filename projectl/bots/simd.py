@@ -250,7 +250,8 @@ def _as_record(_: Any, vector: Any, layout: Any) -> Any:
 
 @overload(named, strict=False, jit_options={"forceinline": True})
 def _named(vector: Any, layout: Any) -> Any:
-    return lambda vector, layout: _as_record(vector, layout)
+    # Numba's stubs count the typing context among an intrinsic's arguments.
+    return lambda vector, layout: _as_record(vector, layout)  # type: ignore[call-arg]
 
 
 @_lowering(count_bits, types.int64)
