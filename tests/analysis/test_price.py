@@ -50,6 +50,12 @@ def test_cards_that_are_in_every_game_are_tried_one_at_a_time():
         assert len(pricer._next_changes()) == at_once
 
 
+def test_no_version_is_played_with_too_few_games_to_show_any_effect():
+    pricer = CardPricer(Lineup.of(CLASSIC, "quick", 10, 2), ["W9"], simulate(10, seed=1), None)
+    assert not pricer.try_more()
+    assert pricer.table()["fair"].to_list() == [None]
+
+
 def test_pieces_and_actions_are_worth_points_and_the_result_is_kept():
     prices = price(CLASSIC, "W9", 500, "quick", worth=True)
     early = dict(prices.worth.filter(when="early")["item", "points"].rows())

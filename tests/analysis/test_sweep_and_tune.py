@@ -55,7 +55,7 @@ def test_tune_says_when_the_targets_cannot_be_reached():
     tuning = tune(CLASSIC, Targets(rounds=(40, 50)), "final_rounds=0..2", 100, **QUICKLY)
     assert (tuning.outcome, tuning.exhaustive) == ("unreachable", True)
     assert "cannot be reached by changing final_rounds" in tuning.summary
-    assert "The nearest: final_rounds: 1 → 2" in tuning.summary
+    assert "The nearest: final_rounds: 1 → 2. Furthest off on fresh deals: Rounds" in tuning.summary
 
 
 def test_a_fix_that_the_second_bot_contradicts_is_not_confirmed():

@@ -44,6 +44,14 @@ def kernels(server):
     return server.children("ipykernel_launcher")
 
 
+def has_died(process):
+    """A killed process counts as alive, to its parent, until its last thread has ended."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+    except psutil.NoSuchProcess:
+        return True
+
+
 def test_scripts_keep_their_types_whatever_the_registry_says(server):
     for route, kind in [
         ("voila/static/voila.js", "text/javascript"),
@@ -91,7 +99,7 @@ def test_a_locked_database_does_not_hold_the_server_up(server):
 def test_dead_kernels_are_replaced_and_give_up_their_seats(server):
     (spare,) = wait_until(lambda: kernels(server))
     spare.kill()
-    wait_until(lambda: spare not in kernels(server))
+    wait_until(lambda: has_died(spare))
     idle = psutil.Process(server.process.pid).num_fds()
     kernel_id = open_page(server)
     assert ask(server, f"api/kernels/{kernel_id}", token=server.token).status == 200

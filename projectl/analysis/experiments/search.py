@@ -1,13 +1,13 @@
 """The tuner's course: screen changes, confirm the best, and say no more than the games showed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
-from dataclasses import asdict, dataclass, field, replace
-from functools import partial
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
+from projectl.analysis.experiments.finals import Change, Finals, distance, offset, offsets
 from projectl.analysis.experiments.space import Candidate, Space, dials_of
-from projectl.analysis.experiments.trials import Settings, Trial, Trials
+from projectl.analysis.experiments.trials import Trial, Trials
 from projectl.analysis.experiments.tune_result import (
     BEFORE,
     CASUAL,
@@ -26,9 +26,9 @@ _FRESH_DEALS = 10**9
 _EARLY_LOOKS = (10, 3)  # a change that clearly misses on such a part of the games gets no more
 _FEWEST_AT_A_LOOK = 500
 _AT_FIRST = 2  # trainings: the fewest that show a spread. Only a winner needs more.
-_SECOND_LOOKS = 3
-_FINALISTS = 5  # at each count, when no one rule suits them all
+FINALISTS = 3  # and then one more at each count, if no one rule suits them all
 _WELL_INSIDE = 0.5
+_CLEARLY_NEARER = 0.5  # what rules by count must gain over one rule, if they too are off target
 _UNCLEAR_MISS = 0.001
 
 
@@ -40,18 +40,6 @@ class Budget(NamedTuple):
     casual: OneBot | None
 
 
-@dataclass(eq=False)
-class Change:
-    settings: Settings
-    wording: list[str]
-    candidate: Candidate | None  # None if it differs by player count
-    stages: dict[str, Trial] = field(default_factory=dict)
-
-    @property
-    def latest(self) -> Trial:
-        return self.stages.get(FRESH) or self.stages[SEARCH]
-
-
 class Search:
     def __init__(self, trials: Trials, vary: list[str], budget: Budget) -> None:
         self.trials, self.vary, self.budget = trials, vary, budget
@@ -60,6 +48,7 @@ class Search:
         self.before: Trial | None = None
         self.provisional = False
         self.changes: list[Change] = []
+        self._finals: Finals | None = None
         self._publish: Callable[[Tuning], object] = lambda _: None
 
     def run(self, on_update: Callable[[Tuning], object] | None) -> Tuning:
@@ -89,54 +78,52 @@ class Search:
         trials.watched = list(dict.fromkeys(c for one in self.before.checks for c in one.cards))
         flagged = [card for card in trials.watched if card in trials.design.deck]
         figures = [figure for check in self.before.checks for figure in check.figures]
-        lead = sum(_offset(figure) for figure in figures if figure["name"] == "seat_0_win")
+        lead = sum(offset(figure) for figure in figures if figure["name"] == "seat_0_win")
         dials = dials_of(trials.design, self.vary, self.counts, flagged, lead >= 0)
         self.space = Space(dials, trials.lineups[0].seed)
         self.changes.append(Change({}, [], self.space.home))
         self._note(self.changes[0], SEARCH, self.before)
 
     def _screen(self, candidate: Candidate) -> None:
-        self.changes.append(change := self._screened(candidate))
-        self._note(change, SEARCH, change.latest)
-
-    def _screened(self, candidate: Candidate, counts: Collection[int] = ()) -> Change:
         settings = self.space.settings(candidate)
         looks = [] if self.trials.targets.no_flagged else _EARLY_LOOKS
         few = [self.budget.games // part for part in looks]
         for games in [*(n for n in few if n >= _FEWEST_AT_A_LOOK), self.budget.games]:
-            trial = self.trials.measure(settings, games, screening=True, counts=counts)
+            trial = self.trials.measure(settings, games, screening=True)
             if trial.has("missed"):
                 break
-        return Change(settings, self.space.wording(candidate), candidate, {SEARCH: trial})
+        self.changes.append(Change(settings, self.space.wording(candidate), candidate))
+        self._note(self.changes[-1], SEARCH, trial)
 
     def _next_to_confirm(self) -> Change | None:
         """One rule for all counts; else one that differs by count; else, once, the nearest."""
-        if self.space.best is None:
-            for change in sorted(self.changes, key=lambda one: one.latest.miss)[:_SECOND_LOOKS]:
-                if change.settings and list(change.stages) == [SEARCH]:
-                    self._screen_in_full(change)
-        if (best := self.space.best) is not None:
+        if self.space.best is None and self._finals is None:
+            self._finals = Finals(self.trials, self.changes, self.budget.games)
+            for _ in range(FINALISTS):
+                if self.space.best is None and (played := self._finals.play_next(self.counts)):
+                    self._note(played[0], SEARCH, played[1])
+        if (best := self.space.best) is not None or self._finals is None:
             return next(change for change in self.changes if change.candidate == best)
-        if (mixed := self._by_count()) is not None:
+        if (mixed := self._by_count(self._finals)) is not None:
             return mixed
-        if any(FRESH in change.stages for change in self.changes):
-            return None
-        return min(self.changes, key=lambda change: change.latest.miss)
+        tried = any(FRESH in change.stages for change in self.changes)
+        return None if tried else self._finals.nearest
 
-    def _screen_in_full(self, change: Change) -> None:
-        trial = self.trials.measure(change.settings, self.budget.games, screening=True)
-        self._note(change, SEARCH, trial)
-
-    def _by_count(self) -> Change | None:
+    def _by_count(self, finals: Finals) -> Change | None:
         """The fewest changes that between them suit every count, if that beats any one rule."""
         if len(self.counts) < 2 or any(change.candidate is None for change in self.changes):
             return None
         suits: dict[Change, set[int]] = defaultdict(set)
         for players in self.counts:
-            distances = self._finalists(players)
-            for change, distance in distances.items():
-                if distance <= max(min(distances.values()), _WELL_INSIDE):
+            if min(finals.distances(players).values()) > _WELL_INSIDE:
+                finals.play_next([players])
+            distances = finals.distances(players)
+            for change, how_far in distances.items():
+                if how_far <= max(min(distances.values()), _WELL_INSIDE):
                     suits[change].add(players)
+        furthest = max(min(finals.distances(players).values()) for players in self.counts)
+        if furthest > max(distance(finals.nearest.latest) - _CLEARLY_NEARER, 1):
+            return None
         mixed, left, parts = Change({}, [], None), set(self.counts), []
         while left:
             change = max(suits, key=lambda one: (len(suits[one] & left), -len(one.settings)))
@@ -152,35 +139,9 @@ class Search:
             )
         if any(change.settings and not change.wording for _, change in parts):
             mixed.wording = []
-        to_beat = min(change.latest.miss for change in self.changes)
         self._note(mixed, SEARCH, self.trials.measure(mixed.settings, self.budget.games))
         self.changes.append(mixed)
-        # The others' figures flatter them if their bots had not learnt them.
-        return mixed if self.trials.lineups[0].learns or mixed.latest.miss <= to_beat else None
-
-    def _finalists(self, players: int) -> dict[Change, float]:
-        """The likeliest changes at one count, each with its distance once bots have learnt it."""
-        seen: dict[float, Change] = {}  # changes that are alike at this count play the same games
-        for change in sorted(self._tried_at(players), key=lambda one: len(one.settings)):
-            if not any(name.split(".")[0] in self.trials.design.deck for name in change.settings):
-                seen.setdefault(_distance(change.latest, players), change)
-        play = partial(self.trials.measure, games=self.budget.games, counts=[players])
-        return {
-            seen[first]: _distance(play(seen[first].settings), players)
-            for first in sorted(seen)[:_FINALISTS]
-        }
-
-    def _tried_at(self, players: int) -> list[Change]:
-        """The search so far served every count, so half as many changes again serve this one."""
-        space, changes = Space(self.space.dials, self.trials.lineups[0].seed), list(self.changes)
-        for change in changes:
-            _record(space, change.candidate, change.latest.at(players))
-        for _ in range(self.budget.trials // 2):
-            if (candidate := space.propose()) is None:
-                break
-            changes.append(self._screened(candidate, [players]))
-            _record(space, candidate, changes[-1].latest)
-        return changes
+        return mixed
 
     def _confirm(self, change: Change, deal: int) -> bool:
         trials, games = self.trials, 2 * self.budget.games
@@ -251,14 +212,13 @@ class Search:
             wording=chosen.wording,
             provisional=self.provisional,
             trainings=self.trials.trainings * usual.learns,
-            one_rule=self._nearest_rule() if chosen.settings and not chosen.candidate else "",
+            one_rule=self._nearest_rule(chosen),
         )
 
-    def _nearest_rule(self) -> str:
-        rules = [change for change in self.changes if change.candidate is not None]
-        most = max(sum(change.stages[SEARCH].games.values()) for change in rules)
-        in_full = [one for one in rules if sum(one.stages[SEARCH].games.values()) == most]
-        nearest = min(in_full, key=lambda one: one.latest.miss)
+    def _nearest_rule(self, chosen: Change) -> str:
+        if chosen.candidate is not None or self._finals is None:
+            return ""
+        nearest = self._finals.nearest
         worst = max(nearest.latest.checks, key=lambda check: check.miss)
         told = " ".join(nearest.wording) or "; ".join(self._summary(nearest)["changes"])
         return (
@@ -283,20 +243,4 @@ def _record(space: Space, candidate: Candidate | None, trial: Trial, stage: str 
     miss += _UNCLEAR_MISS * (stage == FRESH and trial.has("unclear"))
     if candidate is not None:
         flagged = {card: how for check in checks for card, how in check.cards.items()}
-        offsets = [_offset(figure) for check in trial.checks for figure in check.figures]
-        space.record(candidate, miss, flagged, offsets)
-
-
-def _distance(trial: Trial, players: int) -> float:
-    """Of the figure that is furthest from the middle of its target. Up to 1 is on target."""
-    checks = trial.at(players).checks
-    others = [1 + check.miss for check in checks if check.miss and not check.figures]
-    return max([0, *others, *(abs(_offset(one)) for check in checks for one in check.figures)])
-
-
-def _offset(figure: dict[str, Any]) -> float:
-    """From −1 at the least that is wanted to 1 at the most."""
-    least, most = figure["least"], figure["most"]
-    if figure["name"] == "cut_short":
-        least = -most  # none at all is the best, and no edge
-    return (2 * figure["mean"] - least - most) / (most - least)
+        space.record(candidate, miss, flagged, offsets(trial))

@@ -8,7 +8,7 @@ from os import PathLike
 from projectl.analysis.cards.facts import own_cards
 from projectl.analysis.experiments.lineup import Counts, Lineup, player_counts
 from projectl.analysis.experiments.playing import MAX_HELD_GAMES, Stopped, Workbench
-from projectl.analysis.experiments.search import Budget, Search
+from projectl.analysis.experiments.search import FINALISTS, Budget, Search
 from projectl.analysis.experiments.space import dials_of
 from projectl.analysis.experiments.targets import Targets
 from projectl.analysis.experiments.trial_log import TrialLog
@@ -90,9 +90,9 @@ def tune(
     with reporting(progress) as report:
         bench = Workbench(workers, stop, report)
         parts = [part for lineup in lineups for part in lineup.split(trainings)]
-        # The start and a winner are learnt and played in full; most trials end at a first look.
-        bench.expect(parts * 3)
-        bench.total += trials * games * len(lineups) // 4
+        # The start, finalists and a winner are learnt and played in full; most trials end early.
+        bench.expect(parts * 2 + lineups * (FINALISTS + 2))
+        bench.total += trials * games * len(lineups) // 6
         bench.advance()
         log = TrialLog(kept, question)
         budget = Budget(games, trials, stronger, stronger_games, second)

@@ -119,6 +119,8 @@ class Tuning(Shown):
     @property
     def summary(self) -> str:
         nearest = f" The nearest: {self.fix}."
+        if furthest := max(self.stage(FRESH), key=lambda check: check["miss"], default=None):
+            nearest += f" Furthest off on fresh deals: {self.reading_of(furthest)}."
         unofficial = f" {UNOFFICIAL}" * self.unofficial
         named = not self.changes or self.on_target or self.outcome == "unclear"
         told = [self.headline + nearest * (not named), self.one_rule, self.skill]

@@ -27,6 +27,9 @@ AT_ONCE = 8  # one point for so many cards of a colour
 _USUAL_SLOPE = 0.12  # of win share, for a point, times the number of players
 _SLOPES = np.geomspace(0.15, 3, 60)  # as multiples of that
 _NEAR = 1.5  # points this far below the zero, and one more above, are on the straight part
+_SURE = 3  # standard errors
+_LARGEST_EFFECT = 0.4  # about that of a card which wins the game by itself
+_UNSEEN = (math.nan, math.nan)
 
 Effects = dict[str, tuple[float, float]]  # each card's effect, and the variance of that
 
@@ -41,8 +44,10 @@ class CardPricer:
         self._points = {card: points for card, _, points, _ in faces}
         self._copies = {card: copies for card, *_, copies in faces}
         self._slope = _USUAL_SLOPE / max(lineup.players, 2)
+        self._base = _effects(base)
         # The points that were changed, and every effect.
-        self._runs: list[tuple[dict[str, int], Effects]] = [({}, _effects(base))]
+        self._runs: list[tuple[dict[str, int], Effects]] = [({}, self._base)]
+        self._spreads: list[float] = []
 
     def try_more(self) -> bool:
         """Play one more version of the deck, unless every card is priced."""
@@ -58,7 +63,12 @@ class CardPricer:
             first_deal=number * 10**6,
             bot_seed=(self.lineup.bot_seed + number) % 2**64,
         )
-        self._runs.append((changes, _effects(self.bench.play(self.bench.trained(lineup), TABLES))))
+        found = _effects(self.bench.play(self.bench.trained(lineup), TABLES))
+        effects = {card: self._by_itself(card, changes, found) for card in self._colours}
+        self._runs.append((changes, effects))
+        if same := [card for card in self._base if card not in changes]:
+            seen = np.array([[self._base[card], effects[card]] for card in same])
+            self._spreads.append(np.median(spread_between(seen[:, :, 0], seen[:, :, 1])[0]))
         return True
 
     def _next_changes(self) -> dict[str, int]:
@@ -85,10 +95,10 @@ class CardPricer:
             rows.append((card, self._points[card], fair, low, high, effect, whole))
         return pl.DataFrame(rows, SCHEMAS["cards"], orient="row")
 
-    def _effect(self, card: str, run: int) -> tuple[float, float]:
-        """With what the other changed cards did to the deck's standard put back."""
-        (changes, found), base = self._runs[run], self._runs[0][1]
-        effect, variance = found.get(card, (math.nan, math.nan))
+    def _by_itself(self, card: str, changes: dict[str, int], found: Effects) -> tuple[float, float]:
+        """Its effect, with what the other changed cards did to the deck's standard put back."""
+        base = self._base
+        effect, variance = found.get(card, _UNSEEN)
         rivals = {one for one, colour in self._colours.items() if colour == self._colours[card]}
         size = sum(self._copies[one] for one in rivals - {card})
         for other in (rivals - {card}) & changes.keys() & found.keys() & base.keys():
@@ -97,19 +107,13 @@ class CardPricer:
 
     def _spread(self) -> float:
         """What another training and other company add, from how the unchanged cards vary."""
-        excess = []
-        for run in range(1, len(self._runs)):
-            same = [card for card in self._runs[0][1] if card not in self._runs[run][0]]
-            seen = np.array([[self._effect(card, one) for one in (0, run)] for card in same])
-            if same:
-                excess.append(np.median(spread_between(seen[:, :, 0], seen[:, :, 1])[0]))
-        return float(np.mean(excess)) if excess else 0.0
+        return float(np.mean(self._spreads)) if self._spreads else 0.0
 
     def _curve(self, card: str, spread: float) -> dict[int, tuple[float, float]]:
         """The card's effect and its standard error, at each number of points that was played."""
         seen: dict[int, list[tuple[float, float]]] = {}
-        for run, (changes, _) in enumerate(self._runs):
-            effect, variance = self._effect(card, run)
+        for changes, effects in self._runs:
+            effect, variance = effects.get(card, _UNSEEN)
             if math.isnan(effect) and card in changes:
                 effect, variance = 0, 1  # it was tried, and nothing was learnt
             if not math.isnan(effect):
@@ -127,6 +131,8 @@ class CardPricer:
     def _next_points(self, curve: dict[int, tuple[float, float]]) -> int | None:
         if not curve or len(curve) > MOST_TRIES:
             return None
+        if all(_SURE * error > _LARGEST_EFFECT for _, error in curve.values()):
+            return None  # too few games to show any effect
         if _rises(curve):
             under = math.floor(self._zero(curve)[0])
             wanted = [under + 1, under + 2, under]
@@ -151,7 +157,7 @@ def _surely_above(curve: dict[int, tuple[float, float]]) -> list[int]:
     """The highest points, down to the first at which the effect is not clearly over zero."""
     above = []
     for points in sorted(curve, reverse=True):
-        if curve[points][0] < 3 * curve[points][1]:
+        if curve[points][0] < _SURE * curve[points][1]:
             break
         above.append(points)
     return above
