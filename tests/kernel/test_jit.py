@@ -8,7 +8,11 @@ import numba
 import numpy as np
 import pytest
 
+from projectl.kernel.compiled_rules import compile_rules
 from projectl.kernel.jit import cache, fingerprint, is_cached
+from projectl.kernel.start import shuffle
+from projectl.kernel.state import STATE, new
+from projectl.model.setup import set_up
 
 pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
 
@@ -140,3 +144,13 @@ def test_without_a_private_hook_numba_is_used_as_it_comes():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout.split() == [str(mix(1, 2))]
     assert "compiles at every start" in done.stderr
+
+
+def test_plain_numba_code_can_share_functions_with_the_engine():
+    def deal(table, rules):
+        shuffle(table, rules, 7, 0)
+
+    rules, ours, theirs = compile_rules(set_up(2)), new(STATE), new(STATE)
+    deal(ours, rules)
+    numba.njit(deal)(theirs, rules)
+    assert theirs.decks.tolist() == ours.decks.tolist()

@@ -22,7 +22,7 @@ from platformdirs import user_cache_path
 
 from projectl.kernel.jit.fingerprint import fingerprint
 
-FORMAT = 1  # raise this with any change in this package that changes the compiled code
+FORMAT = 2  # raise this with any change in this package that changes the compiled code
 ENTRY, PART = ".entry", ".part"  # machine code for Python to call, and bitcode for other functions
 CHECKSUM_BYTES = hashlib.sha256().digest_size
 LONGEST_WAIT_SECONDS = 600

@@ -111,6 +111,10 @@ class _Program(codegen.JITCodeLibrary):
             if function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = llvm.Linkage.internal
         super()._optimize_final_module()
+        # The loader would hand these fitted copies to anybody's code that has the plain ones too.
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.internal:
+                function.name = f"fitted.{function.name}"
 
 
 class _Bitcode(codegen.JITCodeLibrary):
