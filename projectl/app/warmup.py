@@ -34,6 +34,9 @@ def warm_worker() -> None:
 
 
 def warm_kernel() -> None:
+    # At a first start somebody is already waiting, and compiling here would cost time and memory.
+    if not is_ready():
+        return
     from projectl.app.pages import TITLES, page_class
     from projectl.plots.theme import new_figure
 
@@ -41,8 +44,7 @@ def warm_kernel() -> None:
     for page in TITLES:
         with suppress(Exception):
             page_class(page)
-    if is_ready():  # compiling here would cost every viewer its time and memory
-        _step_through_a_game()
+    _step_through_a_game()
     gc.freeze()  # spares each later collection a walk through the libraries
 
 

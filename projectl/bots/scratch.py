@@ -11,7 +11,15 @@ from projectl.bots.simd import TERMS
 from projectl.bots.tiling.recipes import RECIPE_CACHE
 from projectl.kernel.geometry import N_SHAPES
 from projectl.kernel.legal import MAX_STEPS
-from projectl.kernel.state import CARD_NUMBERS, MAX_POSITIONS, MAX_SEATS, MAX_SLOTS, STATE, record
+from projectl.kernel.state import (
+    CARD_NUMBERS,
+    MAX_POSITIONS,
+    MAX_SEATS,
+    MAX_SLOTS,
+    STATE,
+    record,
+    with_dots,
+)
 from projectl.model.abilities.terms import Effect
 
 Scratch = Any
@@ -273,7 +281,7 @@ def aligned(layout: np.dtype, count: int = 1) -> Any:
     """Zeroed records that start on a cache line. What is never touched takes no memory."""
     memory = np.zeros(count * layout.itemsize + CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE
-    return memory[start : start + count * layout.itemsize].view(np.dtype((np.record, layout)))
+    return memory[start : start + count * layout.itemsize].view(with_dots(layout))
 
 
 def new_scratch() -> Scratch:

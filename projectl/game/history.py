@@ -10,6 +10,8 @@ from projectl.model.abilities.sentences import Outcome
 from projectl.model.setup import Setup
 from projectl.model.shapes import SHAPES
 
+_EVENT_NAMES = {event.value: event.name.lower() for event in Event}
+
 
 @dataclass(frozen=True)
 class Happening:
@@ -57,7 +59,7 @@ def happenings(table: State, setup: Setup) -> tuple[Happening, ...]:
 def _happening(
     setup: Setup, kind: int, seat: int, card: int, detail: int, amount: int
 ) -> Happening:
-    name = Event(kind).name.lower()
+    name = _EVENT_NAMES[kind]
     card_id = None if card in (NONE, UNKNOWN) else setup.cards[card].id
     if kind == Event.FIRED:
         clause, outcome, _ = phrasebook_of(setup).phrases[detail]

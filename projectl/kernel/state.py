@@ -85,18 +85,25 @@ def record(**fields: Any) -> np.dtype:
     return np.dtype(list(fields.items()), align=True)
 
 
+class _Record(np.record):
+    @property
+    def data(self) -> Any:
+        """Numba asks for this at every call, and NumPy's own would spell out the whole layout."""
+        return self
+
+
 @cache
-def _with_dots(layout: np.dtype) -> np.dtype:
-    return np.dtype((np.record, layout))
+def with_dots(layout: np.dtype) -> np.dtype:
+    return np.dtype((_Record, layout))
 
 
 def new(layout: np.dtype) -> Any:
     """A zeroed record."""
-    return np.zeros(1, _with_dots(layout))[0]
+    return np.zeros(1, with_dots(layout))[0]
 
 
 def from_bytes(content: bytes, layout: np.dtype) -> Any:
-    return np.frombuffer(bytearray(content), _with_dots(layout))[0]
+    return np.frombuffer(bytearray(content), with_dots(layout))[0]
 
 
 def copy_of(original: Any) -> Any:
