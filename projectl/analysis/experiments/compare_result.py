@@ -47,7 +47,7 @@ class Comparison(Shown):
     a `status`. It is "changed" if the difference is beyond chance, over all the metrics together,
     and at least `matters`; "same" if the whole interval is within `matters`; else "unclear".
     For a change, `casual` says whether it "holds", "shrinks", "fades" or "flips" with casual
-    players, or is "unclear". It is "appears" where only they show a change.
+    players, or is "unclear". It is "appears" where only they show a clear change.
     """
 
     designs: list[Design]
@@ -212,7 +212,7 @@ CASUAL_PHRASES = {
     "flips": "Reversed",
     "fades": "Gone",
     "shrinks": "Much smaller",
-    "appears": "Changed only for them",
+    "appears": "Clear only for them",
     "unclear": "Unclear",
 }
 _NAMED = 4
