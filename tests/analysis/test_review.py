@@ -22,9 +22,9 @@ FIVE = card("X1", "##/##", points=5, deck="black")
 FOUR = card("X2", "###", points=4, deck="black")
 
 
-def last_turn(behind, actions=1):
+def last_turn(behind, actions=1, supply=("4O", "3I")):
     """Seat 1 ends the game. It can finish X1 and X2, and touches are too dear to help."""
-    seats = [SeatPosition(), SeatPosition(supply=["4O", "3I"], puzzles={"X1": (), "X2": ()})]
+    seats = [SeatPosition(), SeatPosition(supply=supply, puzzles={"X1": (), "X2": ()})]
     start = Position(seats=seats, round=9, last_round=9, seat=1, actions_left=actions, black_left=4)
     rules = Rules(touch_cost=10, seat_bonus=[behind, 0])
     return Game(2, rules, Deck.base().add(FIVE, FOUR), seed=1, position=start)
@@ -41,6 +41,12 @@ def test_a_missed_master_is_a_blunder_with_its_line_and_reason():
     assert [node.review.wins for node in found.annotated.main_line()[:2]] == [(0, 1), (1, 0)]
     assert [(point.step, point.change) for point in found.turning_points] == [(0, -1)]
     assert found.players["accuracy"].round(2).to_list() == [1, 0.5]
+
+
+def test_a_master_that_needs_an_exchange_first_is_not_called_one_action():
+    game = play(last_turn(7, actions=2, supply=("4O", "3L")), "place X1 4O a1 b1 a2 b2", "gain 1")
+    sentence = review(game, effort=0.2).moves["sentence"][0]
+    assert sentence.startswith("The turn could have finished X2 for 4 points. Better: exchange")
 
 
 def test_the_blame_falls_on_the_action_that_throws_the_game():

@@ -163,12 +163,13 @@ def _about_pieces(move: Move, best: _Result, played: _Result) -> Reasons:
 
 
 def _one_master(best: _Result, missed: list[Card]) -> str:
-    for move in best.moves:
-        touched = {piece.card for piece in move.placements}
-        if move.kind == "master" and len(touched) > 1 and {c.id for c in missed} <= touched:
-            cards = _worth([card for card in best.finished if card.id in touched])
-            saved = count(len(touched) - 1, "action")
-            return f"One Master action would have finished {cards}, saving {saved}."
+    """Only if the better line opens with it, as a later one needs the moves before it."""
+    move = best.moves[0]
+    touched = {piece.card for piece in move.placements}
+    if move.kind == "master" and len(touched) > 1 and {card.id for card in missed} <= touched:
+        cards = _worth([card for card in best.finished if card.id in touched])
+        saved = count(len(touched) - 1, "action")
+        return f"One Master action would have finished {cards}, saving {saved}."
     return ""
 
 

@@ -154,7 +154,7 @@ def _interval_html(row: Row, players: int) -> str:
     """On a line from no wins to all, with a tick at the fair share."""
     fair = players > 1 and tag("s", style=f"left:{1 / players:.2%}", title="A fair share")
     span = tag("i", style=f"left:{row['low']:.2%};right:{1 - row['high']:.2%}")
-    line = tag("span.pl-interval", fair, span, tag("b", style=f"left:{row['win']:.2%}"))
+    line = tag("span.pl-whisker", fair, span, tag("b", style=f"left:{row['win']:.2%}"))
     return line + tag("span.pl-muted", interval(row["low"], row["high"]))
 
 
