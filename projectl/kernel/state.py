@@ -85,7 +85,7 @@ def record(**fields: Any) -> np.dtype:
     return np.dtype(list(fields.items()), align=True)
 
 
-class _Record(np.record):
+class _Record(np.record):  # type: ignore[misc]  # only its stubs call it final
     @property
     def data(self) -> Any:
         """Numba asks for this at every call, and NumPy's own would spell out the whole layout."""
