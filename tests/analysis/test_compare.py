@@ -1,5 +1,6 @@
 import json
 import threading
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -60,6 +61,8 @@ def test_an_edited_card_is_followed_and_its_deals_part_where_it_says(run):
         a, b = comparison.replay(divergence)
         assert [a.scores, b.scores] == divergence.scores
         assert a.deal == b.deal
+        winner = b.snapshot().seats[b.scores.index(max(b.scores))]
+        assert "B13" in [card.id for card in winner.done]
         assert (a.deck["B13"].points, b.deck["B13"].points) == (3, 9)
         assert a.moves[: divergence.step] == b.moves[: divergence.step]
         parted = [str(game.moves[divergence.step]) for game in (a, b) if a.moves != b.moves]
@@ -188,6 +191,14 @@ def test_bots_learn_each_design_after_a_provisional_answer_and_casual_players_ch
     assert wins["casual"] in ("holds", "shrinks")
     assert "800 games of each by casual" in comparison.skill
     assert moved == sorted(moved) and moved[-1][0] == moved[-1][1]
+
+
+def test_the_casual_check_names_a_measure_once_for_all_its_counts():
+    comparison = compare(CLASSIC, BONUS, 2, "quick", players=[2, 3, 4], casual="casual")
+    rounds, score = pl.col("name") == "rounds", pl.col("label") == "Mean score"
+    words = pl.when(rounds | score & (pl.col("players") > 2)).then(pl.lit("fades"))
+    skill = replace(comparison, metrics=comparison.metrics.with_columns(casual=words)).skill
+    assert skill.endswith("Gone: Rounds and Mean score (3 and 4 players).")
 
 
 def test_half_a_point_at_the_end_is_no_lead_during_play():

@@ -51,6 +51,17 @@ def test_tune_repairs_an_overpowered_card_and_leaves_the_rest_alone():
     assert Tuning.from_dict(tuning.to_dict()) == tuning
 
 
+def test_only_a_card_with_an_ability_is_tuned_below_zero_unless_values_are_given():
+    design = CLASSIC.changed({"W9.ability": "on complete: +3 points"})
+
+    def lowest(*vary):
+        dials = dials_of(design, vary, [2], ["W9", "B13"])
+        return {dial.name: dial.options[0].settings[dial.name] for dial in dials}
+
+    assert lowest("cards") == {"W9.points": "-4", "B13.points": "0"}
+    assert lowest("W9.points=1..2", "cards")["W9.points"] == "1"
+
+
 def test_tune_says_when_the_targets_cannot_be_reached():
     tuning = tune(CLASSIC, Targets(rounds=(40, 50)), "final_rounds=0..2", 100, **QUICKLY)
     assert (tuning.outcome, tuning.exhaustive) == ("unreachable", True)

@@ -164,6 +164,7 @@ def test_a_swept_value_and_a_tuned_change_go_into_the_design(workspace):
     assert sweep.axes[0].setting.value == "B3.points"
     sweep.axes[0].values.value = "1, 9"
     finish(page, sweep)
+    assert sweep.metric.value == "B3 effect"
     reopened = visit(workspace, job=sweep.runner.job.id).lab.panel("sweep")
     assert [axis.vary for axis in reopened.axes] == [["B3.points=1, 9"], []]
     sweep.chart._on_click({"customdata": sweep.chart.figure.data[0].customdata[1]})

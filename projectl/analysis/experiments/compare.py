@@ -11,7 +11,7 @@ import polars as pl
 from projectl.analysis.experiments.compare_result import Comparison
 from projectl.analysis.experiments.divergence import EXAMPLES, divergences
 from projectl.analysis.experiments.lineup import Counts, player_counts
-from projectl.analysis.experiments.pairing import Subject, pairing_of
+from projectl.analysis.experiments.pairing import Subject, changed_cards, pairing_of
 from projectl.analysis.experiments.playing import Stopped, Workbench
 from projectl.analysis.experiments.scales import Scales, judged_rows
 from projectl.analysis.findings.checks import same_way
@@ -173,11 +173,12 @@ def _final(everything: list[Scales], threshold: float) -> Comparison:
     complete = all(scales.complete for scales in everything)
     early = "It ended early, so its intervals are wider than usual, and still valid."
     each = max(EXAMPLES // len(everything), 1)
+    edited, new = changed_cards(*result.designs)
     examples = [
         example
         for scales in everything
         if result.paired and len(scales.first) == 2
-        for example in divergences(*scales.first)[:each]
+        for example in divergences(*scales.first, edited + new)[:each]
     ]
     return replace(
         result,

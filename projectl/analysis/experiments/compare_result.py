@@ -123,6 +123,16 @@ class Comparison(Shown):
     def title_of(self, row: Row) -> str:
         return f"{row['label']} ({row['players']} players)" if self.counts[1:] else row["label"]
 
+    def _titles_of(self, rows: pl.DataFrame) -> list[str]:
+        """Each measure once, with its player counts unless it has them all."""
+        measures = rows.group_by("label", maintain_order=True).agg("players").rows()
+        return [
+            f"{label} ({listed(map(str, counts))} players)"
+            if len(counts) < len(self.counts)
+            else label
+            for label, counts in measures
+        ]
+
     @property
     def skill(self) -> str:
         """Whether the verdict holds for casual players too, if they played."""
@@ -133,10 +143,9 @@ class Comparison(Shown):
             changed
         )
         for word, phrase in CASUAL_PHRASES.items():
-            if rows := self.metrics.filter(casual=word).to_dicts():
-                named = [self.title_of(row) for row in rows[:_NAMED]]
-                named += [f"{len(rows) - _NAMED} more"] * (len(rows) > _NAMED)
-                told.append(f"{phrase}: {listed(named)}")
+            if named := self._titles_of(self.metrics.filter(casual=word)):
+                more = [f"{len(named) - _NAMED} more"] * (len(named) > _NAMED)
+                told.append(f"{phrase}: {listed(named[:_NAMED] + more)}")
         basis = f"{count(self.casual_games, 'game')} of each by {self.casual_bot}"
         opening, *rest = told if changed else ["nothing" if not told else "more", *told]
         opening += "" if changed else " clearly changed"

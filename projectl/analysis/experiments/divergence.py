@@ -1,5 +1,6 @@
 """Deals that two designs played out differently, and the move at which they parted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -30,18 +31,23 @@ class Divergence:
         return " → ".join(":".join(f"{score:g}" for score in scores) for scores in self.scores)
 
 
-def divergences(a: Selection, b: Selection) -> list[Divergence]:
-    """The shared deals among these games whose winner changed, or else whose length did."""
-    both = _first_games(a).join(_first_games(b), on="deal", suffix="_b")
+def divergences(a: Selection, b: Selection, cards: Sequence[str] = ()) -> list[Divergence]:
+    """The shared deals among these games whose winner changed, or else whose length did.
+
+    Those come first in which the takers of the changed `cards` gained or lost as they usually do.
+    """
+    both = _first_games(a, cards).join(_first_games(b, cards), on="deal", suffix="_b")
+    gain = pl.col("takers_win_b") - pl.col("takers_win")
     chosen = (
         both.with_columns(
             upset=pl.col("winner").ne_missing(pl.col("winner_b")),
+            typical=gain * gain.sum() > 0,
             swing=(pl.col("lead") - pl.col("lead_b")).abs(),
         )
         .filter(
             pl.col("upset") | (pl.col("swing") > 0) | (pl.col("actions") != pl.col("actions_b"))
         )
-        .sort("upset", "swing", "deal", descending=[True, True, False])
+        .sort("upset", "typical", "swing", "deal", descending=[True, True, True, False])
         .head(EXAMPLES)
         .select("deal", "game", "game_b")
         .collect()
@@ -51,10 +57,17 @@ def divergences(a: Selection, b: Selection) -> list[Divergence]:
     ]
 
 
-def _first_games(games: Selection) -> pl.LazyFrame:
+def _first_games(games: Selection, cards: Sequence[str]) -> pl.LazyFrame:
     leads = games.table("seats").filter(seat=0).select("game", lead="margin")
     rows = games.table("games").filter(pl.col("game") == pl.col("game").min().over("deal"))
-    return rows.select("game", "deal", "winner", "actions").join(leads, on="game")
+    rows = rows.select("game", "deal", "winner", "actions").join(leads, on="game")
+    if not cards:
+        return rows.with_columns(takers_win=0)
+    changed = pl.col("card").cast(pl.String).is_in(cards)
+    wins = (
+        games.table("puzzles").filter(changed).group_by("game").agg(takers_win=pl.sum("taker_win"))
+    )
+    return rows.join(wins, on="game", how="left").with_columns(pl.col("takers_win").fill_null(0))
 
 
 def _divergence(deal: int, a: Game, b: Game) -> Divergence:

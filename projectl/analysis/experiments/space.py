@@ -9,6 +9,7 @@ from itertools import combinations, islice
 import numpy as np
 
 from projectl.analysis.experiments.printable import PrintableRule, catch_up_rules, turn_order_rules
+from projectl.model.cards import MAX_POINTS, Card
 from projectl.model.designs import Design
 from projectl.model.knobs import Knob, knob_of
 from projectl.model.rules import switch_text
@@ -18,6 +19,7 @@ from projectl.model.setup import set_up
 Candidate = tuple[int, ...]
 
 _ASKS = 12
+_MOST_DRAWBACK = 4
 _LEEWAY = 0.5  # for the noise in a sum of first looks
 _FIRST_STEPS = 6  # until this many are tried, the smallest change is the best guess
 _OFF_TARGET = 1_000  # more than the size of any change
@@ -46,7 +48,7 @@ def dials_of(
 ) -> list[Dial]:
     """What `tune`'s argument `vary` allows."""
     groups = {
-        "cards": [f"{card}.points" for card in flagged],
+        "cards": [_points_of(design.deck[card]) for card in flagged],
         "seat_bonus": [f"seat_bonus.{seat}" for seat in range(1, max(counts))],
     }
     printable = {
@@ -60,9 +62,18 @@ def dials_of(
             dials[name] = Dial(name, [PrintableRule("", {}), *rules], 0, False, printable=True)
         texts += [] if word in printable else groups.get(word, [entry])
     # Values that were spelled out win over a group's.
-    for knob in (knob_of(design, text) for text in sorted(texts, key=lambda text: "=" in text)):
+    texts.sort(key=lambda text: "=" in text and text in vary)
+    for knob in (knob_of(design, text) for text in texts):
         dials[knob.name] = _dial(design, knob, counts)
     return list(dials.values())
+
+
+def _points_of(card: Card) -> str:
+    """An ability can be worth more than all of a card's points, so those may go below zero."""
+    if not card.sentence and card.points >= 0:
+        return f"{card.id}.points"
+    lowest = max(min(card.points, 0) - _MOST_DRAWBACK, -MAX_POINTS)
+    return f"{card.id}.points={lowest}..{lowest + _MOST_DRAWBACK + 9}"
 
 
 def _dial(design: Design, knob: Knob, counts: Sequence[int]) -> Dial:

@@ -10,7 +10,7 @@ from projectl.analysis.learning import PROVISIONAL
 from projectl.model.caveats import UNOFFICIAL
 from projectl.model.designs import Design
 from projectl.model.storage import check_format
-from projectl.text.numbers import estimate
+from projectl.text.numbers import estimate, number
 from projectl.text.shown import Shown
 from projectl.text.words import count, listed, with_players
 
@@ -132,9 +132,9 @@ def price_text(row: Row) -> str:
         return f"No fair points were found for {row['card']}: it never clearly helped its taker."
     fair = estimate(row["fair"], row["low"], row["high"], ".1f", "points")
     rough = "about " * (row["low"] is None or row["high"] is None)
-    advice = f" In whole points, {row['whole']} suits it best."
+    advice = f" In whole points, {number(row['whole'])} suits it best."
     advice *= row["whole"] not in (None, row["points"])
-    return f"{row['card']} is fair at {rough}{fair}, and pays {row['points']}.{advice}"
+    return f"{row['card']} is fair at {rough}{fair}, and pays {number(row['points'])}.{advice}"
 
 
 def _named(cards: list[str]) -> str:

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 from projectl.analysis.pricing.prices import Prices
 from projectl.model.designs import Design
 from projectl.text.markup import Markup, concat, tag
-from projectl.text.numbers import estimate
+from projectl.text.numbers import estimate, number
 from projectl.widgets.chart import Chart
 from projectl.widgets.design.editor import DesignEditor
 from projectl.widgets.design.experiment import Experiment, Order, choose, title_of
@@ -76,7 +76,7 @@ class PricePanel(Experiment):
         visible(self.chart, several)
         visible(self.adopt, bool(self._fair_points()))
         for card, points in self._fair_points().items():
-            self.adopt.description = f"Make {card} pay {points}"
+            self.adopt.description = f"Make {card} pay {number(points)}"
 
     def _fair_points(self) -> dict[str, int]:
         rows = self.prices.cards["card", "points", "whole"].rows() if self.prices else []

@@ -141,7 +141,8 @@ class SweepPanel(Experiment):
     def draw(self, result: dict[str, Any]) -> None:
         self.sweep = Sweep.from_dict(result)
         self._names = {label: name for name, label in self.sweep.labels.items()}
-        offer(self.metric, list(self._names))
+        card = self.sweep.settings[0].partition(".")[0]
+        offer(self.metric, sorted(self._names, key=lambda label: label != f"{card} effect"))
         offer(self.count, self.sweep.players)
         visible(self.count, bool(self.sweep.players[1:] and self.sweep.settings[1:]))
         visible(self._result, bool(self._names))

@@ -198,7 +198,8 @@ class TunePanel(Experiment):
         summary = tag(f"div.pl-notice.pl-{tone}", tuning.summary, data_outcome=tuning.outcome)
         self._verdict.value = concat(summary, notices_html(tuning.warnings, tuning.provisional))
         self._details.value = _details_html(tuning)
-        plotted = tuning.start is not None and tuning.outcome != "searching"
+        figures = {row["name"] for check in tuning.checks for row in check.get("figures", ())}
+        plotted = bool(figures - {"cut_short"}) and tuning.outcome != "searching"
         if plotted:
             self.chart.show(tuning.plot())
         visible(self.chart, plotted)
