@@ -38,12 +38,15 @@ def as_practised(name: str, like: str) -> str:
     return "/".join([name, USUAL_BOT, *(part for part in like.split("/") if "games=" in part)])
 
 
+def is_printed(rules: Rules, deck: Deck) -> bool:
+    variants = {name: getattr(rules, name) for name in VARIANTS}
+    return deck == Deck.base() and rules in (Rules.preset(name, **variants) for name in PRESETS)
+
+
 def unlearnt_warning(bots: Iterable[str], rules: Rules, deck: Deck, title: str) -> str:
     """Empty, unless bots that were fitted to the printed game played a changed one."""
     names = [name for name in dict.fromkeys(bots) if _plays_as_released(name)]
-    variants = {name: getattr(rules, name) for name in VARIANTS}
-    printed = deck == Deck.base() and rules in (Rules.preset(p, **variants) for p in PRESETS)
-    return "" if printed else old_habits(names, title)
+    return "" if is_printed(rules, deck) else old_habits(names, title)
 
 
 def old_habits(names: Sequence[str], title: str) -> str:

@@ -119,3 +119,13 @@ def test_batches_change_nothing_and_an_empty_selection_is_no_error(name, run, mo
     nothing = measure(analysis.select(run, pl.col("rounds") < 0))
     assert nothing.columns == whole.columns
     assert nothing.is_empty() or (name == "cards" and nothing["take_rate"].count() == 0)
+
+
+def test_a_card_with_negative_points_has_its_interval_the_right_way_round():
+    deck = Deck([card.replace(points=-1) if card.deck == "white" else card for card in Deck.base()])
+    cards = analysis.card_use(projectl.simulate(100, deck=deck)).filter(
+        pl.col("points_per_action") < 0
+    )
+    assert len(cards) > 5
+    assert (cards["points_per_action_low"] < cards["points_per_action"]).all()
+    assert (cards["points_per_action"] < cards["points_per_action_high"]).all()

@@ -66,6 +66,10 @@ def test_the_form_plays_a_saved_design_with_mixed_bots(session):
     DesignStore(session.workspace).save(design)
     page = opened(session, design="cheap")
     form = page.form
+    assert (form.bots.value, opened(session, design="revised").form.bots.value) == (
+        "adapted",
+        "quick",
+    )
     form.games.value, form.players.value, form.seed.value = 6, 3, 5
     form.bots.value, form.lineup.value = TYPED, "quick, rusher, farmer"
     form.start.click()

@@ -43,11 +43,16 @@ def card_use(run: Games) -> pl.DataFrame:
     }
     cards = _cards_in_play(games)
     found = summarise(games, "puzzles", ["card"], means=means, shares=shares)
+    ends = with_interval("points_per_action")[1:]
     offers = pl.col("offered").sum().over("deck")
     takes = (pl.col("take_rate") * pl.col("offered")).sum().over("deck")
     return (
         cards.join(found, on="card", how="left", maintain_order="left")
         .with_columns(pl.col(with_interval("points_per_action")).clip(0) * pl.col("points"))
+        .with_columns(  # negative points turn the interval round
+            points_per_action_low=pl.min_horizontal(ends),
+            points_per_action_high=pl.max_horizontal(ends),
+        )
         .select(
             *cards.columns,
             pl.lit(games.count(), pl.Int64).alias("games"),

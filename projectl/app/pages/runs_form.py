@@ -6,6 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from projectl.analysis.learning import is_printed
 from projectl.analysis.studies.plan import QUICK_GAMES_A_SECOND, SIZES, TRAINING_COST, plan_study
 from projectl.app.parts.run_keeper import RunKeeper
 from projectl.app.session import Session
@@ -102,6 +103,8 @@ class RunForm(Stack):
         if not name or (saved := self._designs.open(name)) == self._saved:
             return False
         self._saved = self._design = saved
+        if self.bots.value == "quick" and not is_printed(saved.rules, saved.deck):
+            self.bots.value = "adapted"
         if self._editor:
             self._editor.show(saved.rules, baseline=saved.rules)
         self._use_rules(saved.rules)

@@ -38,7 +38,7 @@ MEANINGS = {
     "completion": "Of the times it was taken",
     "actions": "The Take and each placement; a Master is shared among its pieces",
     "pieces": "Pieces on it when it was finished",
-    "points_per_action": "Counting the actions spent on copies that were never finished",
+    "points_per_action": "Printed points, counting the actions on copies never finished",
     "taker_win": "Leaders take the big cards, so this is not what the card does for them",
 }
 BADGES = {
