@@ -178,7 +178,7 @@ def _final(everything: list[Scales], threshold: float) -> Comparison:
         example
         for scales in everything
         if result.paired and len(scales.first) == 2
-        for example in divergences(*scales.first, edited + new)[:each]
+        for example in divergences(scales.first[0], scales.first[1], edited + new)[:each]
     ]
     return replace(
         result,
