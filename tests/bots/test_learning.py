@@ -133,6 +133,22 @@ def test_it_learns_a_card_by_its_id_unless_it_is_blind():
     assert not adapt("adapted/blind", setup)._networks.cards
 
 
+def test_search_keeps_digging_for_a_card_as_it_has_learnt_to():
+    deck = Deck.base().add(Card(id="J1", deck="white", points=8, reward="1", shape="##"))
+    setup = set_up(2, Rules.preset("revised"), deck)
+    usual, searching = (adapt(f"{name}adapted/games=16000", setup) for name in ("", "search:8/"))
+    answers = []
+    for seed in range(20):
+        game = Game(2, rules=setup.rules, deck=deck, seed=seed)
+        while not game.over:
+            move = usual.choose(game)
+            if str(move).startswith("recycle W"):
+                answers.append(str(searching.choose(game)))
+            game.play(move)
+    assert len(answers) >= 10
+    assert sum(answer.startswith("recycle W") for answer in answers) >= 0.9 * len(answers)
+
+
 def test_a_bad_budget_is_explained(monkeypatch):
     monkeypatch.setenv("PROJECTL_LEARNING_GAMES", "lots")
     with pytest.raises(ProjectLError, match="PROJECTL_LEARNING_GAMES takes a number"):

@@ -16,6 +16,7 @@ from projectl.bots.search.proposals import propose
 from projectl.kernel.chance import mix
 from projectl.kernel.jit import compiled
 from projectl.kernel.state import CompiledRules, State
+from projectl.kernel.steps import Step, parts_of
 
 LINES_PER_PLAYOUT = 2
 # Past a point, better playouts help more than further ones: see `tries` in `play_out`.
@@ -33,7 +34,10 @@ def choose_by_search(
     actions = rules.actions_per_turn
     share = min(max(1, table.actions_left), actions) / (actions * (actions + 1) // 2)
     plan_turn(scratch, table, rules, weights, config, max(1, round(config.budget * share)), 0)
-    line = scratch.lines[scratch.ranking[0]]
+    usual = scratch.lines[0]
+    # Digging for one card pays rarely but richly: learning sees that, and a few playouts do not.
+    digs = parts_of(usual.steps[0])[0] == Step.RECYCLE
+    line = usual if digs else scratch.lines[scratch.ranking[0]]
     scratch.n_steps = 0
     for index in range(line.first_end):
         add_step(scratch, line.steps[index])
