@@ -16,6 +16,7 @@ from projectl.model.setup import set_up
 from tests.bots.matches import UNFAMILIAR, Match
 
 CHANGED = set_up(2, Rules(actions_per_turn=4))
+WITH_J1 = Deck.base().add(Card(id="J1", deck="white", points=8, reward="1", shape="##"))
 
 
 @pytest.fixture(autouse=True)
@@ -126,20 +127,17 @@ def test_a_ban_and_a_style_outlast_learning():
 
 
 def test_it_learns_a_card_by_its_id_unless_it_is_blind():
-    setup = set_up(
-        2, deck=Deck.base().add(Card(id="J1", deck="white", points=8, reward="1", shape="##"))
-    )
+    setup = set_up(2, deck=WITH_J1)
     assert adapt("adapted", setup)._networks.cards["J1"].any()
     assert not adapt("adapted/blind", setup)._networks.cards
 
 
 def test_search_keeps_digging_for_a_card_as_it_has_learnt_to():
-    deck = Deck.base().add(Card(id="J1", deck="white", points=8, reward="1", shape="##"))
-    setup = set_up(2, Rules.preset("revised"), deck)
+    setup = set_up(2, Rules.preset("revised"), WITH_J1)
     usual, searching = (adapt(f"{name}adapted/games=16000", setup) for name in ("", "search:8/"))
     answers = []
     for seed in range(20):
-        game = Game(2, rules=setup.rules, deck=deck, seed=seed)
+        game = Game(2, rules=setup.rules, deck=WITH_J1, seed=seed)
         while not game.over:
             move = usual.choose(game)
             if str(move).startswith("recycle W"):
